@@ -110,6 +110,31 @@ def test_refusals(tmp_path, arguments, cause):
     assert_refused(fieldsmith(*arguments.split(), cwd=tmp_path), cause)
 
 
+def test_losing_a_circuit_gives_a_warning(tmp_path):
+    def warnings_of(*arguments):
+        result = fieldsmith("formula", *arguments, "--prime", 7, "-t", "accelerator", cwd=tmp_path)
+        assert result.returncode == 0
+        return result.stderr
+
+    assert warnings_of("xdbl", "--rtl") == warnings_of("xdbl", "--rtl") == warnings_of("xtpl") == ""
+    assert "p3_accelerator.v was for p3_xdbl_microcode.rom" in warnings_of("xtpl", "--rtl")
+    assert "cannot run the new p3_xtpl_microcode.rom" in warnings_of("xtpl")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"ports": 2', '"ports": 8', "for 2 ports, not 8"),
+        ('"formula": [\n', '"rounds": {"Alice 1": []}, "other": [', "'Alice 1' has no blocks"),
+    ],
+)
+def test_a_manifest_that_no_circuit_runs(tmp_path, old, new, cause):
+    circuit(tmp_path)
+    manifest = tmp_path / "f_xdbl_microcode.json"
+    manifest.write_text(manifest.read_text().replace(old, new))
+    assert_refused(fieldsmith("prove", manifest), cause)
+
+
 def test_the_short_words_hold_the_same_microcode(tmp_path):
     circuit(tmp_path, "jinv", multiplier_latency=600)
     design = load_design(tmp_path / "f_jinv_microcode.json")

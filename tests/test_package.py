@@ -1,10 +1,18 @@
 """One package, built as its users would: with CMake or Cargo, here and for other machines."""
 
+import re
+import shlex
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from support import assert_refused, fieldsmith, needs_host, run_tool
+
+from emulate.errors import BadInput
+from emulate.model.formulas import parse_formula
+from generator import packaging
+from generator.packaging.names import require_free_names
 
 QUICK = ("2^127-1", "--prefix", "f", "--effort", 0, "--no-verify")
 OPERATIONS = ("--ops", "mul,sqr,add,inv,is_zero,cmov,fp2_mul", "--formula", "xdbl")
@@ -118,7 +126,8 @@ def test_gnu_as_for_windows_takes_a_field_and_a_formula(package, tmp_path):
 
 @pytest.mark.long
 def test_an_installed_library_is_found_both_ways(package, tmp_path):
-    built(package, tmp_path / "build", "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_INSTALL_LIBDIR=lib")
+    shared = "-DBUILD_SHARED_LIBS=ON", "-DCMAKE_C_VISIBILITY_PRESET=hidden"
+    built(package, tmp_path / "build", *shared, "-DCMAKE_INSTALL_LIBDIR=lib")
     run_tool("cmake", "--install", tmp_path / "build", "--prefix", root := tmp_path / "root")
     exports = run_tool("nm", "--dynamic", "--defined-only", root / "lib/libf.so")
     assert " f_mul\n" in exports and "_in_c" not in exports and "adx" not in exports
@@ -178,9 +187,41 @@ def test_a_folder_with_other_files_is_left_alone(package, tmp_path, name):
     [
         ("--lang c --target armv7-neon", "unknown target for a package"),
         ("--lang rust --prefix core", "cannot be called core"),
+        ("--lang rust --prefix fn", "cannot be called fn"),
+        ("--lang c --prefix stdint", "cannot be called stdint"),
         ("--lang c --formula xdbl --formula xdbl", "the same name"),
     ],
 )
 def test_refusals(tmp_path, options, cause):
     assert_refused(fieldsmith("package", "p248_5", *options.split(), cwd=tmp_path), cause)
     assert not list(tmp_path.iterdir())
+
+
+def test_no_formula_can_take_a_name_of_the_packages_own():
+    templates = (Path(packaging.__file__).parent.with_name("templates") / "package").iterdir()
+    texts = {each.name: each.read_text() for each in templates}
+    in_c = "".join(text for name, text in texts.items() if re.search(r"\.[chS]\.|bits", name))
+    own = {*re.findall(r"(?<!\w)\{\{ prefix }}_(\w*[^\W_])\b", in_c)}
+    # These are in a field's own header too, so a formula gets another symbol.
+    own -= {"word", "from_bytes", "to_bytes"}
+    assert {"answer", "WORD_BITS"} < own
+    for language, names in ("c", [*own, "mul_in_c", "adx_mul"]), ("rust", ["Element", "answer"]):
+        for name in names:
+            with pytest.raises(BadInput, match=f"needs the name {name} for itself"):
+                require_free_names("f", [parse_formula(name, "in a\nout b\nb = a")], language)
+
+
+@pytest.mark.parametrize("option", ["nonresidue = 3", 'form = "plain"'])
+def test_every_machine_gets_the_same_field(tmp_path, option):
+    (tmp_path / "f.toml").write_text(f'prime = "2^61-1"\nops = ["add"]\n[target.c32]\n{option}')
+    result = fieldsmith("package", "f.toml", "--lang", "c", "--no-verify", cwd=tmp_path)
+    assert result.returncode == 2 and "another form or nonresidue" in result.stderr
+    assert not (tmp_path / "f").exists()
+
+
+def test_the_recorded_command_keeps_the_options_of_a_spec(tmp_path):
+    (tmp_path / "f.toml").write_text('prime = "2^61-1"\nops = ["add"]\nreduced = true')
+    fieldsmith("package", "f.toml", "--lang", "c", "-t", "c64", "--no-verify", cwd=tmp_path)
+    [command] = re.findall("fieldsmith (package .*)", (tmp_path / "f/README.md").read_text())
+    assert fieldsmith(*shlex.split(command), "--no-verify", "-o", "g", cwd=tmp_path).returncode == 0
+    assert (tmp_path / "g/f.h").read_text() == (tmp_path / "f/f.h").read_text()

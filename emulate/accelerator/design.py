@@ -20,7 +20,7 @@ from ..system.files import read_text
 from ..system.schema import parsed
 from .machine import Accelerator
 from .microcode import Word, decode, encode, field_bits
-from .packing import Packed, packed_bits, packed_block, unpacked_block
+from .packing import PORTS, Packed, packed_bits, packed_block, unpacked_block
 from .simulator import Simulator
 
 # In a round's script, this stands for the block that the next bit of the secret selects.
@@ -153,6 +153,8 @@ def _design(document: dict[str, Any], path: Path) -> Design:
     is_packed = table.field_bits == packed_bits(machine)._asdict()
     if not is_packed and table.field_bits != field_bits(machine)._asdict():
         raise BadInput("'field_bits' is not that of its machine")
+    if is_packed and machine.ports != PORTS:
+        raise BadInput(f"the circuit's ROM is for {PORTS} ports, not {machine.ports}")
     lines = _rom(path.parent / table.source, (packed_bits if is_packed else field_bits)(machine))
     for key, places in (("blocks", table.blocks), ("variables", table.variables)):
         if min(places.values(), default=0) < 0:
@@ -168,6 +170,8 @@ def _design(document: dict[str, Any], path: Path) -> Design:
     if "formula" in document:
         return Design(*parts, formula_in("formula", document, p), is_packed=is_packed)
     rounds = parsed(document, _ExchangeTable).rounds
+    if empty := [name for name, blocks in rounds.items() if not blocks]:
+        raise BadInput(f"the round {quoted(empty[0])} has no blocks")
     scripts = {name: list(map(str, rounds[name])) for name in rounds}
     return Design(*parts, rounds=scripts, is_packed=is_packed)
 

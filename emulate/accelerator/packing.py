@@ -14,6 +14,8 @@ from .microcode import LONGEST_WAIT, Word, with_waits
 
 # The operations are 0 for none, ADD, SUBTRACT, and then a product on each pair of multipliers.
 FIRST_PAIR = 3
+# Those of a block RAM.
+PORTS = 2
 
 
 class Packed(NamedTuple):

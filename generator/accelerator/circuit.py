@@ -1,17 +1,19 @@
 """A design as Verilog, with its test bench."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from emulate.accelerator.checks import Outcome
 from emulate.accelerator.design import LADDER, Design, joined, memory_image
 from emulate.accelerator.machine import Accelerator
+from emulate.accelerator.packing import PORTS
 from emulate.accelerator.radix import DIGIT_BITS, Radix
 from emulate.errors import BadInput
 
 from ..emit.templating import render
 
-_BLOCK_RAM_PORTS = 2
 # A script names a block by its number, and these two stand for the end and for the ladder.
 _END, _LADDER = 0, 1
 # The test bench takes only the first cases of a formula, since Icarus Verilog is slow.
@@ -21,10 +23,10 @@ _MOST_RUNS = 4
 def require_buildable(machine: Accelerator, p: int) -> None:
     """The circuit pads a latency that is longer than it needs."""
     radix = Radix(p)
-    if machine.ports != _BLOCK_RAM_PORTS:
+    if machine.ports != PORTS:
         raise BadInput(
-            f"no circuit meets ports = {machine.ports}, since block RAM has {_BLOCK_RAM_PORTS}; "
-            f"the least that works is {_BLOCK_RAM_PORTS}, and the most too"
+            f"no circuit meets ports = {machine.ports}, since block RAM has {PORTS}; "
+            f"the least that works is {PORTS}, and the most too"
         )
     fewest_cycles = {
         "read_cycles": 1,
@@ -99,3 +101,12 @@ def circuit_files(
     files = {f"{stem}.v": render("rtl/accelerator.v.j2", **values)}
     files[f"{stem}_tb.v"] = render("rtl/bench.v.j2", **values, steps=[*_steps(design, outcome)])
     return files | ({script.file: memory_image(script.words, script.bits)} if script else {})
+
+
+def roms_in_use(folder: Path) -> dict[str, str]:
+    """By each circuit in the folder, the file that it loads its ROM from."""
+    found = {}
+    for path in filter(Path.is_file, sorted(folder.glob("*_accelerator.v"))):
+        if match := re.search(r'parameter ROM_FILE = "(\w+\.rom)"', path.read_text("latin-1")):
+            found[path.name] = match[1]
+    return found

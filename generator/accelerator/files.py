@@ -15,7 +15,7 @@ from ..emit.output import Files
 from ..emit.templating import render
 from ..spec import Spec
 from .blocks import design_for
-from .circuit import circuit_files, require_buildable
+from .circuit import circuit_files, require_buildable, roms_in_use
 from .description import load_machine
 
 
@@ -79,6 +79,15 @@ class Microcode(Files):
         names = self.circuit, f"{self.prefix}.rom", self.command
         texts = circuit_files(self.design, self.outcome, *names)
         return super().files | {name: text.encode() for name, text in texts.items()}
+
+    def spoils(self, folder: Path) -> Iterator[str]:
+        """Say which circuits in the folder would be lost by writing there."""
+        own_rom, own_circuit = f"{self.prefix}.rom", f"{self.circuit}_accelerator.v"
+        for circuit, rom in roms_in_use(folder).items():
+            if circuit == own_circuit and rom != own_rom:
+                yield f"{folder / circuit} was for {rom}; to keep both, give each its own -o"
+            elif circuit != own_circuit and rom == own_rom:
+                yield f"{folder / circuit} cannot run the new {rom}; add --rtl to write both"
 
 
 def compile_microcode(

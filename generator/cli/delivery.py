@@ -38,17 +38,17 @@ class Delivery:
     def __init__(self, options: dict[str, Any], *inputs: object) -> None:
         """Remove the delivery's own options from `options`. It never overwrites the inputs."""
 
-        self._folder, self._only_compares = Path(options.pop("folder")), options.pop("check", False)
+        self.folder, self._only_compares = Path(options.pop("folder")), options.pop("check", False)
         self._inputs = {os.path.realpath(str(each)) for each in inputs if "\0" not in str(each)}
         self._tests = not options.pop("no_verify", False)
         self.proves = not options.pop("no_prove", False) and self._tests
         if not self._only_compares:
-            require_writable(self._folder)
+            require_writable(self.folder)
 
     def stop_if_comparing(self, *outputs: Files) -> None:
         if self._only_compares:
-            differences = [line for each in outputs for line in each.differences(self._folder)]
-            same = (f"{self._folder / each.prefix}.* are up to date" for each in outputs)
+            differences = [line for each in outputs for line in each.differences(self.folder)]
+            same = (f"{self.folder / each.prefix}.* are up to date" for each in outputs)
             click.echo("\n".join(differences or same))
             click.get_current_context().exit(CHECK_FAILED if differences else 0)
 
@@ -57,20 +57,20 @@ class Delivery:
         from emulate.model.documents import prime_in
 
         for name in output.files:
-            if os.path.realpath(self._folder / name) in self._inputs:
-                raise BadInput(f"{self._folder / name} is an input; give another -o or --prefix")
-        manifest = self._folder / f"{output.prefix}.json"
+            if os.path.realpath(self.folder / name) in self._inputs:
+                raise BadInput(f"{self.folder / name} is an input; give another -o or --prefix")
+        manifest = self.folder / f"{output.prefix}.json"
         before = None
         with suppress(BadInput):
             before = prime_in(manifest) if manifest.is_file() else None
-        output.write(self._folder)
+        output.write(self.folder)
         if before not in (None, now := int(json.loads(output.texts[".json"])["prime"], 16)):
             message = (
-                f"{self._folder / output.prefix}.* were for the prime {before:#x}, and are now "
+                f"{self.folder / output.prefix}.* were for the prime {before:#x}, and are now "
                 f"for {now:#x}; to keep both, generate each with its own --prefix"
             )
             warnings.warn(message, DoubtfulInput, stacklevel=2)
-        paths = [str(self._folder / name) for name in output.files]
+        paths = [str(self.folder / name) for name in output.files]
         line = "Wrote " + ", ".join(paths)
         return line if len(line) <= LINE_WIDTH else "Wrote " + ",\n      ".join(paths)
 

@@ -1,10 +1,13 @@
 """What the commands for the accelerator share."""
 
+import warnings
 from typing import TYPE_CHECKING
 
 import click
 
-from ..reports.tables import Row, as_table, wrapped
+from emulate.errors import DoubtfulInput
+
+from ..reports.tables import Row, as_table
 from .costs import CHECK_FAILED
 from .delivery import Delivery
 from .manifests import Cases
@@ -38,9 +41,10 @@ def prove_microcode(design: "Design", time_limit: float) -> Cases:
     scope = f"\nA proof holds on the machine's timing, for all registers below {bound}p."
     click.echo(scope)
     if design.rounds:
-        click.echo(
-            wrapped("Not covered: the order of the blocks in a round, which `verify` tests.")
-        )
+        click.echo("Not covered: the order of the blocks in the manifest, which `verify` tests.")
+    if design.is_packed:
+        files = "the Verilog and the script's file" if design.rounds else "the Verilog"
+        click.echo(f"Not read: {files}, which only the test bench runs.")
     return _failures(proofs)
 
 
@@ -56,8 +60,11 @@ def deliver_microcode(microcode: "Microcode", delivery: Delivery) -> str:
         if failures := [x for each in _failures(prove_design(design)).values() for x in each]:
             click.echo("\n".join([*failures, "Nothing was written."]), err=True)
             click.get_current_context().exit(CHECK_FAILED)
+    losses, written = [*microcode.spoils(delivery.folder)], delivery.write(microcode)
+    for loss in losses:
+        warnings.warn(loss, DoubtfulInput, stacklevel=2)
     count, proved = microcode.design.machine.multipliers, " and proved" if delivery.proves else ""
-    return f"{delivery.write(microcode)}, for {count} multipliers, tested{proved}"
+    return f"{written}, for {count} multipliers, tested{proved}"
 
 
 def wants_area(area: bool | None) -> bool:

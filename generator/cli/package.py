@@ -31,8 +31,9 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
     from emulate.model.formulas import load_formula
 
     from ..emit.output import Output
-    from ..packaging.files import NEEDED, package_files, require_free_name
+    from ..packaging.files import NEEDED, package_files
     from ..packaging.folder import earlier_files, write_package
+    from ..packaging.names import require_free_names
     from ..packaging.parts import IN_ASSEMBLY, command_for, parts_of
     from ..spec import load_spec
 
@@ -41,7 +42,7 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
     chosen, tests = options.pop("target"), not options.pop("no_verify")
     targets = IN_ASSEMBLY if chosen is None else chosen.replace(",", " ").split()
     proves, prefix = not options.pop("no_prove"), spec.prefix(options["prefix"])
-    require_free_name(prefix, lang)
+    require_free_names(prefix, formulas, lang)
     earlier_files(folder := folder or Path(prefix))
 
     def checked(output: Output) -> Report:

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from emulate.errors import BadInput
-
 from ..algebra.field import split_words
 from ..emit.templating import render
 from .constants import constants_of
@@ -14,16 +12,6 @@ from .vectors import vectors_for
 NEEDED: dict[str, tuple[str, ...]] = {"c": ("from_bytes", "to_bytes")}
 NEEDED["rust"] = (*NEEDED["c"], "from_bytes_wide", "mul", "sqr", "add", "sub", "neg")
 NEEDED["rust"] += ("inv", "sqrt", "is_equal", "sgn0")
-# By language: the names that CMake or Cargo keep for themselves, or that the crate depends on.
-_TAKEN = {
-    "c": ("all", "clean", "help", "install", "package", "test"),
-    "rust": ("alloc", "cc", "core", "ff", "rand_core", "std", "subtle", "test", "zeroize"),
-}
-
-
-def require_free_name(prefix: str, language: str) -> None:
-    if prefix in _TAKEN[language]:
-        raise BadInput(f"a package cannot be called {prefix}; give another --prefix")
 
 
 def _words(part: Part, value: int) -> list[int]:

@@ -13,6 +13,7 @@ from emulate.model.formulas import Formula
 from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
+from emulate.system.files import file_argument
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
 
@@ -75,8 +76,6 @@ def parts_of(
 ) -> Iterator[Part]:
     """C comes first. Each target is compiled and checked only when it is asked for."""
     require_known("target for a package", targets, (*IN_ASSEMBLY, *PORTABLE))
-    if len({each.name for each in formulas}) < len(formulas):
-        raise BadInput("two of the formulas have the same name")
     options: dict[str, Any] = given | _FIXED
     layouts: dict[int, Layout] = {}
     options |= {"ops": _operations(spec, options, needed), "prefix": spec.prefix(given["prefix"])}
@@ -95,6 +94,9 @@ def parts_of(
         layout = (part := Part(machine, [field, *compiled], reports)).manifests[0].layout
         if layouts.setdefault(machine.word_bits, layout) != layout:
             raise BadInput(f"the spec gives {name} another layout than c{machine.word_bits}")
+        first = next(iter(layouts.values()))
+        if (layout.nonresidue, layout.is_plain) != (first.nonresidue, first.is_plain):
+            raise BadInput(f"the spec gives {name} another form or nonresidue than {PORTABLE[0]}")
         yield part
 
 
@@ -106,7 +108,9 @@ def command_for(
     given: dict[str, Any],
 ) -> str:
     """The command that makes the same package. Only checked values go into it."""
-    words = ["fieldsmith package", spec.argument, "--lang", language]
+    # A spec may hold options that no flag gives.
+    prime = file_argument(spec.file) if spec.file and not spec.bundled else spec.argument
+    words = ["fieldsmith package", prime, "--lang", language]
     words += (f"--formula {each.argument}" for each in formulas)
     words += [f"--target {','.join(targets) or PORTABLE[0]}"] if targets != IN_ASSEMBLY else []
     return " ".join([*words, *Options("", **checked_options(given)).flags()[2:]])

@@ -40,6 +40,7 @@ class Spec:
     bundled: bool = False
     shared_options: Mapping[str, Any] = field(default_factory=dict)
     target_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    file: Path | None = field(default=None, compare=False)
 
     @property
     def expression(self) -> str:
@@ -107,7 +108,7 @@ def _require_prime(p: int, doubt: str | None) -> None:
 
 
 def _read(path: Path) -> Spec:
-    return read_toml(path, lambda table: _from_table(table, path.stem))
+    return replace(read_toml(path, lambda table: _from_table(table, path.stem)), file=path)
 
 
 def _number(value: int | str) -> int:

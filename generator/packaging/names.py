@@ -1,0 +1,39 @@
+"""The names that a package cannot take, because it would not build."""
+
+import re
+from collections.abc import Sequence
+
+from emulate.errors import BadInput
+from emulate.model.formulas import Formula
+from emulate.model.machines import MACHINES
+
+# P.h would hide the system's header, and libP.a the system's library.
+_SYSTEMS = """assert complex ctype endian errno features fenv float intrin inttypes limits locale
+    math setjmp signal stdarg stdbool stddef stdint stdio stdlib string strings time unistd wchar
+    c m"""
+_RUST_KEYWORDS = """_ Self abstract as async await become box break const continue crate do dyn else
+    enum extern false final fn for if impl in let loop macro match mod move mut override priv pub
+    ref return self static struct super trait true try type typeof unsafe unsized use virtual where
+    while yield"""
+# By language. The first names are CMake's or Cargo's own, or crates that this one depends on.
+_PREFIXES = {
+    "c": f"all clean help install package test {_SYSTEMS}".split(),
+    "rust": f"alloc cc core ff rand_core std subtle test zeroize {_RUST_KEYWORDS}".split(),
+}
+# What follows the prefix in the names of the code that chooses a kernel.
+_FEATURES = "|".join(each.features[0] for each in MACHINES.values() if each.features)
+_CHOOSERS = (
+    "implementation|answer|ANSWER|cpu_is_fit|OWN|IN_C|AT_RUN_TIME|ONLY_ASSEMBLY|PORTABLE|"
+    rf"BITS|BYTES|WORDS|WORD_BITS|TAKES_\w+|\w+_in_c|\w+_asking|({_FEATURES})_\w+"
+)
+_FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|Element|Repr|choice|_|Self|self|crate|super"}
+
+
+def require_free_names(prefix: str, formulas: Sequence[Formula], language: str) -> None:
+    if prefix in _PREFIXES[language]:
+        raise BadInput(f"a package cannot be called {prefix}; give another --prefix")
+    names = [each.name for each in formulas]
+    if len(set(names)) < len(names):
+        raise BadInput("two of the formulas have the same name")
+    if taken := next((x for x in names if re.fullmatch(_FORMULAS[language], x)), None):
+        raise BadInput(f"a package needs the name {taken} for itself; rename that formula's file")
