@@ -1,7 +1,7 @@
 """Random primes of every shape, through every target. Each must be proved, or refused.
 
 python scripts/sweep.py [--primes N] [--seed S] [--targets a,b] [--bits MOST] [--options]
-    [--formulas | --simd | --protocols]
+    [--formulas | --simd | --protocols | --tuned]
 """
 
 import argparse
@@ -116,6 +116,15 @@ def for_protocols(folder, p, target, **options):
     return build(folder, p, target, **options)
 
 
+def tuned(folder, p, target, **options):
+    """The products that a search picks, for any core and form."""
+    source, machine = random.Random(f"{p} {target}"), MACHINES[target]
+    options["ops"] = ["mul", "sqr", "fp2_mul", "fp2_sqr", "sum_of_products"]
+    if not (machine.has_neon or machine.vector_bits or Gap.of(p).obstacle):
+        options["form"] = source.choice(("plain", "montgomery"))
+    return build(folder, p, target, effort=1, cpu=source.choice(machine.cpus), **options)
+
+
 def in_lanes(folder, p, target, **options):
     source = random.Random(f"{p} {target}")
     formula = parse_formula("g", random_step(source, p % 4 == 3 and source.random() < 0.7))
@@ -142,12 +151,13 @@ def main():
     parser.add_argument("--formulas", action="store_true", help="compile random formulas")
     parser.add_argument("--simd", action="store_true", help="compile random formulas into lanes")
     parser.add_argument("--protocols", action="store_true", help="add roots, forms and Fp2")
+    parser.add_argument("--tuned", action="store_true", help="search, on a random core")
     given, failures = parser.parse_args(), 0
     targets = (
         given.targets.split(",") if given.targets else [*(SIMD_CORES if given.simd else MACHINES)]
     )
     make = in_lanes if given.simd else as_routine if given.formulas else build
-    make = for_protocols if given.protocols else make
+    make = for_protocols if given.protocols else tuned if given.tuned else make
     for p, target, options in cases(given.seed, given.primes, targets, given.bits, given.options):
         start = time.monotonic()
         try:

@@ -77,9 +77,12 @@ class Compiler:
         else:
             self.representation.build(program, kernel.contract, choose)
         listing = lower(target, program, choose, self._table(kernel))
-        cycles, length = CORES[target.cpu].cycles(listing.usages), len(listing.instructions)
+        calls, length = target.calls_priced(program), len(listing.instructions)
+        cycles = CORES[target.cpu].cycles([*listing.usages] * calls)
         if fetch_rate := target.instructions_per_fetch_cycle(program):
-            charged = cycles[0] + length // fetch_rate + target.charge_for_other_cores(listing)
+            charged = (
+                cycles[0] + calls * length // fetch_rate + target.charge_for_other_cores(listing)
+            )
             cycles = (charged, cycles[0]) if program.uses_lanes else (charged,)
         cost = (length, *cycles) if self.options.optimize == "size" else (*cycles, length)
         return cost, length * (_PIPELINE_WORK if fetch_rate else 1), listing

@@ -92,6 +92,10 @@ class Target(ABC):
         """The timing tables leave out fetch and decode, which long code does pay for."""
         return 4
 
+    def calls_priced(self, program: Program) -> int:
+        """So many calls are priced back to back, where the units that one leaves idle matter."""
+        return 1
+
     def charge_for_other_cores(self, listing: Listing) -> int:
         """Cycles that settle a near tie in favour of what also suits the target's other cores."""
         return 0

@@ -80,6 +80,8 @@ class _Batch:
             low = self.atoms.split_signed(value, width)[0]
             self.claim(f"{name} holds the right low bits", self.state[name], (low + top) * scale)
         self.claim("zeta is passed on", self.state[roles.zeta], self.zeta)
+        for name, word in roles.fixed_words(self.bits).items():
+            self.claim(f"{name} holds its constant", self.state[name], word)
         return tops
 
     def _add_turns(self, roles: Roles, own: Matrix, tops: list[int], count: int) -> None:

@@ -29,6 +29,11 @@ class Roles(NamedTuple):
     g_scale: int
     # For the Jacobi symbol: the XOR of the bits that each step sets in f, and of each new f.
     sums: tuple[str, ...]
+    # Each of these holds -2 throughout, which a swap takes zeta from.
+    constants: tuple[str, ...] = ()
+
+    def fixed_words(self, bits: int) -> dict[str, int]:
+        return dict.fromkeys(self.constants, (1 << bits) - 2)
 
 
 class _NoConstants(Memory):
@@ -70,7 +75,7 @@ def expected_words(roles: Roles, before: Mapping[str, int], bits: int) -> dict[s
     found = _stepped(roles, zeta, f, (f // 2, g // 2), g % 2 * (1 + (zeta >> bits - 1)))
     for name, change in zip(roles.sums, (found[roles.f] & ~f, found[roles.f]), strict=False):
         found[name] = before[name] ^ change
-    return {name: value % (1 << bits) for name, value in found.items()}
+    return {name: value % (1 << bits) for name, value in found.items()} | roles.fixed_words(bits)
 
 
 def require_divstep(manifest: Manifest, code: Code, step: Step, roles: Roles) -> set[str]:
@@ -79,7 +84,7 @@ def require_divstep(manifest: Manifest, code: Code, step: Step, roles: Roles) ->
     It returns the registers that the step may change.
     """
     bits, changed = manifest.layout.word_bits, set[str]()
-    names, half = (roles.zeta, roles.f, roles.g, *roles.sums), 1 << bits - 1
+    names, half = (roles.zeta, roles.f, roles.g, *roles.sums, *roles.constants), 1 << bits - 1
     if (
         len(set(names)) != len(names)
         or {"sp", "pc", "xzr"} & {*names}
@@ -97,8 +102,11 @@ def require_divstep(manifest: Manifest, code: Code, step: Step, roles: Roles) ->
             roles.f: unsigned(atoms, f, bits),
             roles.g: unsigned(atoms, g, bits),
         }
-        state = after_one_step(manifest, code, step, atoms, words | before)
+        state = after_one_step(
+            manifest, code, step, atoms, words | before | roles.fixed_words(bits)
+        )
         wanted = _stepped(roles, zeta, f, (half_f, half_g), is_odd * (1 + is_negative))
+        wanted |= roles.fixed_words(bits)
         if roles.sums:
             new, apply = state.data(roles.f), state.bitwise.apply
             changes = apply("and", new, atoms.word_max - words[roles.f]), new

@@ -5,7 +5,7 @@ numbers whose words have known intervals. A small atom that steers the code, suc
 becomes a mask, is a selector: it stays, and its own equation goes to `cases` with the goal.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import partial
 from heapq import heappop, heappush
 from itertools import islice
@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..kernel.derivation import Derivation
 from ..kernel.facts import Context, Fact
 from ..kernel.polynomial import Monomial, Terms, Word, atoms_in, terms_of
+from .bases import Basis
 from .budget import Budget
 from .cases import Cases
 from .elimination import Turn, eliminate
@@ -74,7 +75,9 @@ class Bounds:
     def _eliminate(self, atom: int, kind: int = _CARRY) -> None:
         rank = self.survey.ranks[atom]
         self._in_sums[atom] = self._stage(rank, kind)
-        self._in_products[atom] = self._stage(rank, _FACTOR)
+        # Halves are joined first, so that their products look like those of whole words.
+        is_half = atom in self.survey.halves
+        self._in_products[atom] = self._stage(self._top_rank if is_half else rank, _FACTOR)
         self._explained_by.pop(atom, None)
 
     def _choose_rule(self, index: int) -> None:
@@ -86,7 +89,7 @@ class Bounds:
             self._eliminate(index)
             if index not in survey.used and survey.is_small(index):
                 self._explained_by[index - 1] = index
-        elif kind == "alias" and index in self.selectors:
+        elif kind == "alias" and index in self.selectors and index not in survey.joined:
             self._explained_by[index] = index
             self._in_products[index] = self._stage(survey.ranks[index], _FACTOR)
         elif kind == "alias":
@@ -124,12 +127,17 @@ class Bounds:
         self.selectors.add(alias)
         self._explained_by[alias] = alias
 
+    def _is_product(self, monomial: Monomial) -> bool:
+        return len([atom for atom in monomial if atom not in self.selectors]) > 1
+
+    def _is_factor(self, atom: int, monomial: Monomial) -> bool:
+        return self._is_product(monomial) or atom in self.selectors
+
     def _turn_of(self, monomial: Monomial) -> Turn | None:
         if len(monomial) == 1:
             stage = self._in_sums.get(monomial[0])
             return None if stage is None else (stage, -monomial[0])
-        is_product = len([atom for atom in monomial if atom not in self.selectors]) > 1
-        stages = self._in_products if is_product else self._in_sums
+        stages = self._in_products if self._is_product(monomial) else self._in_sums
         return min([(stages[atom], -atom) for atom in monomial if atom in stages], default=None)
 
     def _turn_to_depth(self, reach: _Reach, met: set[int], monomial: Monomial) -> Turn | None:
@@ -163,7 +171,9 @@ class Bounds:
         return derivation.terms
 
     def expanded_form(self, word: Word) -> Terms:
-        """The word with the first few ranks of its factors eliminated too."""
+        """The word in its simplest factors, or with the first few ranks of them eliminated."""
+        if in_basis := self._in_basis(terms_of(word)):
+            return in_basis.terms
         derivation = Derivation(self.context, terms_of(word), self.selectors)
         for _ in islice(self._pauses(derivation), _FIRST_PAUSES):
             pass
@@ -196,6 +206,34 @@ class Bounds:
             if all(found):
                 break
         return found
+
+    def _in_products_of(self, terms: Terms, kept: Container[int]) -> Derivation:
+        """Every sum is opened, but for those that are kept. No factor is."""
+
+        def turn_of(monomial: Monomial) -> Turn | None:
+            opens = (x for x in monomial if x in self._in_sums and x not in kept)
+            turns = [(self._in_sums[x], -x) for x in opens if self._in_sums[x] % _STAGES != _FACTOR]
+            return None if self._is_product(monomial) else min(turns, default=None)
+
+        derivation = Derivation(self.context, terms, self.selectors)
+        for _ in eliminate(derivation, self._rules, turn_of, self.budget):
+            pass
+        return derivation
+
+    def _in_basis(self, terms: Terms) -> Derivation | None:
+        """Ranks miss this form where two operands come from the inputs in unequal steps."""
+        form = self._in_products_of(terms, ()).terms if self.survey.factors else {}
+        if not any(map(self._is_product, form)):
+            return None
+        factors = {x for each in form for x in each if len(each) > 1 and self._is_factor(x, each)}
+        learnt = {atom: self._rules[atom] for atom in self._learnt}
+        (basis := Basis(self.context, self.survey, self.budget, learnt)).take(factors)
+        basis.rewrite(derivation := self._in_products_of(terms, basis.atoms))
+        return derivation
+
+    def _by_basis(self, terms: Terms, limits: Sequence[Limit]) -> list[Fact | None]:
+        derivation = self._in_basis(terms)
+        return [derivation.bounded(*limit, True) for limit in limits] if derivation else []
 
     def _facts_about(self, atom: int, depth: _Reach) -> tuple[list[Fact], set[int]]:
         """The atom's equation or laws at this depth, and the atoms that were eliminated."""
@@ -266,7 +304,7 @@ class Bounds:
     def within(self, word: Word, limits: Sequence[Limit], quick: bool = False) -> list[Fact] | None:
         """Prove sign * (word - limit) >= 0 for each limit. A quick search splits into no cases."""
         terms, found = terms_of(word), dict[Limit, Fact]()
-        searches = [self._by_intervals]
+        searches = [self._by_intervals, *([] if quick else [self._by_basis])]
         # What an estimated quotient leaves does not depend on where the number came from.
         if not quick and (read := self.survey.estimate(max(atoms_in(word), default=0))):
             reach = _Reach(_WHOLE, min(read) - (self.context.atoms[min(read)].kind == "high"))

@@ -26,13 +26,14 @@ def _straight_from(code: Code, position: int) -> list[Instruction]:
     return found
 
 
-def _carried(manifest: Manifest, body: Sequence[Instruction]) -> list[str]:
-    """The registers that a step reads before it writes them."""
+def _carried(manifest: Manifest, body: Sequence[Instruction]) -> tuple[list[str], tuple[str, ...]]:
+    """The registers that a step reads before it writes them, and those that it only reads."""
     general, written, found = manifest.convention, set[str](), list[str]()
     for usage in (each.usage for each in body):
         found += (name for name in (*usage.reads, *usage.address) if name not in written)
         written.update(usage.writes)
-    return [x for x in dict.fromkeys(found) if x in (*general.scratch, *general.kept, "lr")]
+    read = [x for x in dict.fromkeys(found) if x in (*general.scratch, *general.kept, "lr")]
+    return [x for x in read if x in written], tuple(x for x in read if x not in written)
 
 
 def _fits(manifest: Manifest, code: Code, step: Step, roles: Roles) -> bool:
@@ -42,15 +43,18 @@ def _fits(manifest: Manifest, code: Code, step: Step, roles: Roles) -> bool:
         values = {roles.zeta: zeta + (is_negative << bits - 1), roles.f: 2 * f + 1}
         values |= {roles.g: (2 * g + is_odd) * roles.g_scale}
         values |= zip(roles.sums, sums, strict=False)
+        values |= roles.fixed_words(bits)
         state = after_one_step(manifest, code, step, Atoms(bits), values)
         if {name: state[name] for name in values} != expected_words(roles, values, bits):
             return False
     return True
 
 
-def _roles(manifest: Manifest, code: Code, step: Step, names: Sequence[str]) -> Roles | None:
+def _roles(
+    manifest: Manifest, code: Code, step: Step, names: Sequence[str], constants: tuple[str, ...]
+) -> Roles | None:
     options = (
-        Roles(zeta, f, g, scale, tuple(sums))
+        Roles(zeta, f, g, scale, tuple(sums), constants)
         for (zeta, f, g, *sums), scale in product(permutations(names), (1, 2))
     )
     return next((roles for roles in options if _fits(manifest, code, step, roles)), None)
@@ -63,8 +67,8 @@ def runs_of_steps(manifest: Manifest, code: Code, entry: int) -> Iterator[tuple[
     while at < len(listing):
         repeats = (n for n in _LENGTHS if texts[at : at + n] == texts[at + n : at + 2 * n])
         length = next(repeats, 0)
-        names = _carried(manifest, listing[at : at + length])
-        if len(names) not in (3, _MOST_CARRIED):
+        names, constants = _carried(manifest, listing[at : at + length])
+        if len(names) not in (3, _MOST_CARRIED) or len(constants) > 1:
             at += 1
             continue
         body, steps = texts[at : at + length], []
@@ -72,7 +76,7 @@ def runs_of_steps(manifest: Manifest, code: Code, entry: int) -> Iterator[tuple[
             start, end = (listing[index].address + thumb for index in (at, at + length))
             steps.append(Step(start, end))
             at += length
-        if (roles := _roles(manifest, code, steps[0], names)) is None:
+        if (roles := _roles(manifest, code, steps[0], names, constants)) is None:
             raise Stuck("its repeated instructions are not divsteps", listing[at - length].address)
         yield steps, roles
 

@@ -22,6 +22,12 @@ class Survey:
             self._use(root)
         for index in reversed(range(len(atoms.all))):
             self._visit(index)
+        # Where both halves of a word are factors, so is the word.
+        self.halves: set[int] = set()
+        for low in [x for x in self.factors if atoms[x].kind == "low" and x + 1 in self.factors]:
+            if 2 * atoms[low].bits == atoms.word_bits:
+                self.halves |= {low, low + 1}
+                self.factors.update(atoms_in(atoms[low].operands[0]))
         # Each of these small atoms steers the code, so a proof may have to split on its value.
         self.selectors = {
             index
@@ -29,6 +35,12 @@ class Survey:
             if self.is_small(index) and atoms[index].kind != "input"
         }
         self.order = [index for index in range(len(atoms.all)) if self._is_needed(index)]
+        # A product of two selectors cancels only once it is written as that. It is the last
+        # correction to a product of differences, so a word that takes it in is exact.
+        self.joined = set(filter(self._joins_two_bits, self.selectors))
+        for index in self.order if self.joined else ():
+            if atoms[index].kind == "low" and self.joined & {*atoms_in(atoms[index].operands[0])}:
+                self.exactly_used.add(index)
         # The wide words that are multiplied by a constant, or cut into fields, and so need bounds.
         self.scaled: set[int] = set()
         if is_thorough:
@@ -42,6 +54,12 @@ class Survey:
             self.ranks[index] = max(
                 (self.ranks[a] + (a in self.factors) for a in sources), default=0
             )
+
+    def _joins_two_bits(self, index: int) -> bool:
+        if self.atoms[index].kind != "alias":
+            return False
+        bits = {*atoms_in(word := self.atoms[index].operands[0])}
+        return len(bits) == 2 and bits <= self.selectors and tuple(sorted(bits)) in terms_of(word)
 
     def _add_likely_selectors(self) -> None:
         """A carry may steer too, if it enters several sums or comes from selectors alone."""
@@ -112,5 +130,5 @@ class Survey:
             for index in monomial:
                 bits = self.atoms[index].bits
                 passes = modulo_bits and bits and not (coefficient << bits) % (1 << modulo_bits)
-                if is_scaled or not passes:
+                if is_scaled or not passes or (self.is_thorough and len(monomial) > 1):
                     self.exactly_used.add(index)

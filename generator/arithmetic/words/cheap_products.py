@@ -1,15 +1,27 @@
 """Word products that spare a slow multiplier: from shifts, or from products of half words."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from ...algebra.field import split_words
 from ...algebra.shapes import signed_powers
 from ...ir.program import Value
 from .code import WordCode
-from .numbers import Chain, Number
+from .numbers import Chain, Number, shifted_left
 
 # A sign, a word, and the power of two that it is multiplied by.
 Term = tuple[int, Value, int]
-BY_HALVES = ("none", "squares and constants", "every third", "every second", "two in three", "all")
-_PATTERNS = dict(zip(BY_HALVES[2:], ("001", "01", "011", "1"), strict=True))
+# In turn, whether each product of two variables is of halves.
+_PATTERNS = {"every third": "001", "every second": "01", "two in three": "011", "all": "1"}
+_PATTERNS |= {"every sixth": "001000"}
+BY_HALVES = ("none", "squares and constants", *_PATTERNS)
+
+
+class Row(NamedTuple):
+    """Two numbers whose sum is a row of products. The first has a word more than the row."""
+
+    lows: list[Value]
+    others: list[Value]
 
 
 class CheapProducts:
@@ -63,6 +75,52 @@ class CheapProducts:
             total = Number.of(code, chain if index else each, most)
         return total
 
+    def is_short(self, x: Value) -> bool:
+        """Whether its product with half a word has room for two more halves."""
+        return 1 < self.code.limits[x] < 1 << self.half - 1
+
+    def _short_row(self, words: Sequence[Value], factor: Value) -> Row:
+        """Each product of a lower half adds what the product before it has above its word."""
+        code, half, above, row = self.code, self.half, self.code.zero, Row([], [])
+        high, low = divmod(code.limits[factor], 1 << half)
+        factor = code.constant(low) if high else factor
+
+        def product(x: Value, addend: Value) -> Value:
+            limit = min(code.limits[x], (1 << half) - 1) * low + code.limits[addend]
+            if addend == code.zero:
+                return code.compute("half_mul", x, factor, limit=limit)
+            return code.compute("half_mla", x, factor, addend, limit=limit)
+
+        for x in words:
+            row.lows.append(product(x, above))
+            upper, mask = self._shifted(x, "lsr", half), code.constant((1 << half) - 1)
+            lower = code.compute("and", x, mask, limit=code.limits[mask]) if high else code.zero
+            middle = product(upper, lower) if code.limits[upper] or high else code.zero
+            moved, above = self._in_two_words(middle, half) if code.limits[middle] else [middle] * 2
+            if high:
+                limit = code.limits[above] + code.limits[upper]
+                above = code.compute("add", above, upper, limit=limit)
+            row.others.append(moved)
+        row.lows.append(above)
+        return row
+
+    def row(self, run: Sequence[tuple[Value, Value]]) -> Row | None:
+        """The products of some words and one factor, if they are cheaper together."""
+        code = self.code
+        for factor in (x for x in run[0] if len(run) > 1 and all(x in pair for pair in run)):
+            words, most = [x if y == factor else y for x, y in run], code.limits[factor]
+            if any(map(code.is_constant, words)):
+                continue
+            if code.is_constant(factor) and most in self.by_shifts:
+                if most > 1 and most.bit_count() == 1:
+                    whole = Number(tuple(words), (1 << code.word_bits * len(words)) - 1)
+                    return Row([*shifted_left(code, whole, most.bit_length() - 1).words], [])
+            elif self.by_halves != BY_HALVES[0]:
+                is_one_more = code.is_constant(factor) and most >> self.half - 1 == 2
+                if self.is_short(factor) or is_one_more:
+                    return self._short_row(words, factor)
+        return None
+
     def _of_halves(self, x: Value, y: Value) -> list[Term]:
         """The multiplier reads only the low half of each register."""
         code, half, upper = self.code, self.half, self._shifted(x, "lsr", self.half)
@@ -72,10 +130,19 @@ class CheapProducts:
             high, low = divmod(code.limits[y], 1 << half)
             pairs = [(x, code.constant(low), 0), (upper, code.constant(low), half)]
         else:
-            other = self._shifted(y, "lsr", half)
-            pairs = [(x, y, 0), (upper, other, 2 * half), (x, other, half), (upper, y, half)]
+            return self._of_four_halves(x, y)
         terms = [(1, code.compute("half_mul", one, other), at) for one, other, at in pairs]
         return terms + [(1, x, half)] * (x != y and code.is_constant(y) and high)
+
+    def _of_four_halves(self, x: Value, y: Value) -> list[Term]:
+        """A product has room for half a word more, so two of them each add half of a third."""
+        code, half = self.code, self.half
+        upper_x, upper_y = (self._shifted(each, "lsr", half) for each in (x, y))
+        split = code.compute("half_mul", x, upper_y)
+        lower = code.compute("and", split, code.constant((1 << half) - 1))
+        middle = code.compute("half_mla", upper_x, y, lower)
+        top = code.compute("half_mla", upper_x, upper_y, code.shifted(split, "lsr", half))
+        return [(1, code.compute("half_mul", x, y), 0), (1, top, 2 * half), (1, middle, half)]
 
     def _takes_halves(self, x: Value, y: Value) -> bool:
         code = self.code

@@ -95,6 +95,11 @@ class WordCode(ABC):
         self.emit("csel", (out,), (otherwise, if_set)).carry_in = borrow
         return out
 
+    def mask_of(self, bit: Value) -> Value:
+        if bit not in self._masks:
+            self._masks[bit] = self.compute("sub", self.zero, bit)
+        return self._masks[bit]
+
     def low_product(self, x: Value, y: Value) -> Value:
         """A bit selects by a mask, which spares the multiplier."""
         if halves := self.prepared.get(frozenset((x, y))):
@@ -102,9 +107,7 @@ class WordCode(ABC):
         bit, other = sorted((x, y), key=self.limits.__getitem__)
         if self.limits[bit] != 1 or x == y:
             return self.compute("mul", x, y, limit=self.limits[x] * self.limits[y])
-        if bit not in self._masks:
-            self._masks[bit] = self.compute("sub", self.zero, bit)
-        return self.compute("and", other, self._masks[bit], limit=self.limits[other])
+        return self.compute("and", other, self.mask_of(bit), limit=self.limits[other])
 
     def high_product(self, x: Value, y: Value) -> Value:
         if halves := self.prepared.get(frozenset((x, y))):

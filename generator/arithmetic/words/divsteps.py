@@ -57,7 +57,8 @@ def _run(
         packed.append(
             code.compute("orr", low, code.constant((1 << word) - (1 << start + count + doubles)))
         )
-    ins = (zeta, *packed, *[code.zero] * (form.scratch + ahead))
+    scratch = *[code.zero] * (form.scratch - 1), code.constant(form.constant & code.word_max)
+    ins = (zeta, *packed, *scratch, *[code.zero] * ahead)
     zeta, *outs = (code.program.new_word() for _ in ins)
     op = code.emit("divsteps", (zeta, *outs), ins)
     op.updates, op.immediate = len(ins), count
@@ -124,7 +125,7 @@ def jacobi_steps(words: WordArithmetic, steps: int) -> None:
 
 def _flipped(code: WordCode, x: Number, bit: Value) -> list[Value]:
     """x, or else its most less x. The top word is a factor of its own size."""
-    mask, top = code.compute("sub", code.zero, bit), code.limits[x.words[-1]]
+    mask, top = code.mask_of(bit), code.limits[x.words[-1]]
     short = bit if top == 1 else code.compute("and", mask, code.constant(top))
     masks = [*[mask] * (len(x.words) - 1), mask if top == code.word_max else short]
     pairs = zip(x.words, masks, strict=True)
@@ -135,17 +136,23 @@ def _row(words: WordArithmetic) -> list[Value]:
     return [words.memory.words(words.parts[f"m.{name}"])[0] for name in ROWS[0]]
 
 
-def _combine(words: WordArithmetic, columns: Columns, fix: Value, position: int) -> None:
-    """Add u * a + v * b, and the word `fix` at a bit position. A negative factor's operand is
-    flipped, which leaves it one short."""
+def _shortfall(words: WordArithmetic) -> Value:
+    """A negative factor's operand is flipped, which leaves it one short. This makes up for it."""
+    code, (u, v, u_sign, v_sign) = words.code, _row(words)
+    short = code.low_product(u, u_sign), code.low_product(v, v_sign)
+    return code.compute("add", *short, limit=sum(code.limits[x] for x in short))
+
+
+def _combine(
+    words: WordArithmetic, columns: Columns, lowest: Value, fix: Value, position: int
+) -> None:
+    """Add u * a + v * b, the word `lowest`, and the word `fix` at a bit position."""
     code, (*sizes, u_sign, v_sign), (index, shift) = (
         words.code,
         _row(words),
         divmod(position, words.code.word_bits),
     )
     code.stage = "flip each operand whose factor is negative"
-    short = [code.low_product(*each) for each in zip(sizes, (u_sign, v_sign), strict=True)]
-    lowest = code.compute("add", *short, limit=sum(code.limits[x] for x in short))
     fixes = (
         [code.shifted(fix, "lsl", shift), code.shifted(fix, "lsr", code.word_bits - shift)]
         if shift
@@ -171,7 +178,7 @@ def transform(words: WordArithmetic, steps: int, bits: int, kept: int) -> None:
     code.stage = "what the biases add"
     fix = code.compute("sub", code.compute("sub", code.constant(1 << steps), u), v)
     columns = code.columns((1 << kept + steps) - 1, Choices())
-    _combine(words, columns, fix, bits - 1)
+    _combine(words, columns, _shortfall(words), fix, bits - 1)
     total = Number(tuple(columns.close_complete()), (1 << code.word_bits * columns.size) - 1)
     code.stage = f"divide by 2^{steps}"
     starts = range(steps, kept + steps, code.word_bits)
@@ -182,13 +189,13 @@ def transform(words: WordArithmetic, steps: int, bits: int, kept: int) -> None:
 
 
 def transform_cofactor(words: WordArithmetic, steps: int, bits: int) -> None:
-    code, field, (u, v, u_sign, v_sign) = words.code, words.field, _row(words)
+    code, field, (u, v, _, _) = words.code, words.field, _row(words)
     code.stage = "what the biases add"
-    short = code.compute("add", code.low_product(u, u_sign), code.low_product(v, v_sign))
+    short = _shortfall(words)
     used = code.compute("add", code.compute("add", u, v), code.shifted(short, "lsl", 1))
     fix = code.compute("sub", code.constant(code.word_max), used)
     columns = code.columns((1 << bits + code.word_bits) - 1, Choices())
-    _combine(words, columns, fix, bits - 2)
+    _combine(words, columns, short, fix, bits - 2)
     columns.add_words(0, constant(code, 1 << bits - 2).words)
     code.stage = "add the multiple of p that clears the low word"
     total = columns.close_complete()
@@ -209,7 +216,7 @@ def settle(words: WordArithmetic, bits: int) -> None:
     above = code.shifted(words.memory.words(parts["b"])[0], "lsr", 1)
     bit, x = code.compute("and", above, code.constant(1), limit=1), words.load(parts["a"])
     flipped, count = Number(tuple(_flipped(code, x, bit)), x.most), words.field.words
-    mask, offsets = code.compute("sub", code.zero, bit), []
+    mask, offsets = code.mask_of(bit), []
     choices = (split_words(each % p, code.word_bits, count) for each in (-bias, bias - x.most))
     for usual, other in zip(*choices, strict=True):
         change = code.compute("and", mask, code.constant(usual ^ other))

@@ -23,6 +23,8 @@ class DivstepForm(NamedTuple):
     scratch: int
     # Whether the register of g holds twice g, between two steps.
     doubles_g: bool = False
+    # What the last scratch register starts as.
+    constant: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ class Multiplier(WordCode):
             self.cheap.by_shifts |= {word for word in words if weights[word] <= most}
 
     def _columns(self, size: int, choose: Choices) -> Columns:
-        return RowColumns(self, size)
+        return RowColumns(self, size, self.cheap)
 
     def _halves(self, x: Value, y: Value) -> tuple[Value, Value]:
         return self.low_product(x, y), self.high_product(x, y)

@@ -1,6 +1,10 @@
 """Column heaps where a multiply cannot add: products in a row share two carry chains."""
 
+from collections.abc import Callable, Iterable
+from itertools import chain, starmap
+
 from ...ir.program import Value
+from .cheap_products import CheapProducts
 from .code import WordCode
 from .columns import Columns
 
@@ -9,9 +13,9 @@ class RowColumns(Columns):
     """Products in ascending columns wait until their run ends. One chain then adds their low
     words to the newest word of each column, and another their high words."""
 
-    def __init__(self, code: WordCode, size: int) -> None:
+    def __init__(self, code: WordCode, size: int, cheap: CheapProducts | None = None) -> None:
         super().__init__(code, size)
-        self._start, self._stage = 0, ""
+        self._cheap, self._start, self._stage = cheap, 0, ""
         self._run: list[tuple[Value, Value]] = []
 
     def add_product(self, column: int, x: Value, y: Value) -> None:
@@ -54,9 +58,12 @@ class RowColumns(Columns):
         stage, code.stage = code.stage, self._stage
         if code.put_carry_away:
             code.put_carry_away()
-        for factors in run:
-            code.prepare(*factors)
-        self._add_row(run)
+        if self._cheap and (row := self._cheap.row(run)):
+            self._add_chains(len(run), row.lows[:-1], lambda: row.lows[-1], row.others)
+        else:
+            for factors in run:
+                code.prepare(*factors)
+            self._add_row(run)
         code.stage = stage
 
     def _make_room_at_top(self, top: int, high: Value) -> list[Value]:
@@ -74,17 +81,27 @@ class RowColumns(Columns):
         return heap.pop(0) if self.rows_take_an_addend and len(heap) > 1 else self.code.zero
 
     def _add_row(self, run: list[tuple[Value, Value]]) -> None:
-        code, top, carry, set_aside = self.code, self._start + len(run), None, []
-        addend = self._addend()
-        for column, factors in enumerate(run, self._start):
-            carry = self._link(column, code.low_product(*factors), carry)
+        code, lows = self.code, starmap(self.code.low_product, run)
+        highs = chain([self._addend()], starmap(code.high_product, run[:-1]))
+        self._add_chains(len(run), lows, lambda: code.high_product(*run[-1]), highs)
+
+    def _add_chains(
+        self,
+        length: int,
+        lows: Iterable[Value],
+        top_word: Callable[[], Value],
+        others: Iterable[Value],
+    ) -> None:
+        """Each word is asked for only when its turn comes."""
+        code, top, carry, set_aside = self.code, self._start + length, None, []
+        for column, word in enumerate(lows, self._start):
+            carry = self._link(column, word, carry)
         if top < self.size:
-            last = code.high_product(*run[-1])
-            set_aside = self._make_room_at_top(top, last)
+            set_aside = self._make_room_at_top(top, last := top_word())
             self._link(top, last, carry, last=True)
-        carry = self._link(self._start, addend, None)
-        for column, factors in enumerate(run[:-1], self._start + 1):
-            carry = self._link(column, code.high_product(*factors), carry)
+        carry = None
+        for column, word in enumerate(others, self._start):
+            carry = self._link(column, word, carry)
         if top < self.size:
             self._link(top, code.zero, carry, last=True)
             self.heaps[top][:0] = set_aside

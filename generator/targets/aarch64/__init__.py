@@ -8,7 +8,7 @@ from typing import ClassVar
 from emulate.isa.a64.timing import SLOW_MULTIPLIERS
 from emulate.isa.usage import Usage
 
-from ...algebra.field import Field, trailing_zeros
+from ...algebra.field import Field
 from ...arithmetic.words.cheap_products import BY_HALVES
 from ...arithmetic.words.multipliers import HALVES, SHIFTS, WordUnit
 from ...ir.program import TABLE_ADDRESS, Op, Program
@@ -18,42 +18,42 @@ from ...schedules import sparse
 from ...schedules.karatsuba import deep_starts
 from ...tuning.choices import Answers, Choices
 from ..target import Target
-from .writer import A64Writer, halves
+from .writer import A64Writer, halves, is_run
 
 _NAMES = [f"x{number}" for number in range(29)]
 # x18 is the platform's, and x29 the frame pointer.
 # The arguments' registers come last. If one is reused, llvm-mca sees a chain from call to call.
 _SCRATCH, _KEPT = (*range(3, 18), 0, 1, 2), range(19, 29)
 _EARLY_MULTIPLIES = "early multiplies"
-_USAGES = {name: Usage(name) for name in ("mul", "umulh", "add")} | {"half_mul": Usage("umaddl")}
+_USAGES = {name: Usage(name) for name in ("mul", "umulh", "add")}
+_USAGES |= dict.fromkeys(("half_mul", "half_mla"), Usage("umaddl"))
 
 
 def _constant_cost(number: int) -> int:
-    return 2 if number == TABLE_ADDRESS else max(1, len(halves(number)[1]))
+    if number == TABLE_ADDRESS:
+        return 2
+    return 1 if is_run(number) else max(1, len(halves(number)[1]))
 
 
 def _select(program: Program, op: Op) -> Op:
-    """An immediate of 0 is the zero register. The name `rsb` puts it first."""
-    if op.name not in ("add", "sub", "and") or op.shift:
+    """An immediate of 0 is the zero register. It comes first in `rsb` and `csel`."""
+    if op.name == "csel" and program.constants.get(op.ins[0]) == 0:
+        return replace(op, ins=op.ins[1:], immediate=0)
+    if op.name not in ("add", "sub", "and", "orr") or op.shift:
         return op
     ins = op.ins[::-1] if op.name != "sub" and op.ins[0] in program.constants else op.ins
     first, second = (program.constants.get(value) for value in ins)
-    if (
-        op.name == "sub"
-        and op.carry_in is not None
-        and second == program.word_max
-        and first is None
-    ):
-        return replace(op, name="add", ins=ins[:1], immediate=0)  # it adds the complement
+    if op.name == "sub" and second == program.word_max and first is None:
+        # A subtraction adds the complement, and 1 more if it starts a chain.
+        return replace(op, name="add", ins=ins[:1], immediate=int(op.carry_in is None))
     if first == second == 0:
         return replace(op, ins=(), immediate=0)
     if first == 0:
         return replace(op, name="rsb" if op.name == "sub" else op.name, ins=ins[1:], immediate=0)
     if second is None:
         return op
-    run = second >> trailing_zeros(second) if second else 0
-    is_mask = not run & run + 1 and second != program.word_max
-    fits = is_mask if op.name == "and" else second < (1 << 12 if op.carry_in is None else 1)
+    is_logical, most = op.name in ("and", "orr"), 1 << 12 if op.carry_in is None else 1
+    fits = not second or (is_run(second) if is_logical else second < most)
     return replace(op, ins=ins[:1], immediate=second) if fits else op
 
 
@@ -75,7 +75,10 @@ class AArch64(Target):
         return starts
 
     def instructions_per_fetch_cycle(self, program: Program) -> int:
-        return 16 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 4
+        return 8 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 4
+
+    def calls_priced(self, program: Program) -> int:
+        return 2 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 1
 
     def select(self, program: Program, ops: list[Op]) -> list[Op]:
         return [_select(program, op) for op in ops]

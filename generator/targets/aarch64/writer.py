@@ -8,7 +8,7 @@ from ...passes.allocation.steps import Action, Step
 from ..listing import TAG, Memory, Operand
 from .frame import A64Frame, immediates
 
-_NAMES = {"mla": "madd", "mls": "msub", "rsb": "sub", "half_mul": "umull"}
+_NAMES = {"mla": "madd", "mls": "msub", "rsb": "sub", "half_mul": "umull", "half_mla": "umaddl"}
 _WITH_CARRY = {"add": "adc", "sub": "sbc"}
 _PAIR_REACH = 504
 
@@ -18,6 +18,11 @@ def halves(number: int) -> tuple[bool, dict[int, int]]:
     pieces = {shift: number >> shift & 0xFFFF for shift in range(0, 64, 16)}
     ones = [*pieces.values()].count(0xFFFF) > [*pieces.values()].count(0)
     return ones, {at: piece for at, piece in pieces.items() if piece != (0xFFFF if ones else 0)}
+
+
+def is_run(number: int) -> bool:
+    """Whether its ones are one run, which may wrap round. A logical instruction can hold that."""
+    return (number ^ (number >> 1 | number % 2 << 63)).bit_count() == 2
 
 
 class A64Writer(A64Frame):
@@ -30,8 +35,8 @@ class A64Writer(A64Frame):
 
     def word_op(self, step: Step, op: Op, writes: tuple[str, ...], reads: tuple[str, ...]) -> None:
         name, operands = _NAMES.get(op.name, op.name), list[Operand](reads or ["xzr"])
-        if op.name == "half_mul":
-            operands = ["w" + register[1:] for register in reads]
+        if op.name in ("half_mul", "half_mla"):
+            operands[:2] = ["w" + register[1:] for register in reads[:2]]
         elif name == "csel":
             operands.append("hs")
         elif op.carry_in is not None:
@@ -42,7 +47,7 @@ class A64Writer(A64Frame):
         elif op.shift:
             operands.append(op.shift)
         elif op.immediate is not None:
-            operands.insert(0 if op.name == "rsb" else 1, op.immediate or "xzr")
+            operands.insert(0 if op.name in ("rsb", "csel") else 1, op.immediate or "xzr")
         self.emit(name, Usage(name, writes, reads), *writes, *operands)
 
     def _on_flags(self, name: str, target: str, *operands: Operand) -> None:
@@ -89,6 +94,8 @@ class A64Writer(A64Frame):
 
     def constant(self, target: str, number: int) -> None:
         ones, pieces = halves(number)
+        if len(pieces) > 1 and is_run(number):
+            return self.emit("orr", Usage("mov", (target,)), target, "xzr", number)
         (shift, piece), *rest = pieces.items() or [(0, 0xFFFF if ones else 0)]
         name, first = ("movn", piece ^ 0xFFFF) if ones else ("movz", piece)
         moved = (Shift("lsl", shift),) if shift else ()

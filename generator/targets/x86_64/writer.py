@@ -61,7 +61,7 @@ def _usage(mnemonic: str, operands: tuple[Operand, ...]) -> Usage:
 
 
 class X86Writer(Writer):
-    divstep_form = DivstepForm(3)
+    divstep_form = DivstepForm(4, constant=-2)
 
     def line(self, mnemonic: str, *operands: Operand, place: Place | None = None) -> None:
         self.emit(mnemonic, _usage(mnemonic, operands), *operands, place=place)
@@ -96,14 +96,14 @@ class X86Writer(Writer):
 
     def divstep(self, registers: tuple[str, ...], sums: tuple[str, ...]) -> None:
         """Both outcomes are ready before g's low bit picks one, which keeps the chain short."""
-        (zeta, f, g, total, is_negative, swapped), line = registers, self.line
+        (zeta, f, g, total, is_negative, swapped, minus_two), line = registers, self.line
         line("mov", total, f)
         line("neg", total)
         line("mov", is_negative, zeta)
         line("shr", is_negative, 63)
         line("cmove", total, f)
         line("add", total, g)
-        line("mov", swapped, -2)
+        line("mov", swapped, minus_two)
         line("sub", swapped, zeta)
         line("dec", zeta)
         line("test", g, is_negative)
