@@ -101,6 +101,14 @@ def _takes_differences(code: Multiplier, x: Number, y: Number, half: int) -> boo
     return is_even and half <= 2 and half <= code.choose("differences of words", (1, 2, 0))
 
 
+def _is_a_multiple_of_a_square(product: Product[Number]) -> bool:
+    """The prover cannot tell the words of such a multiple from Karatsuba's sums."""
+    x, y, _ = product
+    return (
+        x is not y and len({*x.meaning, *y.meaning} - {()}) == 1 and bool(x.meaning and y.meaning)
+    )
+
+
 def _split(depth: int, code: Multiplier, columns: Columns, products: Products) -> Iterator[Pause]:
     if depth and not code.accumulates:
         products = [_without_carry_words(code, columns, product) for product in products]
@@ -108,7 +116,8 @@ def _split(depth: int, code: Multiplier, columns: Columns, products: Products) -
     half = shortest // 2
     # With tiny top words, the middle product would reach past the end of the whole.
     fits = all(words_needed(x.most * y.most, code.word_bits) > 3 * half for x, y, _ in products)
-    if not depth or shortest < fewest_words(code.word_bits) or not fits:
+    is_short = shortest < fewest_words(code.word_bits)
+    if not depth or is_short or not fits or any(map(_is_a_multiple_of_a_square, products)):
         yield from strips.multiply(code, columns, products)
         return
     columns.merges_by_multiplying = code.unit.is_quick

@@ -27,11 +27,16 @@ def guesses(
         for changed in combinations(doubtful[:_DOUBTFUL_SELECTORS], count):
             other_side = {m: nearest[m] + (1 if weights[m] > nearest[m] else -1) for m in changed}
             yield from_terms(nearest | other_side)
-    near = [*filter(None, terms_of(value)), *((atom,) for atom in _words_above(bounds, value))]
-    options = [m for m in dict.fromkeys([*near, *weights]) if max(m) not in atoms_in(dropped)]
     wanted = [x - y for x, y in zip(samples.of(dropped), error, strict=True)]
-    if fit := _fitted(samples, options[: samples.count - _SPARE_SAMPLES], wanted):
-        yield fit
+    above = [(atom,) for atom in _words_above(bounds, value)]
+    # The samples may not tell an estimated quotient, or the top word that it reads, from a carry.
+    quotient = [(atom,) for atom in bounds.survey.estimate(max(atoms_in(value), default=0))[:1]]
+    estimate = quotient and [*quotient, *(m for m in above if not bounds.survey.is_small(m[0]))]
+    for first in ([], estimate) if estimate else ([],):
+        near = dict.fromkeys([*first, *filter(None, terms_of(value)), *above, *weights])
+        options = [m for m in near if max(m) not in atoms_in(dropped)]
+        if fit := _fitted(samples, options[: samples.count - _SPARE_SAMPLES], wanted):
+            yield fit
 
 
 def _selector_weights(bounds: Bounds, dropped: Word) -> dict[Monomial, Any]:
