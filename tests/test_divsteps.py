@@ -72,6 +72,7 @@ def unproved(manifest):
     [
         ("aarch64", "inv", r"cinv( +\w+, \w+, )mi", r"cneg\1mi", "divsteps"),
         ("x86-64", "inv", r"cmovne", "cmove", "divsteps"),
+        ("x86-64", "inv", r"(mov +\w+, )-2\n", r"\1-3\n", "divsteps"),
         ("aarch64", "is_square", r"cneg( +\w+, \w+, )mi", r"cneg\1pl", "jacobi_steps"),
         (
             "cortex-m4f",

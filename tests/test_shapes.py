@@ -116,3 +116,9 @@ def test_a_long_prime_is_proved_and_its_code_is_short(tmp_path, target):
 @pytest.mark.parametrize("target", ["aarch64", "x86-64"])
 def test_an_estimate_is_proved_when_minus_p_has_two_words_of_ones(tmp_path, target):
     assert_sound(build(tmp_path, "nistp256", target, ops="mul_small,sum_of_products"))
+
+
+@pytest.mark.parametrize("target", ["aarch64", "x86-64"])
+def test_a_prime_just_above_half_of_its_words(tmp_path, target):
+    """Twice p needs one more word, which the samples of a proof almost never set."""
+    assert_sound(build(tmp_path, "2^191+95", target, ops="fp2_sqr,mul_small"))

@@ -67,14 +67,14 @@ def _to_below_p(code: Multiplier, x: Number, gap: Gap, words: int) -> Number:
     """For k a whole number of words. It takes off one more p, and gives it back if it must."""
     code.stage = "fold the top word, plus one"
     q = code.compute("add", x.words[words], code.constant(1), limit=(x.most >> gap.bits) + 1)
-    *low, carry = Chain(code, "add", x.words[:words], word_times(code, q, gap.c).words).take(
-        words + 1
-    )
-    code.stage, mask = (
-        "take c off again unless that carried",
-        code.compute("sub", carry, code.constant(1)),
-    )
-    masked = [code.compute("and", mask, word) for word in constant(code, gap.c).words]
+    total = Chain(code, "add", x.words[:words], word_times(code, q, gap.c).words)
+    low, c = total.take(words), constant(code, gap.c).words
+    code.stage = "take c off again unless that carried"
+    if code.accumulates:
+        mask = code.compute("sub", next(total), code.constant(1))
+        masked = [code.compute("and", mask, word) for word in c]
+    else:
+        masked = [code.select(total.carry, code.zero, word) for word in c]
     return Number.of(code, Chain(code, "sub", low, masked), (1 << gap.bits) - gap.c - 1)
 
 

@@ -90,9 +90,9 @@ class WordCode(ABC):
         program.ops.append(Op(name, (out,), (x, y), self.stage, carry, carry_out))
         return out, carry_out
 
-    def select(self, borrow: Value | None, if_set: Value, otherwise: Value) -> Value:
+    def select(self, carry: Value | None, if_set: Value, otherwise: Value) -> Value:
         out = self.program.new_word(max(self.limits[if_set], self.limits[otherwise]))
-        self.emit("csel", (out,), (otherwise, if_set)).carry_in = borrow
+        self.emit("csel", (out,), (otherwise, if_set)).carry_in = carry
         return out
 
     def mask_of(self, bit: Value) -> Value:

@@ -81,7 +81,13 @@ class AArch64(Target):
         return 2 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 1
 
     def select(self, program: Program, ops: list[Op]) -> list[Op]:
-        return [_select(program, op) for op in ops]
+        """A selection is written for a borrow, which clears the flag that a sum's carry sets."""
+        carries = {op.carry_out for op in ops if op.name == "add"}
+        turned = (
+            replace(op, ins=op.ins[::-1]) if op.name == "csel" and op.carry_in in carries else op
+            for op in ops
+        )
+        return [_select(program, op) for op in turned]
 
     def order(self, program: Program, ops: list[Op], choose: Choices) -> list[Op]:
         if not (most := choose(_EARLY_MULTIPLIES, (0, 8, 4, 12, 16))):
