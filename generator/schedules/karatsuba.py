@@ -104,9 +104,8 @@ def _takes_differences(code: Multiplier, x: Number, y: Number, half: int) -> boo
 def _is_a_multiple_of_a_square(product: Product[Number]) -> bool:
     """The prover cannot tell the words of such a multiple from Karatsuba's sums."""
     x, y, _ = product
-    return (
-        x is not y and len({*x.meaning, *y.meaning} - {()}) == 1 and bool(x.meaning and y.meaning)
-    )
+    these, those = (each.meaning.keys() - {()} for each in (x, y))
+    return x is not y and len(these) == 1 and these == those
 
 
 def _split(depth: int, code: Multiplier, columns: Columns, products: Products) -> Iterator[Pause]:
@@ -116,8 +115,7 @@ def _split(depth: int, code: Multiplier, columns: Columns, products: Products) -
     half = shortest // 2
     # With tiny top words, the middle product would reach past the end of the whole.
     fits = all(words_needed(x.most * y.most, code.word_bits) > 3 * half for x, y, _ in products)
-    is_short = shortest < fewest_words(code.word_bits)
-    if not depth or is_short or not fits or any(map(_is_a_multiple_of_a_square, products)):
+    if not depth or shortest < fewest_words(code.word_bits) or not fits:
         yield from strips.multiply(code, columns, products)
         return
     columns.merges_by_multiplying = code.unit.is_quick
@@ -165,6 +163,8 @@ def multiply(
     words = code.element_words
     deepest = max(1, (words // 4 if code.accumulates else words - 1).bit_length())
     split = partial(_split, code.choose(question, range(1, deepest + 1)))
+    if any(map(_is_a_multiple_of_a_square, products)):
+        return strips.multiply(code, columns, products)
     factors = [each for product in products for each in product[:2]]
     shorts = (len(x.words) > 2 and code.cheap.is_short(x.words[-1]) for x in factors)
     if code.unit.has_quick_halves and all(shorts) and code.choose("top words apart", (True, False)):

@@ -5317,7 +5317,7 @@ _\name:
  * The result must be apart from the inputs.
  * Method: direct.
  * On entry: r in r0, a in r1, b in r2, m in r3.
- * Works in: lr, r0-r12, s0-s10.
+ * Works in: lr, r0-r12, s0-s9.
  * Saves: r4-r11, lr.
  */
     function p248_5_transform_27_252_252, local
@@ -5336,95 +5336,91 @@ _\name:
     vmov    s0, r0
     ldr     r10, [r3]
     ldr     r9, [r3, #4]
-    ldr     r5, [r3, #8]
-    ldr     r7, [r3, #12]
+    ldr.w   r7, [r3, #8]
+    ldr     r8, [r3, #12]
     ldr     r0, [r1]
     ldr     r4, [r1, #4]
-    ldr     r12, [r1, #8]
-    ldr     r8, [r1, #12]
+    ldr.w   r5, [r1, #8]
+    ldr     r12, [r1, #12]
     ldr     lr, [r1, #16]
     /* what the biases add */
     rsb     r3, r10, #0x8000000
     sub     r6, r3, r9
+    rsb     r7, r7, #0
+    and     r3, r10, r7
+    rsb     r11, r8, #0
+    and     r8, r9, r11
+    add.w   r3, r3, r8
     /* flip each operand whose factor is negative */
-    rsb     r3, r5, #0
-    and     r3, r10, r3
-    rsb     r11, r7, #0
-    and     r11, r9, r11
-    add.w   r3, r3, r11
-    lsl     r11, r6, #27
-    vmov    s1, r11
+    lsl     r8, r6, #27
+    vmov    s1, r8
     lsr     r6, r6, #5
     vmov    s2, r6
-    rsb     r5, r5, #0
     mvn     r6, #0xf0000000
-    and     r11, r5, r6
-    eor     r0, r0, r5
-    eor     r4, r4, r5
-    eor     r12, r12, r5
-    eor     r8, r8, r5
-    vmov    s3, r8
-    eor     lr, lr, r5
+    and     r8, r7, r6
+    eor     r0, r0, r7
+    eor     r4, r4, r7
+    eor     r5, r5, r7
+    eor     r12, r12, r7
+    eor     lr, lr, r7
+    vmov    s3, lr
+    ldr     lr, [r1, #20]
+    eor     lr, lr, r7
     vmov    s4, lr
-    ldr     r8, [r1, #20]
     ldr     lr, [r1, #24]
-    eor     r8, r8, r5
-    vmov    s5, r8
-    eor     lr, lr, r5
-    vmov    s6, lr
-    ldr     r8, [r1, #28]
-    ldr.w   r5, [r2]
-    ldr     lr, [r2, #4]
+    eor     lr, lr, r7
+    vmov    s5, lr
+    ldr.w   r7, [r1, #28]
+    ldr     lr, [r2]
+    ldr.w   r1, [r2, #4]
+    eor     r7, r7, r8
+    vmov    s6, r7
+    and     r8, r11, r6
+    eor     r7, lr, r11
+    eor     r6, r1, r11
     ldr.w   r1, [r2, #8]
-    eor     r8, r8, r11
-    vmov    s7, r8
-    rsb     r8, r7, #0
-    and     r7, r8, r6
-    eor     r6, r5, r8
-    eor     r5, lr, r8
-    eor     r1, r1, r8
-    ldr     r11, [r2, #12]
+    ldr     lr, [r2, #12]
+    eor     r1, r1, r11
+    eor     lr, lr, r11
+    vmov    s7, lr
     ldr     lr, [r2, #16]
-    eor     r11, r11, r8
-    vmov    s8, r11
-    eor     lr, lr, r8
+    eor     lr, lr, r11
+    vmov    s8, lr
+    ldr     lr, [r2, #20]
+    eor     lr, lr, r11
     vmov    s9, lr
-    ldr     r11, [r2, #20]
     ldr     lr, [r2, #24]
-    eor     r11, r11, r8
-    vmov    s10, r11
-    eor     lr, lr, r8
+    eor     lr, lr, r11
     ldr.w   r2, [r2, #28]
-    eor     r8, r2, r7
+    eor     r8, r2, r8
     /* u * a + v * b */
     umull   r0, r2, r0, r10
-    umaal   r0, r3, r6, r9
+    umaal   r0, r3, r7, r9
     umaal   r2, r3, r4, r10
     mov     r4, #0
-    umaal   r2, r4, r5, r9
-    umaal   r3, r4, r12, r10
+    umaal   r2, r4, r6, r9
+    umaal   r3, r4, r5, r10
     mov     r5, #0
     umaal   r3, r5, r1, r9
-    vmov    r1, s3
-    umaal   r4, r5, r1, r10
+    umaal   r4, r5, r12, r10
     mov     r6, #0
-    vmov    r1, s8
+    vmov    r1, s7
     umaal   r4, r6, r1, r9
-    vmov    r1, s4
+    vmov    r1, s3
     umaal   r5, r6, r1, r10
     mov     r12, #0
-    vmov    r1, s9
+    vmov    r1, s8
     umaal   r5, r12, r1, r9
-    vmov    r1, s5
+    vmov    r1, s4
     umaal   r6, r12, r1, r10
     mov     r1, #0
-    vmov    r7, s10
+    vmov    r7, s9
     umaal   r6, r1, r7, r9
-    vmov    r7, s6
+    vmov    r7, s5
     umaal   r12, r1, r7, r10
     mov     r7, #0
     umaal   r12, r7, lr, r9
-    vmov    lr, s7
+    vmov    lr, s6
     umaal   r1, r7, lr, r10
     vmov    lr, s1
     umaal   lr, r1, r8, r9
@@ -5479,63 +5475,58 @@ _\name:
     .cfi_offset r10, -12
     .cfi_offset r11, -8
     .cfi_offset lr, -4
-    ldr.w   r4, [r3, #8]
+    ldr     lr, [r3, #8]
     ldr     r11, [r3]
     ldr     r12, [r3, #12]
     ldr     r10, [r3, #4]
     ldr     r6, [r1]
     ldr     r3, [r1, #4]
-    ldr     lr, [r1, #8]
+    ldr     r9, [r1, #8]
+    ldr.w   r5, [r1, #12]
     /* what the biases add */
-    rsb     r7, r4, #0
-    and     r5, r11, r7
-    rsb     r9, r12, #0
-    and     r8, r10, r9
-    add.w   r8, r5, r8
-    add     r5, r11, r10
-    lsl     r8, r8, #1
-    add.w   r5, r5, r8
-    rsb     r5, r5, #0xffffffff
-    /* flip each operand whose factor is negative */
-    and     r7, r11, r7
-    and     r9, r10, r9
-    add     r8, r7, r9
-    lsl     r7, r5, #26
-    vmov    s0, r7
-    lsr     r5, r5, #6
-    vmov    s1, r5
-    rsb     r4, r4, #0
-    mvn     r5, #0xf0000000
-    and     r9, r4, r5
-    eor     r6, r6, r4
-    eor     r3, r3, r4
-    eor     lr, lr, r4
-    vmov    s2, lr
-    ldr.w   r7, [r1, #12]
-    ldr     lr, [r1, #16]
-    eor     r7, r7, r4
-    vmov    s3, r7
-    eor     lr, lr, r4
-    vmov    s4, lr
-    ldr.w   r7, [r1, #20]
-    ldr     lr, [r1, #24]
-    eor     r7, r7, r4
-    vmov    s5, r7
-    eor     lr, lr, r4
-    vmov    s6, lr
-    ldr     r7, [r1, #28]
-    ldr     r4, [r2]
-    ldr     lr, [r2, #4]
-    ldr.w   r1, [r2, #8]
-    eor     r7, r7, r9
-    vmov    s7, r7
+    rsb     r7, lr, #0
+    and     lr, r11, r7
     rsb     r12, r12, #0
-    and     r7, r12, r5
-    eor     r5, r4, r12
-    eor     r4, lr, r12
-    eor     lr, r1, r12
+    and     r4, r10, r12
+    add     r8, lr, r4
+    add     lr, r11, r10
+    lsl     r4, r8, #1
+    add.w   lr, lr, r4
+    rsb     lr, lr, #0xffffffff
+    /* flip each operand whose factor is negative */
+    lsl     r4, lr, #26
+    vmov    s0, r4
+    lsr     lr, lr, #6
+    vmov    s1, lr
+    mvn     lr, #0xf0000000
+    and     r4, r7, lr
+    eor     r6, r6, r7
+    eor     r3, r3, r7
+    eor     r9, r9, r7
+    vmov    s2, r9
+    eor     r5, r5, r7
+    vmov    s3, r5
+    ldr     r9, [r1, #16]
+    ldr.w   r5, [r1, #20]
+    eor     r9, r9, r7
+    vmov    s4, r9
+    eor     r5, r5, r7
+    vmov    s5, r5
+    ldr     r5, [r1, #24]
+    ldr     r1, [r1, #28]
+    eor     r5, r5, r7
+    vmov    s6, r5
+    eor     r1, r1, r4
+    vmov    s7, r1
+    and     r7, r12, lr
+    ldr     r5, [r2]
+    ldr     r4, [r2, #4]
+    ldr     lr, [r2, #8]
     ldr     r9, [r2, #12]
     ldr.w   r1, [r2, #16]
+    eor     r5, r5, r12
+    eor     r4, r4, r12
+    eor     lr, lr, r12
     eor     r9, r9, r12
     vmov    s8, r9
     eor     r1, r1, r12
@@ -5620,32 +5611,31 @@ _\name:
     .cfi_offset r11, -8
     .cfi_offset lr, -4
     vmov    s0, r0
-    ldr     r12, [r2]
-    ldr     r9, [r1]
+    ldr     lr, [r2]
+    ldr     r8, [r1]
     ldr     r2, [r1, #4]
     ldr     r3, [r1, #8]
     ldr     r4, [r1, #12]
     ldr     r5, [r1, #16]
     ldr     r0, [r1, #20]
     ldr     r7, [r1, #24]
-    ldr     lr, [r1, #28]
+    ldr     r12, [r1, #28]
     /* flip d if f is -1, and take off its bias */
-    lsr     r1, r12, #1
-    and     r12, r1, #1
-    rsb     r8, r12, #0
+    lsr     r1, lr, #1
+    and     r1, r1, #1
+    rsb     lr, r1, #0
     mvn     r1, #0xf0000000
-    and     r6, r8, r1
-    eor     r1, r9, r8
-    eor     r2, r2, r8
-    eor     r3, r3, r8
-    eor     r4, r4, r8
-    eor     r5, r5, r8
-    eor     r0, r0, r8
-    eor     r7, r7, r8
+    and     r6, lr, r1
+    eor     r1, r8, lr
+    eor     r2, r2, lr
+    eor     r3, r3, lr
+    eor     r4, r4, lr
+    eor     r5, r5, lr
+    eor     r0, r0, lr
+    eor     r7, r7, lr
     vmov    s1, r7
-    eor     lr, lr, r6
-    vmov    s2, lr
-    rsb     lr, r12, #0
+    eor     r12, r12, r6
+    vmov    s2, r12
     and     r12, lr, #1
     eor     r10, r12, #0xffffffff
     and     r12, lr, #0
@@ -6220,7 +6210,7 @@ _\name:
  * The result must be apart from the inputs.
  * Method: direct.
  * On entry: r in r0, a in r1, b in r2, m in r3.
- * Works in: lr, r0-r12, s0-s10.
+ * Works in: lr, r0-r12, s0-s9.
  * Saves: r4-r11, lr.
  */
     function p248_5_transform_24_252_252, local
@@ -6239,95 +6229,91 @@ _\name:
     vmov    s0, r0
     ldr     r10, [r3]
     ldr     r9, [r3, #4]
-    ldr     r5, [r3, #8]
-    ldr     r7, [r3, #12]
+    ldr.w   r7, [r3, #8]
+    ldr     r8, [r3, #12]
     ldr     r0, [r1]
     ldr     r4, [r1, #4]
-    ldr     r12, [r1, #8]
-    ldr     r8, [r1, #12]
+    ldr.w   r5, [r1, #8]
+    ldr     r12, [r1, #12]
     ldr     lr, [r1, #16]
     /* what the biases add */
     rsb     r3, r10, #0x1000000
     sub     r6, r3, r9
+    rsb     r7, r7, #0
+    and     r3, r10, r7
+    rsb     r11, r8, #0
+    and     r8, r9, r11
+    add.w   r3, r3, r8
     /* flip each operand whose factor is negative */
-    rsb     r3, r5, #0
-    and     r3, r10, r3
-    rsb     r11, r7, #0
-    and     r11, r9, r11
-    add.w   r3, r3, r11
-    lsl     r11, r6, #27
-    vmov    s1, r11
+    lsl     r8, r6, #27
+    vmov    s1, r8
     lsr     r6, r6, #5
     vmov    s2, r6
-    rsb     r5, r5, #0
     mvn     r6, #0xf0000000
-    and     r11, r5, r6
-    eor     r0, r0, r5
-    eor     r4, r4, r5
-    eor     r12, r12, r5
-    eor     r8, r8, r5
-    vmov    s3, r8
-    eor     lr, lr, r5
+    and     r8, r7, r6
+    eor     r0, r0, r7
+    eor     r4, r4, r7
+    eor     r5, r5, r7
+    eor     r12, r12, r7
+    eor     lr, lr, r7
+    vmov    s3, lr
+    ldr     lr, [r1, #20]
+    eor     lr, lr, r7
     vmov    s4, lr
-    ldr     r8, [r1, #20]
     ldr     lr, [r1, #24]
-    eor     r8, r8, r5
-    vmov    s5, r8
-    eor     lr, lr, r5
-    vmov    s6, lr
-    ldr     r8, [r1, #28]
-    ldr.w   r5, [r2]
-    ldr     lr, [r2, #4]
+    eor     lr, lr, r7
+    vmov    s5, lr
+    ldr.w   r7, [r1, #28]
+    ldr     lr, [r2]
+    ldr.w   r1, [r2, #4]
+    eor     r7, r7, r8
+    vmov    s6, r7
+    and     r8, r11, r6
+    eor     r7, lr, r11
+    eor     r6, r1, r11
     ldr.w   r1, [r2, #8]
-    eor     r8, r8, r11
-    vmov    s7, r8
-    rsb     r8, r7, #0
-    and     r7, r8, r6
-    eor     r6, r5, r8
-    eor     r5, lr, r8
-    eor     r1, r1, r8
-    ldr     r11, [r2, #12]
+    ldr     lr, [r2, #12]
+    eor     r1, r1, r11
+    eor     lr, lr, r11
+    vmov    s7, lr
     ldr     lr, [r2, #16]
-    eor     r11, r11, r8
-    vmov    s8, r11
-    eor     lr, lr, r8
+    eor     lr, lr, r11
+    vmov    s8, lr
+    ldr     lr, [r2, #20]
+    eor     lr, lr, r11
     vmov    s9, lr
-    ldr     r11, [r2, #20]
     ldr     lr, [r2, #24]
-    eor     r11, r11, r8
-    vmov    s10, r11
-    eor     lr, lr, r8
+    eor     lr, lr, r11
     ldr.w   r2, [r2, #28]
-    eor     r8, r2, r7
+    eor     r8, r2, r8
     /* u * a + v * b */
     umull   r0, r2, r0, r10
-    umaal   r0, r3, r6, r9
+    umaal   r0, r3, r7, r9
     umaal   r2, r3, r4, r10
     mov     r4, #0
-    umaal   r2, r4, r5, r9
-    umaal   r3, r4, r12, r10
+    umaal   r2, r4, r6, r9
+    umaal   r3, r4, r5, r10
     mov     r5, #0
     umaal   r3, r5, r1, r9
-    vmov    r1, s3
-    umaal   r4, r5, r1, r10
+    umaal   r4, r5, r12, r10
     mov     r6, #0
-    vmov    r1, s8
+    vmov    r1, s7
     umaal   r4, r6, r1, r9
-    vmov    r1, s4
+    vmov    r1, s3
     umaal   r5, r6, r1, r10
     mov     r12, #0
-    vmov    r1, s9
+    vmov    r1, s8
     umaal   r5, r12, r1, r9
-    vmov    r1, s5
+    vmov    r1, s4
     umaal   r6, r12, r1, r10
     mov     r1, #0
-    vmov    r7, s10
+    vmov    r7, s9
     umaal   r6, r1, r7, r9
-    vmov    r7, s6
+    vmov    r7, s5
     umaal   r12, r1, r7, r10
     mov     r7, #0
     umaal   r12, r7, lr, r9
-    vmov    lr, s7
+    vmov    lr, s6
     umaal   r1, r7, lr, r10
     vmov    lr, s1
     umaal   lr, r1, r8, r9

@@ -39,7 +39,7 @@ def _select(program: Program, op: Op) -> Op:
     """An immediate of 0 is the zero register. It comes first in `rsb` and `csel`."""
     if op.name == "csel" and program.constants.get(op.ins[0]) == 0:
         return replace(op, ins=op.ins[1:], immediate=0)
-    if op.name not in ("add", "sub", "and", "orr") or op.shift:
+    if op.name not in ("add", "sub", "and") or op.shift:
         return op
     ins = op.ins[::-1] if op.name != "sub" and op.ins[0] in program.constants else op.ins
     first, second = (program.constants.get(value) for value in ins)
@@ -52,8 +52,8 @@ def _select(program: Program, op: Op) -> Op:
         return replace(op, name="rsb" if op.name == "sub" else op.name, ins=ins[1:], immediate=0)
     if second is None:
         return op
-    is_logical, most = op.name in ("and", "orr"), 1 << 12 if op.carry_in is None else 1
-    fits = not second or (is_run(second) if is_logical else second < most)
+    most = 1 << 12 if op.carry_in is None else 1
+    fits = not second or (is_run(second) if op.name == "and" else second < most)
     return replace(op, ins=ins[:1], immediate=second) if fits else op
 
 
