@@ -30,7 +30,7 @@ report: $(INSTALLED)
 	$(BIN)/python scripts/figures.py
 
 check-report: $(INSTALLED)
-	FIELDSMITH_JOBS=1 $(BIN)/python scripts/figures.py --check
+	FIELDSMITH_JOBS=1 $(BIN)/python scripts/figures.py --check $(TABLES)
 
 check-manual: $(INSTALLED)
 	$(BIN)/python scripts/manual.py

@@ -96,6 +96,7 @@ def test_a_planted_fault_is_not_proved(
 
 
 @pytest.mark.parametrize("operation", ["inv", "is_square"])
+@pytest.mark.long
 def test_too_few_steps_pass_the_tests_and_are_not_proved(tmp_path, operation):
     """Random operands need about 2.03 steps for each bit, and the worst need 2.3."""
     with mock.patch.object(gcd, "steps_needed", lambda p: steps_needed(p) - 40):

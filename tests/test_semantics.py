@@ -107,6 +107,7 @@ def _check(mode, folder):
     ],
     ids=str,
 )
+@pytest.mark.long
 def test_each_accepted_form_has_its_whole_effect(tmp_path, mode):
     """The divisions compute nothing: their records only refuse."""
     wrong, untested, share = in_child(partial(_check, mode, tmp_path))

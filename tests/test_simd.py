@@ -152,6 +152,7 @@ int main(void) {
 
 
 @needs_host("x86-64")
+@pytest.mark.long
 def test_c_chains_formulas_on_a_cpu_with_or_without_ifma(tmp_path):
     options = {"prefix": "f", "effort": 0}
     shared = compile_resident(["xdbl", "xadd"], P, "x86-64", simd=True, **options).write(tmp_path)

@@ -44,6 +44,7 @@ def test_a_zero_word_of_m_costs_no_multiply(tmp_path, redc):
 
 
 @pytest.mark.parametrize("target", ["cortex-m4f", "cortex-m4"])
+@pytest.mark.long
 def test_cycles_agree_with_the_counter_that_measured_the_peers(tmp_path, target):
     path = ROOT.parent / "shared" / "yardstick.py"
     if not path.exists():
