@@ -35,6 +35,10 @@ def _slice(code: Multiplier, x: Number, start: int, end: int, name: str) -> Numb
     return Number.of(code, x.words[start:end], most, name)
 
 
+def _without_top_word(code: Multiplier, x: Number) -> Number:
+    return _slice(code, x, 0, len(x.words) - 1, x.name)
+
+
 def _halves(code: Multiplier, x: Number, half: int) -> tuple[Number, Number]:
     low = _slice(code, x, 0, half, f"{x.name}.low")
     return low, _slice(code, x, half, len(x.words), f"{x.name}.high")
@@ -54,7 +58,7 @@ def _without_carry_words(
 ) -> Product[Number]:
     """A top word that is one bit selects a row by a mask, and stays out of the recursion."""
     x, y = (
-        _slice(code, each, 0, len(each.words) - 1, each.name)
+        _without_top_word(code, each)
         if len(each.words) > 1 and code.limits[each.words[-1]] == 1
         else each
         for each in product[:2]
@@ -143,7 +147,7 @@ def _with_top_words_apart(
 ) -> Iterator[Pause]:
     """A short word's row is cheap, and stays out of the recursion."""
     for x, y, _ in products:
-        rest_x, rest_y = (_slice(code, each, 0, len(each.words) - 1, each.name) for each in (x, y))
+        rest_x, rest_y = _without_top_word(code, x), _without_top_word(code, y)
         rest = double_product(code, split, Product(rest_x, rest_x if x is y else rest_y))
         columns.add_words(0, rest.words)
         code.stage, top = "the rows of the top words", x.words[-1]

@@ -74,11 +74,14 @@ class AArch64(Target):
             starts = [{**start, **spared} for start in (*starts, {})]
         return starts
 
+    def _waits_for_multiplier(self, program: Program) -> bool:
+        return self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes
+
     def instructions_per_fetch_cycle(self, program: Program) -> int:
-        return 8 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 4
+        return 8 if self._waits_for_multiplier(program) else 4
 
     def calls_priced(self, program: Program) -> int:
-        return 2 if self.cpu in SLOW_MULTIPLIERS and not program.uses_lanes else 1
+        return 2 if self._waits_for_multiplier(program) else 1
 
     def select(self, program: Program, ops: list[Op]) -> list[Op]:
         """A selection is written for a borrow, which clears the flag that a sum's carry sets."""

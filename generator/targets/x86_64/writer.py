@@ -103,7 +103,7 @@ class X86Writer(Writer):
         line("shr", is_negative, 63)
         line("cmove", total, f)
         line("add", total, g)
-        line("mov", swapped, minus_two)
+        line("mov", swapped, minus_two)  # a copy takes no ALU, and an immediate does
         line("sub", swapped, zeta)
         line("dec", zeta)
         line("test", g, is_negative)
