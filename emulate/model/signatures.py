@@ -151,7 +151,7 @@ class Operation:
     overlays_half: bool = False
     # If it repeats a step COUNT times, this pairs each part of the result with the input it feeds.
     feeds: tuple[tuple[str, str], ...] = ()
-    # Results equal their meaning modulo their bounds, which are powers of two.
+    # Results equal their meaning modulo their bounds.
     wraps: bool = False
     # Its meaning depends on its operands as integers, and not only on their residues.
     needs_integers: bool = False

@@ -12,7 +12,8 @@ _PRODUCTS = ("mul", "sqr", "mul_wide", "sqr_wide", "sum_of_products", "fp2_mul",
 # Only particular libraries and formulas want these.
 _FP2_PARTS = ("fp2_mul_re", "fp2_mul_im", "fp2_sqr_re", "fp2_sqr_im")
 _FUSED = ("fp2_sum_of_products", "add_sub", "fp2_add_sub")
-_ONLY_IN_WORDS = (*_FP2_PARTS, *_FUSED, "mul_words", "sub_both_wide")
+_WRAPPED = ("add_wrapped", "sub_wrapped", "neg_wrapped")
+_ONLY_IN_WORDS = (*_FP2_PARTS, *_FUSED, *_WRAPPED, "mul_words", "sub_both_wide")
 ONLY_ON_REQUEST = (*_ONLY_IN_WORDS, "unpack_any", "reverse_bytes", "is_odd")
 # On long elements, each test of one of these takes minutes in the emulator.
 _ROOTS = ("sqrt", "exp3div4", "sqrt_ratio", "fp2_sqrt")

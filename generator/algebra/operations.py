@@ -74,9 +74,9 @@ STRAIGHT_LINE: dict[str, Recipe] = {
     **dict.fromkeys(("mul_wide", "mul_words"), _gives(r=a * b)),
     "sqr_wide": _gives(r=a * a),
     "mul_small": _gives(r=a * k),
-    **dict.fromkeys(("add", "add_plain", "add_wide"), _gives(r=a + b)),
-    **dict.fromkeys(("sub", "sub_plain", "sub_wide"), _gives(r=a - b)),
-    "neg": _gives(r=-a),
+    **dict.fromkeys(("add", "add_plain", "add_wide", "add_wrapped"), _gives(r=a + b)),
+    **dict.fromkeys(("sub", "sub_plain", "sub_wide", "sub_wrapped"), _gives(r=a - b)),
+    **dict.fromkeys(("neg", "neg_wrapped"), _gives(r=-a)),
     "half": _gives(r=halve(a)),
     **dict.fromkeys(
         ("copy", "reduce", "pack", "unpack_any", "to_words", "from_words"), _gives(r=a)

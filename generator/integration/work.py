@@ -20,7 +20,8 @@ from ..emit.output import Output
 from ..emit.render import filled_in
 from ..profiles.library import Edit, ParameterSet
 from ..spec import load_spec
-from ..targets.registry import has_simd
+from ..targets.registry import simd_runs_everywhere
+from .builds import any_cpu_files, build_conditions
 from .changes import changed
 from .recognition import recognise, require_as_tried
 from .tree import Tree
@@ -38,10 +39,17 @@ class Integration:
         self.sets = [each for each in self.library.sets if (tree.root / each.if_present).exists()]
         if not self.sets:
             raise BadInput(f"{tree.shown('')} has no parameter set that the profile knows")
-        simd = has_simd(target) and bool(self.library.formulas)
+        simd = simd_runs_everywhere(target) and bool(self.library.formulas)
         self._options = given | {"simd": simd if given.get("simd") is None else given["simd"]}
         spec = load_spec(self.sets[0].prime)
-        compiler_for(spec.p, spec.options(target, **self._options))
+        compiler = compiler_for(spec.p, spec.options(target, **self._options))
+        self._shared_values = {
+            "target": target,
+            "word_bits": self.machine.word_bits,
+            "simd": self._options["simd"],
+            "wipe": compiler.options.wipe,
+            **build_conditions(compiler),
+        }
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
         self.edited: dict[str, bytes | None] = {}
@@ -57,8 +65,7 @@ class Integration:
 
     def _values(self, own: ParameterSet) -> dict[str, Any]:
         prefix = own.prefix or load_spec(own.prime).name
-        shared = {"target": self.machine.name, "simd": self._options["simd"]}
-        return {"prefix": prefix, "folder": own.folder, **shared, **own.values}
+        return {"prefix": prefix, "folder": own.folder, **self._shared_values, **own.values}
 
     def _filled_in(self, template: str, values: Mapping[str, Any]) -> str:
         return filled_in(template, values, f"profile {self.profile.name}, a template of [library]")
@@ -71,27 +78,35 @@ class Integration:
         for change in edit.changes:
             at, put = (self._filled_in(each, values) for each in (change.at, change.put))
             try:
-                text = changed(text, structs.replace(change, at=at, put=put))
+                text = changed(text, structs.replace(change, at=at, put=put), edit.if_defined)
             except (BadInput, re.error) as error:
                 raise BadInput(f"cannot edit {self.tree.shown(name)}: {error}") from None
         text = text.replace("\n", "\r\n") if b"\r\n" in data else text
         self.edited[name] = text.encode(errors="surrogateescape") or None
 
     def outputs(self, own: ParameterSet, progress: Progress) -> Iterator[Output]:
-        spec, target = load_spec(own.prime), self.machine.name
         options = self._options | {"prefix": self._values(own)["prefix"]}
+        yield from self._outputs_for(self.machine.name, own, options, progress)
+        if self.library.any_cpu and self.machine.features:
+            options |= {"simd": False, "cpu": None}
+            yield from self._outputs_for(f"c{self.machine.word_bits}", own, options, progress)
+
+    def _outputs_for(
+        self, target: str, own: ParameterSet, options: dict[str, Any], progress: Progress
+    ) -> Iterator[Output]:
+        spec = load_spec(own.prime)
         profile = self._profile_argument or self.profile.name
         yield generate(spec, target, progress=progress, profile=profile, **options)
         if not self.library.formulas:
             return
         alone, on_states = list[Formula](), list[Formula]()
         for name, use in self.library.formulas.items():
-            if use.simd not in (None, options["simd"]) or not self._is_among(use.targets):
+            if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
                 continue
             formula = replace(self.profile.formula(use.source).for_points(use.points), name=name)
             formula = formula.in_a_loop() if use.form == "repeat" else formula
             (on_states if use.form == "state" else alone).append(formula)
-        command = f"fieldsmith integrate . --target {target}"
+        command = f"fieldsmith integrate . --target {self.machine.name}"
         with warnings.catch_warnings():
             # The user did not ask for lanes, so a formula that is faster without them is no news.
             warnings.simplefilter("ignore", DoubtfulInput)
@@ -99,7 +114,11 @@ class Integration:
         yield bundle
 
     def new_files(self, own: ParameterSet, outputs: list[Output]) -> dict[str, bytes]:
-        files = {name: data for output in outputs for name, data in output.files.items()}
+        portable = [each for each in outputs if each.suffix != self.machine.source_suffix]
+        assembly = [each for each in outputs if each not in portable]
+        files = {name: data for output in assembly for name, data in output.files.items()}
+        if portable:
+            files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
             files[name] = self._filled_in(self.profile.text(source), self._values(own)).encode()
         paths = {f"{own.folder}/{name}": data for name, data in files.items()}

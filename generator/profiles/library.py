@@ -1,9 +1,9 @@
 """The `[library]` table of a profile: how to recognise a source tree, and what to change in it."""
 
 import re
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, ValidationError, convert
+from msgspec import Meta, Struct, ValidationError, convert
 
 from emulate.errors import BadInput, quoted
 
@@ -56,6 +56,8 @@ class Edit(_Table, frozen=True):
     # Whether it is made for each parameter set, or only once.
     each_set: bool = False
     targets: list[str] = []
+    # In C, the changes count only where this macro is defined. Other builds see the file as it was.
+    if_defined: Annotated[str, Meta(pattern=r"\A\w*\Z")] = ""
 
 
 class Library(_Table, frozen=True):
@@ -70,6 +72,9 @@ class Library(_Table, frozen=True):
     formulas: dict[str, FormulaUse] = {}
     # This maps the names of further files for each set to their templates.
     files: dict[str, str] = {}
+    # Where not every CPU of the target runs the assembly, each set also gets portable C, and the
+    # files P_any_cpu.c and P_any_cpu.S, which choose between the two at run time.
+    any_cpu: bool = False
     # By file, the start of the SHA-256 of the text that the edits were tried on.
     digests: dict[str, str] = {}
     # Files that are not edited, but must be as they were tried.

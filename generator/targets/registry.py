@@ -41,6 +41,11 @@ def has_simd(name: str) -> bool:
     return name in _SIMD_TARGETS
 
 
+def simd_runs_everywhere(name: str) -> bool:
+    """Whether every CPU of the target has its vector unit, or the code asks before it uses it."""
+    return has_simd(name) and (_SIMD_TARGETS[name][0] == name or _SIMD_TARGETS[name][1].is_optional)
+
+
 def simd_target_for(target: Target) -> SimdTarget:
     if (name := target.machine.name) not in _SIMD_TARGETS:
         is_in_lanes = target.machine.vector_bits or target.machine.has_neon

@@ -98,7 +98,8 @@ class Representation:
             STRAIGHT_LINE[name](Evaluation(lanes.arithmetic(program, contract, choose), choose))
             return
         code = self.multiplier(program, self.unit, self.field.words, choose)
-        modular = self.modular(code, self.field.p)
+        wraps = contract.operation.wraps and not shape
+        modular = self.modular(code, contract.bound(contract.outputs[0]) if wraps else self.field.p)
         arithmetic = WordArithmetic(contract, self.field, modular, self._products, self._reductions)
         if shape:
             SHAPED_KERNELS[name](arithmetic, **shape)

@@ -44,7 +44,7 @@ def _require_contract(flow: Dataflow, kernel: Kernel, naming: Naming) -> None:
 
 def prove_routine(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
     """Return the names of the callees."""
-    if kernel.contract.operation.overlays_half:
+    if kernel.contract.operation.overlays_half or kernel.contract.operation.wraps:
         raise NotARoutine
     callees: set[str] = set()
     for buffers in reversed(list(kernel.contract.aliasings())):

@@ -70,6 +70,8 @@ class Evaluation:
     def _apply(self, call: KernelCall) -> None:
         contract, ring = call.callee.contract, self.ring
         operation = contract.operation
+        if operation.wraps:
+            raise Stuck(f"cannot follow the result of {call.callee.name} modulo p")
         known: dict[str, Any] = {part: self[number] for part, number in call.inputs.items()}
         if operation.feeds:
             known[COUNT.name] = call.inputs[COUNT.name].constant
