@@ -16,8 +16,7 @@ def assumptions(manifest: Manifest) -> list[str]:
             passed = kernel.contract.parameter_names
             lines.append(f"Assumed: {name} is called with ({', '.join(passed)}).")
     for symbol in dict.fromkeys(x for kernel in manifest.kernels.values() for x in kernel.when):
-        taken = sorted({k.when[symbol] for k in manifest.kernels.values() if symbol in k.when})
-        lines.append(f"Not covered: calls while {symbol} is not {' or '.join(map(str, taken))}.")
+        lines.append(f"Assumed: nothing but this code changes {symbol}.")
     if manifest.scratch:
         lines.append(f"Assumed: no caller needs {', '.join(manifest.scratch)} to be kept.")
     if compiled := [file.name for file in manifest.files if is_c(file)]:

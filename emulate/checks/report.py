@@ -1,10 +1,11 @@
 """Run the checks over a whole manifest."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import BadInput, Fault, internal_error
+from ..model.image import Image
 from ..model.manifest import Kernel, Manifest, load_manifest
 from ..proof import Proof, with_callees
 from ..proof.deadline import DEFAULT_TIME_LIMIT
@@ -44,6 +45,8 @@ class Report:
     # All the code in the file, with each shared subroutine counted once.
     code_bytes: int
     coverage: Coverage = field(default_factory=Coverage)
+    # The functions that the source exports and the manifest does not list. Nothing checks them.
+    left_out: Sequence[str] = ()
 
     @property
     def failures(self) -> list[str]:
@@ -53,6 +56,14 @@ class Report:
     @property
     def passed(self) -> bool:
         return not self.failures
+
+
+def _left_out(manifest: Manifest, image: Image) -> list[str]:
+    """A second name for a listed function is not left out."""
+    listed = {image.symbols[kernel.symbol] for kernel in manifest.kernels.values()}
+    others = (name for name in sorted(image.exports) if image.symbols[name] not in listed)
+    sections = ((name, image.section_at(image.even(image.symbols[name]))) for name in others)
+    return [name for name, section in sections if section and section.executable]
 
 
 def check(
@@ -98,7 +109,7 @@ def check(
         kernel = loaded.kernels[name]
         counts, verification = tested(kernel)
         failure = verification.failure if verification else None
-        if not prove or (test and failure):
+        if not prove:
             return counts, verification, None
         try:
             proof = others.extend(kernel, prove_kernel(loaded, image, kernel, time_limit))
@@ -107,7 +118,7 @@ def check(
         if failure and proof.verdict == "proved":
             return counts, verification, Proof("refuted", "a run in the emulator went wrong")
         # The verdict already says what is wrong with code that could not even be counted.
-        return counts, None if failure else verification, proof
+        return counts, verification if test else None, proof
 
     rows, names = {}, list(loaded.kernels)
     for name, results in zip(names, parallel_map(one, names), strict=True):
@@ -121,7 +132,7 @@ def check(
         for variant in variants
         for problem in wrong_constants(variant.manifest, variant.image)
     ]
-    return Report(loaded, rows, wrong, image.code_bytes, coverage)
+    return Report(loaded, rows, wrong, image.code_bytes, coverage, _left_out(loaded, image))
 
 
 def verify(manifest: Manifest | Path | str) -> Report:
@@ -130,5 +141,5 @@ def verify(manifest: Manifest | Path | str) -> Report:
 
 
 def prove(manifest: Manifest | Path | str, *, time_limit: float = DEFAULT_TIME_LIMIT) -> Report:
-    """Prove each kernel's contract for every input in range."""
-    return check(manifest, test=False, time_limit=time_limit)
+    """Test each kernel, and prove its contract for every input in range."""
+    return check(manifest, time_limit=time_limit)

@@ -13,12 +13,13 @@ folder whose registers have other names translates them in its parser and in `re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from .machine import Machine
 from .operands import Instruction, Parsed
 
 if TYPE_CHECKING:
+    from ..proof.kernel.polynomial import Word
     from ..proof.machine.code import Code
     from ..proof.machine.state import State
 
@@ -110,6 +111,23 @@ class Emulator(ABC):
         return None
 
 
+class Cpu(ABC):
+    """A processor, or any processor at all, as code that asks for its features sees it."""
+
+    # The name of each atom that stands for an unknown answer.
+    ANSWER: ClassVar = "the CPU's answer"
+    # What keeps it from running a wider target's code. It is empty for any processor at all.
+    lacks: str
+
+    @abstractmethod
+    def answer(self, state: "State", instruction: Instruction) -> bool:
+        """Apply the instruction if it asks the CPU, and say whether it does."""
+
+    @abstractmethod
+    def apple_words(self, state: "State") -> dict[tuple[int, int], "Word"]:
+        """By address and size, the answers that Apple's systems keep in memory."""
+
+
 @dataclass(frozen=True)
 class Semantics:
     """How the prover runs the instruction set."""
@@ -123,3 +141,5 @@ class Semantics:
     require_on_core: Callable[["State", Instruction], None] = lambda state, instruction: None
     # The instructions from a position on that must run together, such as an IT and its block.
     unit_at: Callable[["Code", int], Sequence[Instruction]] = lambda code, at: (code.at(at),)
+    # Any processor of the first machine, and then those that just fall short of the second.
+    cpus: Callable[[Machine, Machine], Iterable[Cpu]] = lambda usual, wider: ()

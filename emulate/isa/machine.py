@@ -19,6 +19,8 @@ class Convention:
     shadow_bytes: int = 0
     # How far below the stack pointer a function may keep data.
     red_zone: int = 0
+    # Whether a 32-bit result must fill its register with copies of its top bit.
+    extends_results: bool = False
 
     @property
     def word_bytes(self) -> int:

@@ -60,6 +60,11 @@ class Contract:
         """The counts that it takes, if its operation repeats."""
         return range(self.least_count, self.bound(COUNT))
 
+    @property
+    def largest_flag(self) -> int:
+        """Where elements are packed, a flag has a bit for each."""
+        return (1 << self.layout.lanes) - 1 if self.layout.lanes > 1 else self.operation.true_is
+
     def out_of_range(self, argument: Argument, value: int, part: str = "") -> str | None:
         """Describe the range that the value breaks, or return None if it is in range."""
         layout, bound = self.layout, self.bound(argument, part)

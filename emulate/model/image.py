@@ -43,6 +43,7 @@ class Image:
     promises_landing_pads: bool = False
     # Each place that refers to an undefined symbol, with the symbol's name.
     unresolved: Mapping[int, str] = field(default_factory=dict)
+    exports: frozenset[str] = frozenset()
     # This gives the file and line of an address. It can be slow, so only failures ask for it.
     source_line: Callable[[int], str | None] | None = field(default=None, compare=False)
 

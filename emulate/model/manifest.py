@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from msgspec import UNSET
 
@@ -35,6 +35,14 @@ FEWEST_LIMB_BITS, MOST_LIMBS = 4, 100
 _KEYS = ManifestTable.__struct_fields__
 
 
+class Leftovers(NamedTuple):
+    """Where a function that does not wipe may leave secrets, besides the flags and its clobbers."""
+
+    registers: tuple[str, ...] = ()
+    # So many bytes below the stack pointer at the call.
+    stack_bytes: int = 0
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -52,6 +60,8 @@ class Kernel:
     needs: str = ""
     # The contract is for when each of these 32-bit variables has its value.
     when: Mapping[str, int] = field(default_factory=dict)
+    # In a manifest that wipes, a helper with this leaves the wiping to its caller.
+    leaves: Leftovers | None = None
 
 
 @dataclass(frozen=True)
@@ -99,9 +109,12 @@ class Manifest:
         """The machine and the memory that the kernel is checked with."""
         for symbol, value in kernel.when.items():
             image = image.with_variable(symbol, value)
+        return self.with_units_for(kernel), image
+
+    def with_units_for(self, kernel: Kernel) -> "Manifest":
         if not kernel.needs:
-            return self, image
-        return replace(self, machine=self.machine.with_units_of(MACHINES[kernel.needs])), image
+            return self
+        return replace(self, machine=self.machine.with_units_of(MACHINES[kernel.needs]))
 
     def for_windows(self) -> "Manifest":
         """Describe the same kernels as a Windows program calls them."""
@@ -171,6 +184,9 @@ def _kernel_document(kernel: Kernel) -> dict[str, Any]:
         document["operation"] = contract.operation.name
     document |= {"shape": dict(contract.operation.shape)} if contract.operation.shape else {}
     document |= {key: getattr(kernel, key) for key in ("needs", "when") if getattr(kernel, key)}
+    if kernel.leaves:
+        registers, stack_bytes = kernel.leaves
+        document["leaves"] = {"registers": " ".join(registers), "stack_bytes": stack_bytes}
     if kernel.choices:
         document["choices"] = {
             question: "+".join(map(str, answer)) if isinstance(answer, tuple) else answer
@@ -246,8 +262,10 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
             require_known("target in 'needs'", filter(None, [kernel.needs]), alike)
             if not table.command:
                 _warn_of_narrowed_inputs(kernel)
-            if kernel.contract.clobbers and table.wipe:
-                raise BadInput("where kernels wipe, none may clobber")
+            if kernel.leaves and not (kernel.helper and table.wipe):
+                raise BadInput("only a helper in a manifest with 'wipe' can have 'leaves'")
+            if kernel.contract.clobbers and table.wipe and not kernel.leaves:
+                raise BadInput("a helper that wipes may not clobber; give it 'leaves'")
         except BadInput as error:
             raise BadInput(f"kernel {quoted(name)}: {error}") from None
     return kernels
@@ -334,4 +352,7 @@ def parse_kernel(name: str, entry: object, layout: Layout, helper: bool) -> Kern
     if not all(0 <= value < 1 << 32 for value in table.when.values()):
         raise BadInput("each value in 'when' must fit in 32 bits")
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints)
+    if table.leaves:
+        leaves = Leftovers(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
+        kernel = replace(kernel, leaves=leaves)
     return replace(kernel, guessed=tuple(table.guessed), needs=table.needs, when=table.when)

@@ -1,8 +1,8 @@
 """The keys of a manifest, and their types. A key is UNSET where its default depends on others."""
 
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 
 class ManifestTable(Struct, kw_only=True):
@@ -56,6 +56,11 @@ class BufferTable(Struct, forbid_unknown_fields=True):
     limbs: LimbsTable | None = None
 
 
+class LeavesTable(Struct, forbid_unknown_fields=True):
+    registers: str
+    stack_bytes: Annotated[int, Meta(ge=0, le=1 << 22)]
+
+
 class KernelTable(Struct, forbid_unknown_fields=True):
     symbol: str
     operation: str | UnsetType = UNSET
@@ -67,6 +72,7 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     shape: dict[str, int] = {}
     needs: str = ""
     when: dict[str, int] = {}
+    leaves: LeavesTable | None = None
     method: str = ""
     contract: dict[str, Any] = {}
     # No check reads the generator's choices, so they may be anything.

@@ -10,7 +10,8 @@ Kind = Literal[
 ]
 Values = Mapping[str, Any]
 # This is the value of a true flag, which has 32 bits on every target.
-FLAG_MASK = (1 << 32) - 1
+FLAG_BITS = 32
+FLAG_MASK = (1 << FLAG_BITS) - 1
 
 
 class Ring(Protocol):

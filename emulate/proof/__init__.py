@@ -1,6 +1,7 @@
 """Prove a kernel's contract from its assembled bytes, for every input in range."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from ..errors import internal_error
@@ -12,6 +13,7 @@ from .contracts.arrays import prove_every_length
 from .contracts.dataflow import NotARoutine
 from .contracts.divsteps import prove_divsteps
 from .contracts.entries import prove_forwarding
+from .contracts.first_call import prove_first_call
 from .contracts.loops import prove_repeated
 from .contracts.routines import prove_routine
 from .contracts.straight import prove_straight
@@ -43,8 +45,18 @@ def _verdict(
     return Proof(verdict, detail, address=address)
 
 
+def _twins(manifest: Manifest, kernel: Kernel) -> list[Kernel]:
+    """The helpers to which an exported kernel could simply pass its call."""
+    helpers = (each for each in manifest.kernels.values() if each.helper and not each.when)
+    return [] if kernel.helper else [x for x in helpers if x.contract == kernel.contract]
+
+
 def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
     _require_landing_pad(code, kernel)
+    for twin in _twins(manifest, kernel):
+        with suppress(Stuck):
+            prove_forwarding(manifest, code, kernel, code.image.symbols[twin.symbol], twin)
+            return frozenset({twin.name})
     if kernel.contract.operation.feeds:
         return prove_repeated(manifest, code, kernel)
     if kernel.contract.operation.for_count:
@@ -72,9 +84,14 @@ def attempt_proof(
     manifest: Manifest, image: Image, kernel: Kernel, time_limit: float = DEFAULT_TIME_LIMIT
 ) -> Proof:
     """Try to prove the kernel by reasoning alone, with no test run."""
-    manifest, image = manifest.for_kernel(kernel, image)
+    own, fixed = manifest.for_kernel(kernel, image)
+    code = Code(fixed)
+    proof = _verdict(code, partial(_prove, own, code, kernel), time_limit)
+    if proof.verdict != "proved" or kernel.helper or not kernel.when:
+        return proof
     code = Code(image)
-    return _verdict(code, partial(_prove, manifest, code, kernel), time_limit)
+    first = _verdict(code, partial(prove_first_call, manifest, code, kernel), time_limit)
+    return proof if first.verdict == "proved" else first
 
 
 def landing_pad_proof(image: Image, kernel: Kernel) -> Proof:
@@ -89,4 +106,6 @@ def attempt_forwarding(
     """Prove that the kernel's symbol only passes the call on to `inner`, under that convention."""
     manifest, image = manifest.for_kernel(kernel, image)
     code = Code(image)
-    return _verdict(code, partial(prove_forwarding, manifest, code, kernel, inner, convention))
+    return _verdict(
+        code, partial(prove_forwarding, manifest, code, kernel, inner, kernel, convention)
+    )

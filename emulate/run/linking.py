@@ -1,8 +1,8 @@
 """Link ELF objects so that nothing works by luck.
 
 A user's linker may put each section anywhere. So here each gets a place of its own, with unmapped
-bytes before it, and no constant starts on a page boundary. Code that runs off the end of a section,
-or that forms only part of an address, then fails the checks.
+bytes before it, and no constant starts on a page boundary or has more alignment than it asks for.
+Code that runs off a section's end, or that forms only part of an address, then fails the checks.
 """
 
 import shutil
@@ -54,6 +54,8 @@ def _script(inputs: _Inputs, base: int, discarded: Sequence[str], given: Mapping
         for name, (number, part) in inputs.items():
             if part.flags & EXECUTABLE == executable:
                 place = f"ALIGN(. + {_GAP}, {max(part.alignment, _GAP)})"
+                if not executable and part.alignment < _GAP:
+                    place += f" + {max(part.alignment, 1)}"
                 yield f'{name} {place} : {{ *linked{number}.o("{part.name}") }}'
 
     patterns = " ".join(f"{name}*" for name in discarded)
@@ -149,4 +151,5 @@ def link(
         machine.isa,
         files[0].promises_landing_pads,
         unresolved=_unresolved(inputs, linked, undefined),
+        exports=frozenset(_exported(files) & symbols.keys()),
     )

@@ -69,8 +69,8 @@ def data_objects(manifest: Manifest, folder: Path) -> list[Path]:
     lines, layout = [], manifest.layout
     for index, (symbol, text) in enumerate(manifest.sources.data.items()):
         content = ",".join(map(str, layout.constant_bytes(layout.bound(text))))
-        lines += [f'.section .rodata.given{index}, "a"', f'.globl "{symbol}"', f'"{symbol}":']
-        lines.append(f".byte {content}")
+        lines += [f'.section .rodata.given{index}, "a"', f'.globl "{symbol}"', ".p2align 6"]
+        lines += [f'"{symbol}":', f".byte {content}"]
     if not lines:
         return []
     (source := folder / "data.s").write_text("\n".join(lines) + "\n")

@@ -16,7 +16,7 @@ from ..model.layout import Layout
 from ..model.limits import instruction_limit
 from ..model.machines import Machine
 from ..model.manifest import Kernel, Manifest
-from ..model.signatures import FLAG_MASK, Argument
+from ..model.signatures import FLAG_BITS, FLAG_MASK, Argument
 
 PAGE = 0x1000
 # Each buffer ends at an unmapped page, less the shift that a call asks for.
@@ -152,7 +152,11 @@ class Runner:
             if after[addresses[argument.name]] != windows[addresses[argument.name]]:
                 where = "outside" if argument.writable else "in or beside its input"
                 raise Fault(f"it wrote {where} {argument.name}")
-        return Outcome(results, cpu.reg_read(self.ids[self.convention.result]) & FLAG_MASK)
+        whole = cpu.reg_read(self.ids[self.convention.result])
+        is_extended = whole >> FLAG_BITS - 1 in (0, (2 << FLAG_BITS) - 1)
+        if contract.operation.flag and self.convention.extends_results and not is_extended:
+            raise Fault(f"it returned {whole:#x}, which is not sign-extended from 32 bits")
+        return Outcome(results, whole & FLAG_MASK)
 
     def _word(self, call: Call, argument: Argument) -> int:
         """A caller may leave anything in the register above a short argument."""

@@ -40,6 +40,9 @@ def show_coverage(report: "Report") -> None:
 
     for line in assumptions(report.manifest):
         click.echo(wrapped(line))
+    if report.left_out:
+        exports = ", ".join(report.left_out)
+        click.echo(wrapped(f"Not covered: {exports}, which the manifest does not list."))
     coverage = report.coverage
     if not coverage.builds:
         return

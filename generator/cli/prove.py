@@ -49,7 +49,7 @@ def _prove(manifest: str, time_limit: float | None) -> Cases:
     seconds = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
     if design := load_design(manifest):
         return prove_microcode(design, seconds)
-    report = check(manifest, test=False, progress=Progress(), time_limit=seconds)
+    report = check(manifest, progress=Progress(), time_limit=seconds)
     rows = [
         {
             "kernel": name,
@@ -83,9 +83,9 @@ def _prove(manifest: str, time_limit: float | None) -> Cases:
 def prove(manifests: tuple[str, ...], junit: Path | None, time_limit: float | None) -> None:
     """Prove the kernels right and constant time for all inputs.
 
-    It assembles the source that each MANIFEST names, as it is now. Each kernel is proved, refuted
-    or not proved; anything but proved exits 1. The verdict names the ranges and the builds that it
-    holds for.
+    It assembles the source that each MANIFEST names, as it is now, and runs the tests of `verify`.
+    Each kernel is proved, refuted or not proved; anything but proved exits 1. The verdict names the
+    ranges and the builds that it holds for.
 
     \b
     Example:

@@ -60,7 +60,7 @@ _single_options = together(
     click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
     click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
     click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
-    click.option("--wipe/--no-wipe", default=None, help="Zero stack and scratch before returning."),
+    click.option("--wipe/--no-wipe", default=None, help="Clear secrets on return. On by default."),
 )
 kernel_options = together(_form_option, _single_options)
 

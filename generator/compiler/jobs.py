@@ -32,8 +32,7 @@ def _helpers(compiler: Compiler, formula: Formula, plain: bool, variants: Varian
         or (formula.in_fp2 and held.field.nonresidue != -1 and not held.field.layout.saturated)
     )
     fuses = not (plain or held.field.layout.signed or is_in_calls)
-    # A wipe must not leave secrets in registers that a later callee could put on the stack.
-    saves_once = held.field.layout.saturated and not options.wipe
+    saves_once = held.field.layout.saturated
     return Helpers(
         held.contracts,
         formula,

@@ -1,7 +1,7 @@
 """Compile one function: search for the best form of a kernel, or lower a routine."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,7 +9,7 @@ from typing import Any
 
 from emulate.errors import BadInput
 from emulate.isa.cores import CORES
-from emulate.model.manifest import Kernel
+from emulate.model.manifest import Kernel, Leftovers
 
 from ..arithmetic.calls.program import RoutineCode
 from ..arithmetic.limbs.code import Overflow
@@ -31,7 +31,7 @@ from ..targets.syntax import register_map
 from ..targets.target import Target
 from ..tuning.choices import METHOD_QUESTIONS, USUAL, Choices, Infeasible, Pinned
 from ..tuning.search import Candidate, tune
-from .plan import Plan, profile_for
+from .plan import UNWIPED, Plan, profile_for
 
 # At effort 1, the instructions that the search may build: most for what programs spend time in.
 _BUDGETS = {"mul": 170_000, "sqr": 60_000, "fp2_mul": 120_000, "fp2_sqr": 80_000}
@@ -45,6 +45,12 @@ _OTHER_BUDGET = 3_000
 TIMED_OPERATIONS = tuple(_BUDGETS)
 # An instruction that is scheduled, or priced out of order, costs the search this many others.
 _PIPELINE_WORK = 4
+
+
+def _names_of(kernel: Kernel) -> set[str]:
+    """A pin holds for a kernel and for its twin alike."""
+    name = kernel.name.removesuffix(UNWIPED)
+    return {name, name + UNWIPED}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Compiler:
 
     def pins(self, kernel: Kernel) -> dict[str, str]:
         parts = (re.split("[:=]", pin) for pin in self.options.pin)
-        return {choice: answer for name, choice, answer in parts if name == kernel.name}
+        return {choice: answer for name, choice, answer in parts if name in _names_of(kernel)}
 
     def _table(self, kernel: Kernel) -> str:
         return f"{self.options.prefix}_{kernel.name}_table"
@@ -71,6 +77,7 @@ class Compiler:
     ) -> tuple[tuple[int, ...], int, Listing]:
         """Its cost, the work that it took, and the kernel."""
         target, program = self.target, self.target.new_program()
+        program.wipes = self.options.wipe and not kernel.helper
         if stage and self.simd:
             receive(program, kernel.contract)
             StageCode(stage.stage, self.simd.unit, program, choose).write()
@@ -91,7 +98,7 @@ class Compiler:
         """By the model, unless the kernel is pinned."""
         build, starts = partial(self.candidate, kernel), self.representation.starts(kernel.contract)
         try:
-            if f"{kernel.name}:{USUAL}" in self.options.pin:
+            if any(f"{name}:{USUAL}" in self.options.pin for name in _names_of(kernel)):
                 return tune(build, (), {PARKED_WORDS: 0}, 0)
             if pins := self.pins(kernel):
                 cost, _, listing = build(pinned := Pinned(pins))
@@ -139,20 +146,39 @@ class Compiler:
             changed,
             as_text(program, kernel.symbol) if self.options.dump_ir else "",
             CORES[self.target.cpu].cycles(listing.usages)[0],
+            listing.leaves,
         )
 
-    def function(self, plan: Plan, kernel: Kernel) -> Function:
-        if routine := plan.routines.get(kernel.name):
-            program = self.target.new_program()
-            RoutineCode(program, routine, plan.callees, self.options.prefix).write()
-            listing = lower(self.target, program, Choices(), self._table(kernel))
-            return self.printed(kernel, listing, Choices())
-        stage = plan.stages.get(kernel.name)
-        best = self.best_stage(kernel, stage) if stage else self.best(kernel)
-        usual = self.printed(kernel, best.result, best.choices)
-        return min(
-            [usual, *([] if stage else self._in_lanes(kernel))], key=lambda each: each.cycles
+    def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:
+        """Its callees must be done."""
+        routine, program = plan.routines[kernel.name], self.target.new_program()
+        RoutineCode(program, routine, plan.callees, self.options.prefix).write()
+        callees = [done[name] for name in plan.callees_of(kernel.name)]
+        program.wipes = self.options.wipe and not plan.is_called(kernel)
+        program.callees_leave = Leftovers(
+            tuple({name for each in callees for name in each.leaves.registers}),
+            max(each.leaves.stack_bytes for each in callees),
         )
+        listing = lower(self.target, program, Choices(), self._table(kernel))
+        # It clears the vectors that they use.
+        needs = next((each.needs for each in callees if each.needs and self.options.wipe), "")
+        return self.printed(kernel, listing, Choices())._replace(needs=needs)
+
+    def straight(self, plan: Plan, kernels: Sequence[Kernel]) -> list[Function]:
+        """A kernel, and any twin, which takes the same choices."""
+        first, *twins = kernels
+        if stage := plan.stages.get(first.name):
+            best = self.best_stage(first, stage)
+            return [self.printed(first, best.result, best.choices)]
+        best = self.best(first)
+        found = [self.printed(first, best.result, best.choices)]
+        for twin in twins:
+            choices = Choices(best.choices.taken)
+            found.append(self.printed(twin, self.candidate(twin, choices)[2], choices))
+        return [
+            min([usual, *self._in_lanes(kernel)], key=lambda each: each.cycles)
+            for kernel, usual in zip(kernels, found, strict=True)
+        ]
 
     def _in_lanes(self, kernel: Kernel) -> Iterator[Function]:
         """With --simd, a product in Fp2 may use a vector unit that every processor has."""

@@ -15,7 +15,7 @@ from ..emit.render import Function, Source
 from ..spec.options import Options
 from ..tuning.choices import Answers, Choices, Infeasible
 from .kernels import TIMED_OPERATIONS, Compiler, compiler_for
-from .plan import make_plan
+from .plan import UNWIPED, make_plan
 
 _CLIMBS, _OPTIONS_TRIED, _ROUNDS = 6, 4, 101
 # A rival that the model finds this much dearer is not timed. A smaller gain could be noise.
@@ -77,6 +77,7 @@ def tuned_pins(p: int, options: Options, progress: Progress | None) -> list[str]
         if kernel.contract.operation.name in TIMED_OPERATIONS
         and name not in plan.routines
         and not compiler.pins(kernel)
+        and (name == (own := name.removesuffix(UNWIPED)) or own in plan.routines)
     ]
     for done, kernel in enumerate(kernels, 1):
         best = compiler.best(kernel).choices

@@ -1,8 +1,10 @@
 """From a spec and options to the text of the files."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,7 @@ from ..emit.render import Function, Source
 from ..emit.selftest import render_selftest
 from ..spec import Spec, load_spec
 from .kernels import Compiler, compiler_for
-from .plan import Plan, make_plan
+from .plan import UNWIPED, Plan, make_plan
 
 
 def _manifest(command: str, compiler: Compiler, kernels: Mapping[str, Kernel]) -> Manifest:
@@ -29,7 +31,8 @@ def _manifest(command: str, compiler: Compiler, kernels: Mapping[str, Kernel]) -
         kernels,
         {name: f"{options.prefix}_{name}" for name in layout.constants()},
         options.reserve,
-        options.wipe,
+        # What a compiler leaves behind cannot be promised.
+        options.wipe and not target.machine.is_c,
         execute_only=not target.machine.is_c,
         command=command,
         windows_entries=bool(target.machine.windows),
@@ -57,13 +60,19 @@ def compile_plan(
 ) -> dict[str, Function]:
     """Compile each function that is not already done."""
     made = {name: done[name] for name in plan.kernels if name in done}
-    waiting = (kernel for name, kernel in plan.kernels.items() if name not in made)
-    longest_first = sorted(waiting, key=compiler.budget, reverse=True)
-    results = parallel_map(partial(compiler.function, plan), longest_first)
-    for kernel, function in zip(longest_first, results, strict=True):
-        made[kernel.name] = function
+    twins: dict[str, list[Kernel]] = defaultdict(list)
+    for name, kernel in plan.kernels.items():
+        if name not in made and name not in plan.routines:
+            twins[name.removesuffix(UNWIPED)].append(kernel)
+    longest_first = sorted(twins.values(), key=lambda each: compiler.budget(each[0]), reverse=True)
+    results = parallel_map(partial(compiler.straight, plan), longest_first)
+    for kernels, functions in zip(longest_first, results, strict=True):
+        made |= {kernel.name: x for kernel, x in zip(kernels, functions, strict=True)}
         if progress:
             progress("tuning", len(made), len(plan.kernels))
+    for name in TopologicalSorter({x: plan.callees_of(x) for x in plan.kernels}).static_order():
+        if name not in made:
+            made[name] = compiler.routine(plan, plan.kernels[name], made)
     return {name: made[name] for name in plan.kernels}
 
 
@@ -75,6 +84,8 @@ def rendered(
         hints = plan.routines[name].hints if name in plan.routines else {}
         found = partial(replace, method=function.method, choices=function.choices, hints=hints)
         kernels[name] = found(plan.kernels[name], needs=function.needs or plan.kernels[name].needs)
+        if options.wipe and plan.is_called(kernels[name]) and not compiler.target.machine.is_c:
+            kernels[name] = replace(kernels[name], leaves=function.leaves)
         if entry := plan.listed_as.get(name, kernels[name]):
             listed[name] = found(entry)
     manifest = _manifest(command, compiler, listed)

@@ -27,6 +27,8 @@ from ..tuning.choices import USUAL, Choices
 
 _CONTRACT_KEYS = ("arguments", "below", "in_place", "offset")
 _ENTRY_KEYS = ("symbol", "operation", "weak", "optional", "targets", *_CONTRACT_KEYS)
+# It ends the name of the helper that is like an exported kernel, but leaves wiping to its caller.
+UNWIPED = "_unwiped"
 Recipes = dict[str, Callable[..., None]]
 
 
@@ -44,6 +46,13 @@ class Plan:
     stages: dict[str, StageKernel] = field(default_factory=dict)
     # For a function that is entered only through another: what the manifest lists in its place.
     listed_as: dict[str, Kernel | None] = field(default_factory=dict)
+
+    def callees_of(self, name: str) -> list[str]:
+        calls = self.routines[name].calls if name in self.routines else ()
+        return list(dict.fromkeys(self.callees[call.kernel].name for call in calls))
+
+    def is_called(self, kernel: Kernel) -> bool:
+        return any(callee.name == kernel.name for callee in self.callees.values())
 
     def add(self, other: "Plan") -> None:
         """Any name that both have must stand for the same function."""
@@ -83,6 +92,8 @@ def _from_entry(
 ) -> Kernel | None:
     if not is_identifier(name):
         raise BadInput("its name is not a C identifier")
+    if name.endswith(UNWIPED):
+        raise BadInput(f"its name cannot end in {UNWIPED}")
     require_known("key", entry, _ENTRY_KEYS)
     require_known("operation", [operation := entry.get("operation", name)], OPERATIONS)
     if obstacle := contracts.obstacle(operation):
@@ -121,18 +132,43 @@ def _can_stand_for(kernel: Kernel, standard: Contract) -> bool:
     )
 
 
-def _callee(contracts: Contracts, prefix: str, plan: Plan, routine: Routine, name: str) -> Kernel:
+def _twin(kernel: Kernel, prefix: str) -> Kernel:
+    name = kernel.name + UNWIPED
+    return replace(kernel, name=name, symbol=f"{prefix}_{name}", helper=True)
+
+
+def _callee(
+    contracts: Contracts, options: Options, plan: Plan, routine: Routine, name: str
+) -> Kernel:
     # A helper's name spells its ranges, so routines can share it.
     if name in routine.helpers and name in plan.callees:
         return plan.callees[name]
     contract = routine.helpers.get(name) or contracts[name]
     for kernel in () if name in routine.helpers else plan.kernels.values():
         if kernel.symbol not in plan.weak and _can_stand_for(kernel, contract):
-            return kernel
-    helper = Kernel(name, f"{prefix}_{name}", contract, helper=True)
+            return _twin(kernel, options.prefix) if options.wipe and not kernel.helper else kernel
+    helper = Kernel(name, f"{options.prefix}_{name}", contract, helper=True)
     while helper.name in plan.kernels:
         helper = replace(helper, name=helper.name + "_")
     return helper
+
+
+def _forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> None:
+    """The exported kernel only calls its twin, and wipes."""
+    plan.kernels[twin.name] = plan.callees[twin.name] = twin
+    plan.routines[kernel.name] = routine = Routine(held.field, kernel.contract)
+    routine.call(twin.name, *routine.parameters, keeps_flag=routine.returns_flag)
+
+
+def _share_with_twins(plan: Plan, held: Representation, options: Options) -> None:
+    """A straight kernel is quicker as a copy of its twin. Otherwise the code is there only once."""
+    for kernel in [each for each in plan.kernels.values() if not each.helper]:
+        twin, is_routine = _twin(kernel, options.prefix), kernel.name in plan.routines
+        if twin.name in plan.kernels and (is_routine or options.optimize == "size"):
+            _forward(plan, held, kernel, twin)
+        elif machine_named(options.target).is_c and not is_routine:
+            # Only a function's caller can clear the stack that a compiler gave it.
+            _forward(plan, held, kernel, twin)
 
 
 def _recipes(held: Representation, options: Options, contract: Contract) -> Recipes:
@@ -191,13 +227,15 @@ def make_plan(
         if routine := plan.routines.get(kernel.name) or _routine(held, options, kernel.contract):
             plan.routines[kernel.name] = routine
             for name in dict.fromkeys(call.kernel for call in routine.calls):
-                callee = plan.callees[name] = _callee(contracts, prefix, plan, routine, name)
+                callee = plan.callees[name] = _callee(contracts, options, plan, routine, name)
                 if callee.name not in plan.kernels:
                     plan.kernels[callee.name] = callee
                     waiting.append(callee)
     searched = [name for name in plan.kernels if name not in plan.routines]
     for name, _, answer in (pin.partition(":") for pin in options.pin):
         require_known("kernel to pin", [name], plan.kernels if answer == USUAL else searched)
+    if options.wipe:
+        _share_with_twins(plan, held, options)
     symbols = [kernel.symbol for kernel in plan.kernels.values()]
     if repeated := next((symbol for symbol in symbols if symbols.count(symbol) > 1), None):
         raise BadInput(f"two kernels have the symbol {repeated}; give another --prefix")

@@ -11,7 +11,7 @@ import jinja2.sandbox
 from emulate.errors import BadInput
 from emulate.model.layout import Layout
 from emulate.model.machines import machine_named
-from emulate.model.manifest import Kernel, Manifest
+from emulate.model.manifest import Kernel, Leftovers, Manifest
 from emulate.model.primes import default_nonresidue
 
 from ..algebra.field import DIGIT_BITS, Field, split_words
@@ -56,6 +56,8 @@ class Function(NamedTuple):
     dump: str
     # Modelled, without its callees.
     cycles: int
+    # Where it and its callees would leave secrets, if it did not wipe.
+    leaves: Leftovers
     # The target whose instructions it takes, if the file's own does not have them.
     needs: str = ""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
+from emulate.model.manifest import Leftovers
 from emulate.model.signatures import Argument
 
 # A value is a number that names one word, carry, vector, mask or pointer. Each is assigned once.
@@ -159,6 +160,9 @@ class Program:
         self.may_clobber: Sequence[str] = ()
         # The offsets of the words that the caller passes on the stack. A wipe clears them too.
         self.stacked_words: list[int] = []
+        # Whether it clears its secrets before it returns, and those that its callees left.
+        self.wipes = False
+        self.callees_leave = Leftovers()
         self._table_offsets: dict[tuple[int, int], int] = {}
         self._table_pointer = None if table_needs_pointer else TABLE
 

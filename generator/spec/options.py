@@ -50,7 +50,7 @@ class Options:
     optimize: str = "speed"
     effort: int = 1
     reserve: tuple[str, ...] = ()
-    wipe: bool = False
+    wipe: bool = True
     visibility: str = "default"
     profile: str = ""
     selftest: bool = False
@@ -68,8 +68,8 @@ class Options:
         for option in fields(self)[1:]:
             value = getattr(self, option.name)
             if value != option.default and option.name != "dump_ir":
-                words.append("--" + option.name.replace("_", "-"))
-                if value is not True:
+                words.append(("--no-" if value is False else "--") + option.name.replace("_", "-"))
+                if not isinstance(value, bool):
                     words.append(",".join(value) if isinstance(value, tuple) else str(value))
         return words
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from emulate.isa.operands import Part
 from emulate.isa.usage import Usage
+from emulate.model.manifest import Leftovers
 
 from ..ir.program import Place, Program, Shift
 from ..passes.frame import Frame
@@ -61,6 +62,8 @@ class Listing:
     # For the register map.
     registers: Collection[str]
     frame: Frame
+    # Where it and its callees would leave secrets, if it did not wipe.
+    leaves: Leftovers
 
     @property
     def usages(self) -> list[Usage]:

@@ -10,7 +10,7 @@ from emulate.isa.cores import PIPELINES
 from ..ir.program import FRAME, Op, Program, every_op
 from ..ir.verifier import verify
 from ..passes.allocation import allocate
-from ..passes.frame import Frame, plan_frame
+from ..passes.frame import plan_frame
 from ..passes.prune import prune
 from ..passes.scheduling import Priority, Task, schedule, soonest
 from ..passes.stores import place_stores, words_at
@@ -82,8 +82,8 @@ def _scheduled(writer: Writer, code: list[Instruction], priority: Priority) -> l
 def lower(target: Target, program: Program, choose: Choices, table: str) -> Listing:
     """`table` is the symbol for the function's constants, if it keeps any in memory."""
     _run_passes(target, program, choose)
-    if statements := target.as_source(program):
-        return Listing(statements, program, (), Frame((), 0, 0))
+    if listing := target.as_source(program):
+        return listing
     allocation = allocate(program, target.register_file(program, choose), choose)
     convention = target.machine.convention
     used = {*target.registers_in_use(program, allocation), *program.also_saves}
@@ -104,9 +104,12 @@ def lower(target: Target, program: Program, choose: Choices, table: str) -> List
     if is_straight and (lookahead := target.lookahead(program, choose)):
         priority = partial(soonest, PIPELINES[target.cpu], lookahead)
         writer.out[start:] = _scheduled(writer, writer.out[start:], priority)
-    if target.wipe:
+    leaves = writer.leftovers()
+    if program.wipes:
+        returns = any(op.name == "return" for op in every_op(program.ops))
+        spared = convention.result if returns else ""
         writer.stage = "wipe"
-        writer.wipe(any(op.name == "return" for op in every_op(program.ops)))
+        writer.wipe([name for name in leaves.registers if name != spared], spared)
         writer.stage = ""
     writer.leave()
-    return Listing(writer.out, program, used, frame)
+    return Listing(writer.out, program, used, frame, leaves)

@@ -52,10 +52,10 @@ def simd_target_for(target: Target) -> SimdTarget:
         reason = "is in lanes already" if is_in_lanes else "has no vector unit"
         raise BadInput(f"--simd is for {', '.join(_SIMD_TARGETS)}; {name} {reason}")
     machine, kind = _SIMD_TARGETS[name]
-    return kind(machine_named(machine), target.cpu, target.reserved, target.wipe)
+    return kind(machine_named(machine), target.cpu, target.reserved)
 
 
 def target_for(options: Options) -> Target:
     machine = machine_named(options.target)
     cpu = options.cpu or machine.cpus[0]
-    return TARGETS[machine.name](machine, cpu, options.reserve, options.wipe)
+    return TARGETS[machine.name](machine, cpu, options.reserve)

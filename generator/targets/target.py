@@ -17,7 +17,7 @@ from ..passes.allocation.steps import Allocation, Bank, RegisterFile
 from ..profiles import Profile
 from ..spec.options import Options
 from ..tuning.choices import Answers, Choices
-from .listing import Instruction, Listing
+from .listing import Listing
 from .representation import Representation, field_in_words
 from .syntax import Syntax
 from .writer import Writer
@@ -37,7 +37,6 @@ class Target(ABC):
     machine: Machine
     cpu: str
     reserved: tuple[str, ...] = ()
-    wipe: bool = False
 
     writer: ClassVar[type[Writer]]
     syntax: ClassVar = Syntax()
@@ -124,7 +123,7 @@ class Target(ABC):
         """The order in which the ops get their registers."""
         return ops
 
-    def as_source(self, program: Program) -> list[Instruction] | None:
+    def as_source(self, program: Program) -> Listing | None:
         """A target that is a language gives its statements here, and needs nothing below."""
         return None
 

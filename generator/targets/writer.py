@@ -1,22 +1,38 @@
 """From allocated steps to instructions. A target's writer supplies each kind of instruction."""
 
+import re
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar
 
 from emulate.isa.machine import Convention
 from emulate.isa.usage import Usage, class_of
+from emulate.model.manifest import Leftovers
 
 from ..arithmetic.words.multipliers import DivstepForm
-from ..ir.program import FRAME, STACK_ARGUMENTS, TABLE_ADDRESS, Address, Call, Op, Place, Program
+from ..ir.program import (
+    FRAME,
+    STACK_ARGUMENTS,
+    TABLE_ADDRESS,
+    Address,
+    Call,
+    Kind,
+    Op,
+    Place,
+    Program,
+)
 from ..passes.allocation.steps import Action, Allocation, Step, stretches
 from ..passes.frame import Frame
 from ..tuning.choices import Choices
 from .listing import TAG, Instruction, Memory, Operand
 
 _ACCESSES = (Action.LOAD, Action.STORE, Action.PARK)
-_AFTER_THE_LOOP = "9"
+_WIPING_LOOP, _AFTER_THE_LOOP = "8", "9"
+_STORES_IN_A_LAP, _MOST_STORES_IN_A_ROW = 16, 31
+# The vectors and masks that no calling convention lists.
+_IN_LANES = re.compile(r"(zmm|[kpvz])\d+")
 
 
 @dataclass
@@ -268,9 +284,46 @@ class Writer(ABC):
     @abstractmethod
     def enter(self) -> None: ...
 
+    def leftovers(self) -> Leftovers:
+        """Where the code so far, with its callees, may have put secrets."""
+        program, convention = self.program, self.convention
+        written = {name for each in self.out for name in each.usage.writes}
+        arriving = zip(convention.arguments, program.names, strict=False)
+        written |= {name for name, value in arriving if program.types[value].kind is Kind.WORD}
+        written |= {*program.callees_leave.registers}
+        if program.makes_calls:
+            written.add(convention.result)
+        in_lanes = sorted(filter(_IN_LANES.fullmatch, written), key=lambda x: (x[0], len(x), x))
+        registers = (*(name for name in convention.scratch if name in written), *in_lanes)
+        return Leftovers(registers, self.stack_bytes + program.callees_leave.stack_bytes)
+
+    @property
+    def stack_bytes(self) -> int:
+        """The most that its own frame takes."""
+        return self.frame.size
+
+    def zero_stack(
+        self, size: int, step: int, store: Callable[[str, int], None], pointer: str, counter: str
+    ) -> None:
+        """`store` writes `step` bytes of zeros. It goes from the top down to the stack pointer,
+        since Windows grows a stack only when the page next to it is touched."""
+        lap_bytes = _STORES_IN_A_LAP * step
+        laps = size // lap_bytes if size > _MOST_STORES_IN_A_ROW * step else 0
+        if laps:
+            self.offset(pointer, "sp", size)
+            self.constant(counter, laps)
+            self.label = _WIPING_LOOP
+            self.offset(pointer, pointer, -lap_bytes)
+            for offset in reversed(range(0, lap_bytes, step)):
+                store(pointer, offset)
+            self.count_down(counter, f"{_WIPING_LOOP}b")
+        for end in range(size - laps * lap_bytes, 0, -step):
+            store("sp", max(0, end - step))
+
     @abstractmethod
-    def wipe(self, returns_value: bool) -> None:
-        """Zero all that the function leaves behind: scratch registers, flags and its frame."""
+    def wipe(self, registers: list[str], spared: str) -> None:
+        """Zero these registers, the flags, its frame and its callees' frames. The spared register
+        holds the result, if there is one."""
 
     @abstractmethod
     def leave(self) -> None: ...

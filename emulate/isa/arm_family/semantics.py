@@ -91,6 +91,9 @@ def _shifted(s: State, x: Word, shift: Shift, bits: int) -> tuple[Word, Flag | N
 
 
 def _aligned_pc(s: State) -> Word:
+    section = s.memory.image.section_at(s.atoms.address or 0)
+    if section and section.alignment < 4:
+        raise Refuted("it rounds pc, in a section that need not be aligned to 4 bytes")
     return s["pc"] - s.pc % 4
 
 

@@ -118,11 +118,11 @@ def _aligned_address(s: State, place: Address, size: int) -> Word:
     """A core may fault on any access that is not aligned to its size."""
     assert isinstance(place.offset, int)
     address = s[place.base] + place.offset
-    is_aligned, offset = True, s.memory.in_image(address)
-    if offset is None:
-        region, offset = s.memory.locate(address)
-        is_aligned = region.aligned
-    if size > 1 and (offset % size or not is_aligned):
+    if (offset := s.memory.in_image(address)) is not None:
+        s.memory.require_aligned_in_image(offset, size)
+        return address
+    region, offset = s.memory.locate(address)
+    if size > 1 and (offset % size or not region.aligned):
         raise Refuted("its access may be misaligned")
     return address
 

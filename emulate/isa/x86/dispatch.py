@@ -6,6 +6,7 @@ from ..machine import Machine
 from ..operands import Instruction
 from . import forms
 from .avx512 import AVX512_RECORDS
+from .cpus import cpus
 from .semantics import X86_RECORDS
 from .sse import SSE_RECORDS
 
@@ -25,4 +26,4 @@ def _apply(state: State, instruction: Instruction) -> None:
         X86_RECORDS[instruction.name](state, *condition, *instruction.operands)
 
 
-SEMANTICS = Semantics(forms.form_of, _form_tables, _apply)
+SEMANTICS = Semantics(forms.form_of, _form_tables, _apply, cpus=cpus)

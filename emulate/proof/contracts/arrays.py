@@ -5,7 +5,6 @@ after another to a kernel with such a bound. That is shown by induction: at its 
 in just the state in which a call on the rest of the arrays would be at its first.
 """
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,8 +13,9 @@ from ...model.signatures import COUNT
 from ..kernel.polynomial import Word, atoms_in, substitute
 from ..machine.code import Code
 from ..machine.execution import Execution
-from ..machine.wrapped import Cell, plain
+from ..machine.wrapped import plain
 from ..outcome import Stuck
+from .calls import Call
 from .dataflow import NotARoutine, Tracer
 from .routines import prove_routine
 
@@ -53,29 +53,34 @@ class _Driver:
         run.state[run.convention.arguments[position]] = self.block * self.blocks + self.rest
         self._entry = {name: run.state.whole(name) for name in run.convention.kept}
         self.counts: list[Word] = []
+        self._first_atoms = len(run.atoms.all)
         run.state.on_call = self._call
 
+    def _in_first_atoms(self, word: Word) -> Word:
+        """The induction substitutes for the count and the pointers. A later atom could stand for
+        something made from those, which would then pass for a value that never changes."""
+        if any(x >= self._first_atoms and x not in self.run.atoms.foreign for x in atoms_in(word)):
+            raise Stuck("it keeps a value whose change from block to block cannot be followed")
+        return word
+
     def _call(self, target: int) -> bool:
-        run, convention, contract = self.run, self.run.convention, self.part.contract
-        if target != run.code.image.symbols[self.part.symbol] or run.memory.accesses:
+        run, contract = self.run, self.part.contract
+        if target != run.code.image.symbols[self.part.symbol]:
+            return False
+        if run.memory.accesses:
             raise Stuck("it does more than hand its blocks to one kernel")
-        if (run.memory.stack.start + convention.return_bytes) % convention.call_alignment:
-            raise Stuck("it calls with the stack out of alignment")
-        run.require_no_secret_to_save(convention)
-        given = {
-            name: run.state[convention.arguments[at]] for name, at in contract.positions.items()
-        }
+        call = Call(run, self.part)
+        given = {name: call.arguments[at] for name, at in contract.positions.items()}
         done = len(self.counts) * self.block * run.manifest.layout.element_bytes
         if any(given[name] != region.base + done for name, region in run.regions.items()):
             raise Stuck("cannot show that it passes on the next block")
-        self.counts.append(given[COUNT.name])
+        self.counts.append(given[COUNT.name] or 0)
         stack = run.memory.stack
-        run.memory.abandon(stack.start - run.memory.red_zone, stack.start)
         untouched = tuple(x for x, value in self._entry.items() if run.state.whole(x) == value)
-        run.state.forget_scratch((*untouched, "sp"))
-        cells: Mapping[int, tuple[int, Cell]] = stack.cells
+        call.finish(also_forgotten=tuple(x for x in self._entry if x not in (*untouched, "sp")))
         snapshot: Snapshot = {
-            f"{size} at {at}": plain(run.atoms, x) for at, (size, x) in cells.items()
+            f"{size} at {at}": self._in_first_atoms(plain(run.atoms, cell))
+            for at, (size, cell) in stack.cells.items()
         }
         place = {"next": run.state.following, "sp": stack.start, " ".join(untouched): 0}
         self.snapshots.append(snapshot | place)

@@ -11,14 +11,15 @@ from itertools import combinations, groupby
 from ...model.contract import Contract
 from ...model.integers import Integers
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import COUNT, FLAG_MASK, Argument, Limbs
+from ...model.signatures import COUNT, FLAG_BITS, Argument, Limbs
 from ..kernel.polynomial import Word
 from ..machine.atoms import Atoms
 from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.memory import Region
-from ..machine.wrapped import Cell, plain
+from ..machine.wrapped import Cell
 from ..outcome import Refuted, Stuck
+from .calls import Call
 
 _MOST_ROUNDS_OF_A_CALLEE = 1 << 14
 # A number is in limbs of its own, in the manifest's limbs, or in neither.
@@ -86,7 +87,9 @@ class Tracer:
         self._stored: dict[Cell, tuple[Number, list[tuple[int, Cell]], Form]] = {}
         # For a number in plain words that share an atom: its offset, and whether it is digits.
         self._starts: dict[Cell, tuple[int, bool]] = {}
-        self._words: dict[Word, Number] = {}
+        # By word: the number in it, and how many of the word's low bits are that number's.
+        self._words: dict[Word, tuple[Number, int]] = {}
+        self._flags: dict[tuple[Word, Word], Number] = {}
         # The words of a number can share one atom, which is quicker, as long as none is loaded.
         self._copies_words = bool(kernel.contract.operation.feeds)
         self.has_called, run.state.on_call = False, self._call
@@ -98,7 +101,8 @@ class Tracer:
                 start = self.layout.start(argument, index)
                 if argument.kind == "word":
                     passed = run.parameters[self.contract.positions[part]]
-                    self._words[run.words[part]] = self._words[passed] = number
+                    self._words[passed] = number, 8 * self.layout.part_bytes(argument)
+                    self._words[run.words[part]] = number, self.layout.word_bits
                 elif start in run.regions[argument.name].cells:
                     number = self.read(run.regions[argument.name], start, argument)
                 else:
@@ -118,7 +122,7 @@ class Tracer:
         return form if isinstance(form, Limbs) else None
 
     def _checked(
-        self, word: Word, argument: Argument, index: int, writes: bool
+        self, call: Call, word: Word, argument: Argument, index: int, writes: bool
     ) -> tuple[Region, int]:
         """Where a part lies, if the routine may read or write it."""
         pieces, memory = self.layout.pieces(argument, index), self.run.memory
@@ -126,6 +130,7 @@ class Tracer:
         region, base = memory.check(word, 0, writes, is_strict)
         for piece in pieces if region.gaps else (pieces[0], pieces[-1]):
             memory.check(word + piece.start, piece.stop - piece.start, writes, False)
+        call.require_out_of_its_way(region, base + pieces[0].start)
         return region, base + pieces[0].start
 
     def spans(self, offset: int, argument: Argument) -> list[tuple[int, int]]:
@@ -174,28 +179,27 @@ class Tracer:
             return self._cut_out(offset, cells, argument)
         return stored[0]
 
-    def _argument(self, index: int) -> Word:
-        state, size = self.run.state, self.run.convention.word_bytes
-        if index < len(self.run.convention.arguments):
-            return state[self.run.convention.arguments[index]]
-        address = state["sp"] + size * (index - len(self.run.convention.arguments))
-        return plain(self.run.atoms, self.run.memory.load(address, size, True))
-
-    def _word(self, word: Word) -> Number:
+    def _word(self, word: Word, argument: Argument) -> Number:
         if isinstance(word, int):
+            every_lane = (1 << self.layout.lanes) - 1
+            if argument.is_condition and word & every_lane not in (0, every_lane):
+                raise Stuck("it passes a condition that differs from lane to lane")
             return Number(word, constant=word)
         self.run.atoms.require_data(word)
         if word not in self._words:
             raise NotARoutine
-        return self._words[word]
+        number, bits = self._words[word]
+        if bits < 8 * self.layout.part_bytes(argument):
+            raise Stuck(f"it passes on a {bits}-bit word without clearing the bits above it")
+        return number
 
-    def _operand(self, argument: Argument, word: Word, index: int) -> Number:
+    def _operand(self, call: Call, argument: Argument, word: Word, index: int) -> Number:
         size, memory = self.layout.part_bytes(argument), self.run.memory
         if argument.kind == "word":
-            return self._word(word)
+            return self._word(word, argument)
         if (place := memory.in_image(word)) is not None and not argument.limbs:
-            if place % self.run.convention.word_bytes and argument.kind != "bytes":
-                raise Refuted("it passes a misaligned constant")
+            if argument.kind != "bytes":
+                memory.require_aligned_in_image(place, self.run.convention.word_bytes)
             data = memory.constant(place + self.layout.start(argument, index), size).to_bytes(
                 size, "little"
             )
@@ -203,7 +207,7 @@ class Tracer:
             if value < 0 or self.layout.encode(argument, int(value)) != data:
                 raise Stuck("it passes a constant whose limbs are not carried")
             return Number(int(value), constant=int(value))
-        return self.read(*self._checked(word, argument, index, False), argument)
+        return self.read(*self._checked(call, word, argument, index, False), argument)
 
     def _check_overlaps(self, callee: Kernel, words: Mapping[Argument, Word]) -> None:
         pointers = [(a, word) for a, word in words.items() if a.kind != "word"]
@@ -228,15 +232,14 @@ class Tracer:
             return False
         self.has_called = True
         contract, operation = callee.contract, callee.contract.operation
-        if (run.memory.stack.start + run.convention.return_bytes) % run.convention.call_alignment:
-            raise Refuted("it calls with the stack out of alignment")
-        run.require_no_secret_to_save(run.convention)
-        words = {a: self._argument(i) for i, names in enumerate(contract.parameters) for a in names}
+        call = Call(run, callee)
+        given = zip(contract.parameters, call.arguments, strict=True)
+        words = {argument: word for names, word in given if word is not None for argument in names}
         self._check_overlaps(callee, words)
         inputs = {}
         for argument in contract.inputs:
             for index, part in enumerate(argument.parts):
-                inputs[part] = self._operand(argument, words[argument], index)
+                inputs[part] = self._operand(call, argument, words[argument], index)
                 if inputs[part].most >= contract.bound(argument, part):
                     limit = self.layout.bound_text(contract.bound(argument, part))
                     raise Stuck(f"cannot show that the {part} of {callee.name} is below {limit}")
@@ -246,7 +249,11 @@ class Tracer:
             raise Stuck(f"cannot follow {callee.name} with the count that it is given")
         for argument in (each for each in operation.arguments if each.destroyed):
             size, strict = self.layout.size(argument), argument.kind != "bytes"
-            run.memory.forget(*run.memory.check(words[argument], size, True, strict), size)
+            region, offset = run.memory.check(words[argument], size, True, strict)
+            call.require_out_of_its_way(region, offset)
+            run.memory.forget(region, offset, size)
+            if region is run.memory.stack:
+                run.memory.soil(range(offset, offset + size))
         outputs, exact_mosts = {}, _exact_mosts(contract, inputs)
         for argument in contract.outputs:
             for index, part in enumerate(argument.parts):
@@ -254,30 +261,19 @@ class Tracer:
                 if operation.moves:
                     most = min(most, max(number.most for p, number in inputs.items() if p != "c"))
                 outputs[part] = Number(min(most, exact_mosts.get(part, most)))
-                place = self._checked(words[argument], argument, index, True)
+                place = self._checked(call, words[argument], argument, index, True)
                 self.write(*place, argument, outputs[part])
-        on_stack = max(0, len(contract.parameters) - len(self.run.convention.arguments))
-        run.memory.forget(
-            run.memory.stack, run.memory.stack.start, run.convention.word_bytes * on_stack
-        )
-        # The callee's frame overwrites the red zone.
-        run.memory.abandon(run.memory.stack.start - run.memory.red_zone, run.memory.stack.start)
-        run.state.forget_scratch(
-            tuple(n for n in run.convention.kept if n not in contract.clobbers)
-        )
-        flag = self._returned_flag(operation.true_is) if operation.flag else None
+        returned = call.finish()
+        flag = self._flag(returned, contract) if returned else None
         self.flow.calls.append(KernelCall(callee, inputs, outputs, flag))
         return True
 
-    def _returned_flag(self, true_is: int) -> Number:
-        """A callee promises only the low 32 bits of the register."""
-        atoms, flag = self.run.atoms, Number(true_is)
-        mask = atoms.new("input", 0, 1) * true_is
-        above = atoms.word_max // (FLAG_MASK + 1)
-        whole = mask + (atoms.new("input", 0, above) * (FLAG_MASK + 1) if above else 0)
-        self.run.state[self.run.convention.result] = whole
-        self._words[mask] = self._words[whole] = flag
-        return flag
+    def _flag(self, returned: tuple[Word, Word], contract: Contract) -> Number:
+        flag, whole = returned
+        number = self._flags[returned] = Number(contract.largest_flag)
+        self._words[whole] = number, FLAG_BITS
+        self._words[flag] = number, self.layout.word_bits
+        return number
 
     def trace(self, limit: int) -> Dataflow:
         self.run.run(limit)
@@ -299,4 +295,8 @@ class Tracer:
                     raise Stuck(f"cannot show that {part} is below {limit_text}")
                 self.flow.outputs[part] = number
         if self.contract.operation.flag:
-            self.flow.flag = self._word(self.run.state[self.run.convention.result])
+            returned = (number for words, number in self._flags.items() if self.run.returns(*words))
+            self.flow.flag = next(returned, None)
+            if self.flow.flag is None:
+                self.run.atoms.require_data(self.run.state[self.run.convention.result])
+                raise NotARoutine

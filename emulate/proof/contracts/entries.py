@@ -1,49 +1,52 @@
-"""Entry points that only adapt one calling convention to another."""
+"""Entry points that only pass a call on: to adapt a calling convention, or to wipe afterwards."""
 
 from ...isa.machine import Convention
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import COUNT
+from ..kernel.polynomial import Word
 from ..machine.code import Code
 from ..machine.execution import Execution
 from ..outcome import Refuted, Stuck
+from .calls import Call
 
 LONGEST_ENTRY = 100
 
 
 def prove_forwarding(
-    manifest: Manifest, code: Code, kernel: Kernel, inner: int, convention: Convention
+    manifest: Manifest,
+    code: Code,
+    kernel: Kernel,
+    inner: int,
+    callee: Kernel,
+    convention: Convention | None = None,
 ) -> None:
-    """Raise Stuck unless the entry calls the inner kernel once, with its own arguments, and does
-    nothing else that a caller could see. The inner kernel follows `convention`."""
+    """Raise Stuck unless the entry calls `inner` once, with its own arguments, and does nothing
+    else that a caller could see. The callee there has the same contract, under `convention`."""
     separate = list(kernel.contract.aliasings())[-1]
-    any_count = {COUNT.name: kernel.contract.counts} if kernel.contract.operation.for_count else {}
+    is_counted = kernel.contract.operation.for_count or kernel.contract.operation.feeds
+    any_count = {COUNT.name: kernel.contract.counts} if is_counted else {}
     run = Execution(manifest, code, kernel, separate, any_count)
-    state, memory, calls = run.state, run.memory, []
-    result = run.atoms.undefined("the kernel's result")
+    flags: list[tuple[Word, Word] | None] = []
 
     def on_call(target: int) -> bool:
         if target != inner:
             return False
-        if (memory.stack.start + convention.return_bytes) % convention.call_alignment:
-            raise Refuted("it calls with the stack out of alignment")
-        if len(run.parameters) > len(convention.arguments):
-            raise Stuck("it passes arguments on the stack")
-        for index, names in enumerate(kernel.contract.parameters):
-            if names and state[convention.arguments[index]] != run.parameters[index]:
+        call = Call(run, callee, convention)
+        for names, given, own in zip(
+            kernel.contract.parameters, call.arguments, run.parameters, strict=True
+        ):
+            # The callee reads no more of a short argument's register than this kernel may.
+            if names and given not in (own, run.words.get(names[0].name, own)):
                 raise Refuted(f"it does not pass {names[0].name} on to the kernel")
-        run.require_no_secret_to_save(convention)
-        memory.abandon(memory.stack.start - memory.red_zone, memory.stack.start)
-        state.forget_scratch(convention.kept)
-        state[convention.result] = result
-        calls.append(target)
+        flags.append(call.finish())
         return True
 
-    state.on_call = on_call
+    run.state.on_call = on_call
     try:
         run.run(LONGEST_ENTRY * 10)
-        if len(calls) != 1 or memory.accesses:
+        if len(flags) != 1 or run.memory.accesses:
             raise Stuck("its entry point does more than call the kernel once")
-        if kernel.contract.operation.flag and state[run.convention.result] != result:
+        if flags[0] and not run.returns(*flags[0]):
             raise Refuted("it does not return what the kernel did")
     except Stuck as stuck:
         raise type(stuck)(str(stuck), run.atoms.address) from None

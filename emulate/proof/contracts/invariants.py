@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from ...model.signatures import Limbs
 from ..machine.execution import Execution
 from ..machine.memory import Region
+from ..machine.secrets import Places
 from ..machine.wrapped import Cell
 from ..outcome import Stuck
 from .dataflow import NotARoutine
@@ -59,6 +60,8 @@ class Invariant:
     registers: Collection[str]
     # Nothing is known of this memory. The rest never changes, unless it is named above.
     scratch: Collection[Slot]
+    # Where kernels wipe: the only registers, and bytes that it cannot read, that may hold secrets.
+    secrets: Places = field(default_factory=Places)
 
 
 class Body(Protocol):

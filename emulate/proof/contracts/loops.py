@@ -8,7 +8,6 @@ on which the count alone must decide every branch.
 
 from functools import partial
 
-from ...isa.folders import facts_of
 from ...model.contract import describe_aliasing
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import COUNT
@@ -47,10 +46,9 @@ class _AtTheHead:
         run = self.run
         if not run.run(self.body.limit * (rounds + 1), until=self.invariant.head):
             raise Stuck("it returns too soon")
-        # Of all that `_skip_laps` forgets, only this is not taken to hold secrets afterwards.
-        hidden = [*run.state.vectors.leftovers().values(), *run.memory.abandoned.values()]
-        if run.manifest.wipe and any(map(run.atoms.is_secret, hidden)):
-            raise Stuck("it may leave a secret in a vector or below the stack")
+        allowed = self.invariant.secrets
+        if run.manifest.wipe and allowed.joined(run.secrets.places()) != allowed:
+            raise Stuck("cannot show where its laps leave secrets")
 
     def _skip_laps(self, least_left: int, most_left: int) -> None:
         """Go to the head after any number of laps, and keep only what the invariant says."""
@@ -68,12 +66,8 @@ class _AtTheHead:
         for location in self._changing():
             put(run, location, _unknown(run))
         if run.manifest.wipe:
-            state.flags |= dict.fromkeys(
-                facts_of(run.manifest.machine.isa).flags, partial(_unknown, run)
-            )
-            for name in (*run.convention.scratch, *run.convention.kept):
-                if name not in self.registers and not state.vectors.low_lanes(name):
-                    put(run, name, _unknown(run))
+            run.secrets.soil(invariant.secrets.registers, flags=True)
+            run.memory.abandoned |= dict.fromkeys(invariant.secrets.stack, run.atoms.secret)
         self.body.assume(invariant.carried)
 
     def _changing(self) -> list[Location]:

@@ -7,7 +7,7 @@ from typing import Any
 from ...isa.words import bytes_reversed
 from ...model.contract import describe_aliasing
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import FLAG_MASK, Argument, IsOdd, IsReduced
+from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced
 from ..kernel.facts import require_integral
 from ..kernel.polynomial import Word, atoms_in, from_terms, terms_of, weighted
 from ..machine.atoms import Atoms
@@ -17,6 +17,7 @@ from ..machine.memory import Region
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
 from ..tactics.flags import tested_number, truths
+from .calls import as_returned
 from .claims import Claim, Input, discharge
 
 
@@ -137,12 +138,17 @@ class Attempt:
             return [0] * lanes, []
         returned = self.run.state[self.run.convention.result]
         self.atoms.require_data(returned)
-        flags = self.atoms.split(returned, FLAG_MASK.bit_length())[0]
+        flags = self.atoms.split(returned, FLAG_BITS)[0]
         bits = [_witness(self.atoms, bit) for bit in truths(self.atoms, flags, lanes)]
         shape = "all ones or zero" if lanes == 1 else "one bit for each lane"
         whole = bits[0] * self.contract.operation.true_is if lanes == 1 else weighted(bits, 1)
         ends = (Claim(f"it returns {shape}", "never negative", x) for b in bits for x in (b, 1 - b))
-        return bits, [Claim(f"it returns {shape}", "zero", flags - whole), *ends]
+        claims = [Claim(f"it returns {shape}", "zero", flags - whole), *ends]
+        if self.run.convention.extends_results:
+            sign = bits[0] * (self.contract.largest_flag >> FLAG_BITS - 1)
+            extended = as_returned(self.run.convention, whole, sign)
+            claims.append(Claim("its flag is sign-extended", "zero", returned - extended))
+        return bits, claims
 
     def _flag_claims(self, lane: int, truth: Word) -> Iterator[Claim]:
         flag, p = self.contract.operation.flag, self.layout.p

@@ -126,7 +126,7 @@ class Evaluation:
         returned, flag = self._truths.get(flow.flag), None
         if operation.flag:
             flag = self._truth(operation.flag(ring, self.operands))
-            if flow.flag and flow.flag.most != operation.true_is:
+            if flow.flag and flow.flag.most != self.contract.largest_flag:
                 raise Stuck("cannot show that it returns the right flag")
             if operation.root:
                 root = self[flow.outputs["r"]]

@@ -1,5 +1,6 @@
 """Symbolic words: polynomials in atoms, each atom an integer with an interval and a definition."""
 
+from functools import cached_property
 from typing import Any
 
 from ..kernel.definitions import Atom, Definitions, Kind
@@ -17,6 +18,8 @@ class Atoms(Definitions):
         self.advisor = Advisor()
         # Addresses and undefined values: they may be moved, but not computed with.
         self.foreign: set[int] = set()
+        # Of the registers whose values are not known, those that may hold a secret.
+        self.soiled: set[str] = set()
         self._aliases: dict[Word, Word] = {}
         self._before_wrapping: dict[tuple[Word, int], Word] = {}
 
@@ -32,6 +35,14 @@ class Atoms(Definitions):
     def unknown(self, name: str) -> Word:
         """Any word at all. It counts as uninitialised, and as a secret too."""
         return self.undefined(name) * self.new("input", 0, 1)
+
+    def unread(self, register: str) -> Word:
+        """What a register holds before the code has put anything known in it."""
+        return self.unknown(register) if register in self.soiled else self.undefined(register)
+
+    @cached_property
+    def secret(self) -> Word:
+        return self.unknown("what a callee left behind")
 
     def is_secret(self, word: Word) -> bool:
         return not self.foreign.issuperset(atoms_in(word))

@@ -4,7 +4,7 @@ from itertools import islice
 
 from ...isa.operands import Instruction
 from ...model.image import Image
-from ..outcome import Stuck
+from ..outcome import Refuted, Stuck
 from .placement import StackPlacement
 
 _LONGEST_INSTRUCTION = 16
@@ -24,6 +24,8 @@ class Code:
         section, thumb = self.image.section_at(start), position - start
         if section is None or not section.executable:
             return
+        if section.alignment < (needed := 2 if thumb else self.image.facts.code_alignment):
+            raise Refuted(f"its code is in a section that need not be aligned to {needed} bytes")
         symbols = map(self.image.even, self.image.symbols.values())
         later = (at for at in symbols if at > start + _LONGEST_INSTRUCTION)
         size = min(later, default=start + len(section.data)) - start

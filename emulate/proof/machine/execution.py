@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from ...isa.machine import Convention
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import Argument
 from ..kernel.polynomial import Word, atoms_in
@@ -11,9 +10,12 @@ from ..tactics.shortcuts import Shortcuts
 from .atoms import Atoms
 from .code import Code
 from .memory import Memory, Region
+from .secrets import Secrets
 from .state import State
 from .steps import step
-from .wrapped import source
+
+# Instructions, on top of what the operation may take.
+_LONGEST_WIPE = 40_000
 
 
 class Execution:
@@ -28,10 +30,10 @@ class Execution:
         known: Mapping[str, int | range] | None = None,
     ) -> None:
         """`known` holds the values of word arguments, or for a count the range that it is in."""
-        self._known, self._counts = known or {}, set[int]()
+        self._known = known or {}
         # The start and end of each stretch of code that ran with no jump.
         self.path: list[tuple[int, int]] = []
-        self.stretch_start = self._position = code.image.symbols[kernel.symbol]
+        self.stretch_start = self.position = code.image.symbols[kernel.symbol]
         self.manifest, self.code, self.kernel = manifest, code, kernel
         self.convention = convention = manifest.convention
         self.atoms = atoms = Atoms(manifest.layout.word_bits)
@@ -39,6 +41,7 @@ class Execution:
         self.memory = memory = Memory(atoms, code.image, manifest.execute_only)
         vector_bits = manifest.vector_bits
         self.state = state = State(memory, manifest.machine, manifest.reserved, vector_bits)
+        self.secrets = Secrets(state)
         state.names_factors = not manifest.layout.signed and bool(kernel.needs)
         self.return_address = atoms.new("address", 0, atoms.word_max, name="the return address")
         memory.red_zone, memory.return_bytes = manifest.red_zone, convention.return_bytes
@@ -68,6 +71,7 @@ class Execution:
         for _ in range(2 if convention.shadow_bytes else 0):
             self._pass_on_stack(atoms.undefined("the caller's frame"))
         memory.stack.writable = writable
+        self._on_arrival = dict(state.registers)
 
     def _pass_on_stack(self, value: Word) -> None:
         stack, size = self.memory.stack, self.convention.word_bytes
@@ -116,31 +120,40 @@ class Execution:
         """An unknown number that is public, so that no wipe has to clear it."""
         if values[0] == values[-1] and not always_named:
             return values[0]
-        self._counts.update(atoms_in(count := self.atoms.new("input", values[0], values[-1])))
+        count = self.atoms.new("input", values[0], values[-1])
+        self.secrets.public.update(atoms_in(count))
         return count
 
-    def _is_secret(self, word: Word) -> bool:
-        return not self.atoms.foreign.issuperset(set(atoms_in(word)) - self._counts)
+    def advance(self) -> bool:
+        """Run one instruction, and say whether the call goes on."""
+        state = self.state
+        step(state, self.code, self.position)
+        self.position = state.following
+        if state.jump is not None:
+            self.path.append((self.stretch_start, self.position))
+            if state.jump == self.return_address:
+                self._check_exit()
+                return False
+            self.position = self.stretch_start = self._destination(state.jump)
+        return True
 
     def run(self, limit: int, until: int | None = None) -> bool:
         """Go on to the return, or to the next arrival at `until`. Say whether it arrived."""
-        state = self.state
-        for _ in range(limit):
-            step(state, self.code, self._position)
-            self._position = state.following
-            if state.jump is not None:
-                self.path.append((self.stretch_start, self._position))
-                if state.jump == self.return_address:
-                    self._check_exit()
-                    return False
-                self._position = self.stretch_start = self._destination(state.jump)
-            if self._position == until:
+        for _ in range(limit + _LONGEST_WIPE):
+            if not self.advance():
+                return False
+            if self.position == until:
                 return True
-        raise Stuck(f"it did not return in {limit} instructions")
+        raise Stuck(f"it did not return in {limit + _LONGEST_WIPE} instructions")
+
+    def returns(self, flag: Word, whole: Word) -> bool:
+        """Whether it has returned a callee's flag, which filled the register as `whole`."""
+        accepted = (whole,) if self.convention.extends_results else (whole, flag)
+        return self.state[self.convention.result] in accepted
 
     def skip_to(self, position: int) -> None:
         """The caller has put in the state what the code up to there does."""
-        self._position = position
+        self.position = position
 
     def _destination(self, target: Word) -> int:
         if target in self.state.signatures:
@@ -153,12 +166,6 @@ class Execution:
             raise Refuted("it branches to a misaligned address")
         return place
 
-    def require_no_secret_to_save(self, callee: Convention) -> None:
-        """Check this before a call, since no wipe reaches the registers that a callee saves."""
-        kept = (cell for name in callee.kept for cell in self.state.whole(name))
-        if self.manifest.wipe and any(self._is_secret(source(cell)) for cell in kept):
-            raise Refuted("it leaves a secret in a register that its callee may save on the stack")
-
     def _check_exit(self) -> None:
         state = self.state
         for name, value in self._entry.items():
@@ -166,16 +173,13 @@ class Execution:
                 raise Refuted(f"it does not restore the callee-saved register {name}")
         if not self.manifest.wipe:
             return
-        returned = (self.convention.result,) if self.kernel.contract.operation.flag else ()
         self.memory.abandon(-self.memory.red_zone, self.memory.stack.writable)
-        left = {
-            name: source(state.cell(name))
-            for name in self.convention.scratch
-            if name not in returned
-        }
-        left |= {f"the {name} flag": state.flag(name) for name in state.flags}
-        left |= state.vectors.leftovers()
-        left |= {f"the stack at {at}": word for at, word in self.memory.abandoned.items()}
-        for name, word in left.items():
-            if self._is_secret(word):
-                raise Refuted(f"it leaves a secret in {name}, though the manifest says it wipes")
+        spared = {self.convention.result} if self.kernel.contract.operation.flag else set()
+        if leaves := self.kernel.leaves:
+            untouched = (
+                x for x, cell in self._on_arrival.items() if state.registers.get(x) == cell
+            )
+            spared |= {*untouched, *self.kernel.contract.clobbers}
+            self.secrets.require_only(leaves, spared)
+        else:
+            self.secrets.require_wiped(spared)

@@ -38,6 +38,10 @@ class Memory:
         self.image_base = atoms.new("address", 0, atoms.word_max, name="the address of the code")
         # What lies below the stack pointer. It cannot be read: an interrupt may overwrite it.
         self.abandoned: dict[int, Word] = {}
+        self._soiled = range(0)
+        # By place and size, words outside the buffers and the stack that the code may use.
+        self.variables: dict[tuple[int, int], Word] = {}
+        self.on_variable: Callable[[Word], None] = lambda word: None
         # Each buffer access: the region, the offset, the size, and whether it writes.
         self.accesses: list[tuple[Region, int, int, bool]] = []
         self.on_load: Callable[[Word], None] = lambda word: None
@@ -105,16 +109,21 @@ class Memory:
 
     def require_aligned(self, address: Word, size: int) -> None:
         """Only constants and the stack are known to be aligned to more than a word."""
-        place = self.in_image(address)
-        if place is None:
-            region, offset = self.locate(address)
-            if region is not self.stack:
-                raise Refuted(f"its access to {region.name} may be misaligned")
-            place = offset - self.return_bytes
-        elif (section := self.image.section_at(place)) and section.alignment < size:
+        if (place := self.in_image(address)) is not None:
+            self.require_aligned_in_image(place, size)
+            return
+        region, offset = self.locate(address)
+        if region is not self.stack:
+            raise Refuted(f"its access to {region.name} may be misaligned")
+        if (offset - self.return_bytes) % size:
+            raise Refuted(f"its access is not aligned to {size} bytes")
+
+    def require_aligned_in_image(self, place: int, size: int) -> None:
+        """Another link gives a section no more alignment than it asks for."""
+        if (section := self.image.section_at(place)) and section.alignment < size:
             raise Refuted(f"its constant is in a section that need not be aligned to {size} bytes")
         if place % size:
-            raise Refuted(f"its access is not aligned to {size} bytes")
+            raise Refuted(f"its access to a constant is not aligned to {size} bytes")
 
     def touch(self, address: Word) -> None:
         """The cache shows the address of any access, even of a prefetch."""
@@ -129,10 +138,19 @@ class Memory:
         region.start, self.lowest_stack = offset, min(offset, self.lowest_stack)
 
     def abandon(self, start: int, end: int) -> None:
+        self._isolate(self.stack, start, end - start)
         for at in range(start, end):
             if at in self.stack.cells:
                 size, word = self.stack.cells.pop(at)
                 self.abandoned.update(dict.fromkeys(range(at, at + size), source(word)))
+                self._soiled = range(0)
+
+    def soil(self, span: range) -> None:
+        """These bytes of the stack, which hold no cell, may now hold secrets."""
+        # A routine makes thousands of calls from one place.
+        if span and not (span[0] in self._soiled and span[-1] in self._soiled):
+            self.abandoned.update(dict.fromkeys(span, self.atoms.secret))
+            self._soiled = span
 
     def _isolate(self, region: Region, offset: int, size: int) -> None:
         """Cut in two each cell that lies across an end of the span."""
@@ -173,8 +191,10 @@ class Memory:
 
     def load(self, address: Word, size: int, strict: bool) -> Cell:
         if (place := self.in_image(address)) is not None:
-            if strict and place % self._word_bytes:
-                raise Refuted("its access to a constant is misaligned")
+            if strict:
+                self.require_aligned_in_image(place, self._word_bytes)
+            if (place, size) in self.variables:
+                return self.variables[place, size]
             return self.constant(place, size)
         return self._load_at(*self.check(address, size, False, strict), size)
 
@@ -201,6 +221,10 @@ class Memory:
             region.cells.pop(at, None)
 
     def store(self, address: Word, size: int, value: Cell, strict: bool) -> None:
+        if self.variables and (key := (self.in_image(address) or 0, size)) in self.variables:
+            self.variables[key] = plain(self.atoms, cut(self.atoms, value, 8 * size)[0])
+            self.on_variable(self.variables[key])
+            return
         self._store_at(*self.check(address, size, True, strict), size, value)
 
     def store_words(self, address: Word, cells: Sequence[Cell]) -> None:

@@ -38,6 +38,8 @@ class State:
         self._last_guarded: dict[str, tuple[Cell, Word, Word]] = {}
         # Says whether a call to this place has been dealt with, and so is not to be followed.
         self.on_call: Callable[[int], bool] = lambda target: False
+        # Gives the value of a word that steers a branch, if the code may branch on it.
+        self.on_branch: Callable[[Word], Word] = lambda word: word
         self.placement = StackPlacement()
         # Named factors give tighter intervals, and others let terms cancel. Either is sound.
         self.names_factors = False
@@ -58,7 +60,7 @@ class State:
                 return self.memory.image_base + self.pc
             if lanes := self.vectors.low_lanes(register):
                 return lanes[0]
-            self.registers[register] = self.atoms.undefined(register)
+            self.registers[register] = self.atoms.unread(register)
         return self.registers[register]
 
     def whole(self, register: str) -> list[Cell]:
@@ -139,7 +141,7 @@ class State:
 
     def public(self, word: Word) -> int:
         """Require that a value which decides a branch is a known number, and return it."""
-        if self.atoms.is_secret(word):
+        if self.atoms.is_secret(word := self.on_branch(word)):
             raise Refuted("a branch depends on an operand, so it is not constant time")
         self.atoms.require_data(word)
         assert isinstance(word, int)

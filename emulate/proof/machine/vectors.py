@@ -1,6 +1,6 @@
 """Vectors of 64-bit lanes and their masks: what the records of SVE and AVX-512 share."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -37,6 +37,11 @@ def _low_end(name: str) -> tuple[str, int] | None:
     return ("z" + name[1:], 1) if name[0] == "d" else None
 
 
+def vector_named(register: str) -> str:
+    """NEON's vectors are the low ends of SVE's, and the prover knows them by SVE's names."""
+    return "z" + register[1:] if register.startswith("v") else register
+
+
 class Vectors:
     def __init__(self, memory: Memory, bitwise: Bitwise, vector_bits: int) -> None:
         # Every 64-bit core has vectors of 128 bits, whose low lanes a function may have to keep.
@@ -59,7 +64,7 @@ class Vectors:
 
     def _first_lanes(self, register: str, count: int) -> list[Cell]:
         known = self.registers.get(register) or self._low.setdefault(register, [])
-        known += (self.atoms.undefined(register) for _ in range(len(known), count))
+        known += (self.atoms.unread(register) for _ in range(len(known), count))
         return known[:count]
 
     def forget_all_but(self, names: Iterable[str]) -> None:
@@ -88,12 +93,12 @@ class Vectors:
             raise Refuted(f"it uses {register}, which is uninitialised")
         return self.masks[register]
 
-    def leftovers(self) -> dict[str, Word]:
-        """What a wipe has to clear."""
-        known = self._low | self.registers
-        words = {f"{n}[{i}]": source(c) for n, cs in known.items() for i, c in enumerate(cs)}
-        bits = ((name, word) for name, mask in self.masks.items() for bit in mask for word in bit)
-        return words | {name: word for name, word in bits if self.atoms.is_secret(word)}
+    def words(self) -> Iterator[tuple[str, Word]]:
+        """Each lane and each bit of a mask that is known, with its register."""
+        for name, cells in (self._low | self.registers).items():
+            yield from ((name, source(cell)) for cell in cells)
+        for name, mask in self.masks.items():
+            yield from ((name, word) for bit in mask for word in bit)
 
     def cell(self, value: Word) -> Cell:
         """Make a cell from an integer that is right modulo the size of a lane."""

@@ -14,6 +14,7 @@ from ..contracts.loop_calls import CallBody
 from ..kernel.polynomial import Polynomial, Word, atoms_in, terms_of
 from ..machine.code import Code
 from ..machine.execution import Execution
+from ..machine.secrets import Places
 from ..machine.wrapped import Cell
 from ..outcome import Stuck
 from .carried import CallWatcher, Snapshot, WordWatcher
@@ -111,15 +112,27 @@ class LoopSearch:
             if isinstance(body, CallBody)
             else WordWatcher(start(large.start).run, head, body.limit, arrivals)
         )
+        secrets = Places()
         for laps in range(_MOST_LAPS_BEFORE + 1):
             while len(arrivals) < laps + 3:
                 arrivals.append(_arrive(body, head))
                 watcher.look()
+                if body.run.manifest.wipe:
+                    secrets = secrets.joined(body.run.secrets.places())
             counters, registers, scratch = _sorted_out(body.run, arrivals[laps:])
             for done, carried in watcher.guesses(laps):
                 for left in range(1, self._most_rounds + 1):
                     yield Invariant(
-                        head, laps, done, stride, left, counters, carried, registers, scratch
+                        head,
+                        laps,
+                        done,
+                        stride,
+                        left,
+                        counters,
+                        carried,
+                        registers,
+                        scratch,
+                        secrets,
                     )
 
     def invariants(self, start: Start) -> Iterator[Invariant | None]:

@@ -9,11 +9,11 @@ def _moved_targets(section: Section, other: Image, shift: int) -> list[tuple[int
     twin = other.section_at(section.address + shift, len(section.data))
     if twin is None or twin.unlinked is None or section.unlinked is None:
         return None
-    alignment = other.facts.code_alignment if section.executable else other.facts.data_alignment
     start, size = section.address + shift - twin.address, len(section.data)
     theirs = {at - start: each for at, each in twin.relocations.items() if 0 <= at - start < size}
     if (
-        shift % alignment
+        twin.alignment < section.alignment
+        or start % max(1, section.alignment)
         or (twin.executable, twin.writable) != (section.executable, section.writable)
         or twin.unlinked[start : start + size] != section.unlinked
         or {at: each.kind for at, each in theirs.items()}

@@ -31,7 +31,6 @@ class RoutineCode:
         program.local_bytes = program.word_bytes * max(
             0, most_arguments - program.argument_registers
         )
-        # The flag is a secret: in a register, a callee would save it where no wipe reaches.
         flags = dict.fromkeys(call.flag for call in routine.calls if call.flag)
         cursors = (Ref("cursor", index) for index in range(routine.cursors))
         self.kept = {ref: self._local() for ref in (*flags, *cursors)}

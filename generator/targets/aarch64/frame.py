@@ -5,7 +5,7 @@ from emulate.isa.usage import Usage
 from ..listing import TAG, Memory
 from ..writer import Writer
 
-_IMMEDIATE_BITS, _PAGE, _SCRATCH = 12, 4096, range(18)
+_IMMEDIATE_BITS, _PAGE = 12, 4096
 _BTI_C = 34
 
 
@@ -86,13 +86,29 @@ class A64Frame(Writer):
         self._open_locals()
         self.note("seh .seh_endprologue")
 
-    def wipe(self, returns_value: bool) -> None:
-        self.offset("x17", "sp", 0)
-        for zeros in [("xzr", "xzr")] * (self.frame.local_bytes // 16):
-            self.transfer("stp", zeros, *zeros, Memory("x17", 16, "after"))
-        for number in _SCRATCH[1:] if returns_value else _SCRATCH:
-            self.constant(f"x{number}", 0)
-        self.emit("cmp", Usage("cmp", (), ("x1",)), "x1", 0)
+    def lane_clear(self, register: str) -> None:
+        self.emit("movi", Usage("vmov", (register,)), f"{register}.2d", 0)
+
+    def _store_zeros(self, base: str, offset: int) -> None:
+        self.transfer("stp", ("xzr", "xzr"), "xzr", "xzr", Memory(base, offset))
+
+    def _move_stack_pointer(self, size: int, direction: int) -> None:
+        """Only a routine does this, and Windows unwinds a routine by its frame pointer."""
+        for part in immediates(size):
+            self.offset("sp", "sp", direction * part)
+            self.note(f".cfi_adjust_cfa_offset {-direction * part}")
+
+    def wipe(self, registers: list[str], spared: str) -> None:
+        below = self.program.callees_leave.stack_bytes
+        self._move_stack_pointer(below, -1)
+        self.zero_stack(below + self.frame.local_bytes, 16, self._store_zeros, "x17", "x16")
+        self._move_stack_pointer(below, 1)
+        for name in registers:
+            if name[0] == "x":
+                self.constant(name, 0)
+            elif name != "lr":
+                self.lane_clear(name)
+        self.emit("cmp", Usage("cmp"), "xzr", "xzr")
 
     def leave(self) -> None:
         saved, depth = self.frame.saved, self.frame.size

@@ -96,9 +96,6 @@ class _Writer(A64Writer):
         else:
             super().access(stretch)
 
-    def lane_clear(self, register: str) -> None:
-        self.emit("movi", Usage("vmov", (register,)), f"{register}.2d", 0)
-
     def lane_copy(self, target: str, source: str) -> None:
         self.emit("mov", Usage("vmov", (target,), (source,)), f"{target}.16b", f"{source}.16b")
 
@@ -108,11 +105,6 @@ class _Writer(A64Writer):
         usage = Usage("vld" if loads else "vst", writes, reads, (where.base,), place.size // 8)
         name = ("q" if place.size == _VECTOR.size else "d") + register[1:]
         self.emit("ldr" if loads else "str", usage, name, where, place=place)
-
-    def wipe(self, returns_value: bool) -> None:
-        super().wipe(returns_value)
-        for register in _NAMES if self.program.uses_lanes else ():
-            self.lane_clear(register)
 
 
 class A64Formulas(SimdTarget, AArch64):

@@ -3,13 +3,15 @@
 from typing import ClassVar
 
 from emulate.errors import BadInput
+from emulate.model.manifest import Leftovers
 
 from ...arithmetic.words.multipliers import AccumulatingMultiplier, WordUnit
 from ...ir.program import Op, Program
+from ...passes.frame import Frame
 from ...passes.single_bytes import in_single_bytes
 from ...profiles import Profile
 from ...spec.options import Options
-from ..listing import Instruction
+from ..listing import Listing
 from ..representation import Representation
 from ..target import Target
 from .kernels import kernel_statements
@@ -31,10 +33,6 @@ class PortableC(Target):
         return WordUnit(is_quick=False, divstep=None)
 
     def representation(self, p: int, options: Options, profile: Profile | None) -> Representation:
-        if options.wipe:
-            raise BadInput(
-                f"--wipe does not apply to {options.target}: C cannot clear its registers"
-            )
         if options.lang != "c":
             raise BadInput(
                 f"--lang rust does not apply to {options.target}; `package` makes a crate"
@@ -44,5 +42,6 @@ class PortableC(Target):
     def select(self, program: Program, ops: list[Op]) -> list[Op]:
         return in_single_bytes(program, ops)
 
-    def as_source(self, program: Program) -> list[Instruction]:
-        return (routine_statements if program.makes_calls else kernel_statements)(program)
+    def as_source(self, program: Program) -> Listing:
+        statements = (routine_statements if program.makes_calls else kernel_statements)(program)
+        return Listing(statements, program, (), Frame((), 0, 0), Leftovers())

@@ -185,9 +185,18 @@ class _Writer(IfmaWriter):
         self.line("mov", _FRAME_POINTER, "sp")
         self.note(f"unwind_frame {_FRAME_POINTER}")
         self.note("unwind_ready")
-        self.line("and", "sp", -(alignment := self.program.frame_alignment))
-        for _ in self.grow_stack(self.frame.local_bytes + -self.frame.local_bytes % alignment):
+        self.line("and", "sp", -self.program.frame_alignment)
+        for _ in self.grow_stack(self._aligned(self.frame.local_bytes)):
             pass
+
+    def _aligned(self, size: int) -> int:
+        return size + -size % self.program.frame_alignment
+
+    def zero_frames(self) -> None:
+        """Only a routine wipes here, and Windows unwinds that by its frame pointer."""
+        below = self._aligned(self.program.callees_leave.stack_bytes)
+        self.line("sub", "sp", below)
+        self.zero_frame(below + self._aligned(self.frame.local_bytes))
 
     def close_locals(self) -> None:
         if not self.program.makes_calls:

@@ -3,9 +3,11 @@
 from ...ir.program import Op, Place
 from ...passes.allocation.steps import Step
 from ..forms import Form
+from ..listing import Memory
 from ..x86_64.writer import X86Writer
 
 _THREE = "{0}, {1}, {2}"
+_VECTOR_BYTES = 64
 FORMS = {
     "v add": Form("vpaddq", "vadd", _THREE),
     "v add where": Form("vpaddq", "vadd", "{0} {{{2}}}, {1}, {3}"),
@@ -33,6 +35,8 @@ FORMS = {
 
 class IfmaWriter(X86Writer):
     forms = FORMS
+    # The vector that the wipe stores, if it clears any.
+    _zero_vector = ""
 
     @property
     def clears_upper_lanes(self) -> bool:
@@ -54,12 +58,20 @@ class IfmaWriter(X86Writer):
         operands = (register, where) if loads else (where, register)
         self.line("kmovq" if register[0] == "k" else "vmovdqu64", *operands, place=place)
 
-    def wipe(self, returns_value: bool) -> None:
-        super().wipe(returns_value)
-        for name in sorted({name for name in self.names.values() if name[0] in "zk"}):
-            self.lane_clear(name)
+    def _store_zero_vector(self, base: str, offset: int) -> None:
+        self.line("vmovdqu64", Memory(base, offset), self._zero_vector)
+
+    def zero_frame(self, size: int) -> None:
+        if self._zero_vector and size >= _VECTOR_BYTES:
+            self.zero_stack(size, _VECTOR_BYTES, self._store_zero_vector, "rsi", "rdi")
+        else:
+            super().zero_frame(size)
+
+    def wipe(self, registers: list[str], spared: str) -> None:
+        self._zero_vector = next((name for name in registers if name[0] == "z"), "")
+        super().wipe(registers, spared)
 
     def leave(self) -> None:
-        if self.clears_upper_lanes:
+        if self.clears_upper_lanes or self._zero_vector:
             self.line("vzeroupper")
         super().leave()

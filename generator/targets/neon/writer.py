@@ -68,8 +68,3 @@ class NeonWriter(ThumbWriter):
                 raise Infeasible
             name = "vldr" if loads else "vstr"
             self.transfer(name, single_registers(register), register, where, place=own)
-
-    def wipe(self, returns_value: bool) -> None:
-        super().wipe(returns_value)
-        for register in LONG_NAMES if self.program.uses_lanes else ():
-            self.lane_clear(register)

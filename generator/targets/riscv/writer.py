@@ -165,11 +165,17 @@ class RiscVWriter(Writer):
             self.frame_word(False, name, self.frame.size - depth)
             self.note(f".cfi_offset {name}, {-depth}")
 
-    def wipe(self, returns_value: bool) -> None:
-        for offset in range(0, self.frame.local_bytes, self.convention.word_bytes):
-            self.frame_word(False, "zero", offset)
-        for name in SCRATCH[1:] if returns_value else SCRATCH:
-            self.constant(name, 0)
+    def _store_zero(self, base: str, offset: int) -> None:
+        self._move_word(False, "zero", base, offset)
+
+    def wipe(self, registers: list[str], spared: str) -> None:
+        below, step = self.program.callees_leave.stack_bytes, self.convention.word_bytes
+        self._move_stack_pointer(-below, self.frame.size + below)
+        self.zero_stack(below + self.frame.local_bytes, step, self._store_zero, "t0", "t1")
+        self._move_stack_pointer(below, self.frame.size)
+        for name in registers:
+            if name in SCRATCH:
+                self.constant(name, 0)
 
     def leave(self) -> None:
         for name, depth in self._saved():

@@ -69,8 +69,3 @@ class SveWriter(A64Writer):
         else:
             name, usage = "str", Usage("vst", slot, (register,), (base,), 1)
         self.emit(name, usage, register, Memory(base, index, unit=", mul vl"), place=place)
-
-    def wipe(self, returns_value: bool) -> None:
-        super().wipe(returns_value)
-        for name in sorted({name for name in self.names.values() if name[0] in "zp"}):
-            self.lane_clear(name)

@@ -3,15 +3,16 @@
 from collections.abc import Collection
 
 from emulate.isa.arm.decode import single_registers
-from emulate.isa.usage import Usage
+from emulate.isa.usage import Usage, vector_usage
 
 from ..listing import Memory, Registers
 from ..syntax import register_list
 from ..writer import Writer
 
 NAMES = (*(f"r{number}" for number in range(13)), "sp", "lr", "pc")
-CALLER_SAVED_SINGLES = 16
-_SCRATCH = ("r1", "r2", "r3", "r12")
+CALLER_SAVED_SINGLES, _FPU_SINGLES = 16, 32
+_SCRATCH = ("r0", "r1", "r2", "r3", "r12")
+_STORES_IN_A_LAP, _MOST_STORES_IN_A_ROW = 16, 48
 
 
 def _singles_through(names: Collection[str]) -> int:
@@ -54,7 +55,7 @@ class ThumbFrame(Writer):
 
     def leave(self) -> None:
         core, doubles = self._saved(in_fpu=False), self._saved(in_fpu=True)
-        if self.frame.local_bytes:
+        if self.frame.local_bytes and not self.program.wipes:
             self.offset("sp", "sp", self.frame.local_bytes)
             self.note(f".cfi_def_cfa_offset {self.frame.saved_bytes}")
         if doubles:
@@ -67,21 +68,73 @@ class ThumbFrame(Writer):
         else:
             self.emit("bx", Usage("bx", (), ("lr",)), "lr")
 
-    def wipe(self, returns_value: bool) -> None:
-        for name in _SCRATCH if returns_value else ("r0", *_SCRATCH):
+    def _zeros(self, needed: list[str], spared: str, words: int) -> tuple[str, ...]:
+        """The registers to zero. Each one more costs a cycle, and makes for fewer stores."""
+        usable = (name for name in (*_SCRATCH, *self._saved(in_fpu=False)) if name != spared)
+        pool = list(dict.fromkeys((*needed, *usable)))
+        counts = range(max(len(needed), 1), len(pool) + 1)
+        best = min(counts, key=lambda count: count + -(-words // count))
+        return tuple(sorted(pool[:best], key=NAMES.index))
+
+    def _wipe_fpu(self, singles: list[str], zero: str) -> None:
+        numbers = {int(name[1:]) for name in singles}
+        for quad in sorted({number // 4 for number in numbers if number >= _FPU_SINGLES}):
+            usage = vector_usage("vmov", [single_registers(f"q{quad}")])
+            self.emit("vmov.i32", usage, f"q{quad}", 0)
+        for number in sorted(number for number in numbers if number < _FPU_SINGLES):
+            if number ^ 1 not in numbers:
+                self.compute("vmov", f"s{number}", zero)
+            elif number % 2:
+                usage = Usage("vmov", single_registers(double := f"d{number // 2}"), (zero, zero))
+                self.emit("vmov", usage, double, zero, zero)
+
+    def _move_stack_pointer(self, amount: int) -> None:
+        if amount:
+            self.offset("sp", "sp", amount)
+            self.note(f".cfi_adjust_cfa_offset {-amount}")
+
+    def _wipe_in_laps(self, zeros: tuple[str, ...], words: int) -> int:
+        """From the stack pointer up. Two registers count and point. Return the words that it did."""
+        stored, counter, pointer = zeros[:-2], zeros[-2], zeros[-1]
+        laps = words // (_STORES_IN_A_LAP * len(stored))
+        self.offset(pointer, "sp", 0)
+        self.constant(counter, laps)
+        self.label = "8"
+        for _ in range(_STORES_IN_A_LAP):
+            self.transfer("stm", stored, Memory(pointer, 0, "past"), Registers(stored))
+        self.count_down(counter, "8b")
+        self.constant(pointer, 0)
+        return laps * _STORES_IN_A_LAP * len(stored)
+
+    def _wipe_and_release(self, zeros: tuple[str, ...], words: int) -> None:
+        """A push stores many words, and needs no pointer."""
+        opened = self.frame.local_bytes
+        if 1 < words <= len(zeros) and 4 * words == opened:
+            self.transfer("stm", zeros[:words], Memory("sp"), Registers(zeros[:words]))
+            words = 0
+        elif words > _MOST_STORES_IN_A_ROW * len(zeros):
+            self._move_stack_pointer(opened - 4 * words)
+            opened = 4 * words
+            words -= self._wipe_in_laps(zeros, words)
+        self._move_stack_pointer(opened)
+        for left in range(words, 0, -len(zeros)):
+            self._stack("push", zeros[:left])
+            self.note(f".cfi_adjust_cfa_offset {4 * len(zeros[:left])}")
+        self._move_stack_pointer(4 * words)
+
+    def wipe(self, registers: list[str], spared: str) -> None:
+        start = len(self.out)
+        words = (self.program.callees_leave.stack_bytes + self.frame.local_bytes) // 4
+        # Where it is not saved, lr holds the return address.
+        core = [x for x in registers if x in _SCRATCH or (x == "lr" and x in self.frame.saved)]
+        zeros = self._zeros(core, spared, words)
+        # This sets the flags too.
+        self.compute("subs", zeros[0], zeros[0], zeros[0])
+        for name in zeros[1:]:
             self.constant(name, 0)
-        self.emit("cmp", Usage("cmp", (), ("r1", "r2")), "r1", "r2")
-        singles = max(self.allocation.spare_registers, _singles_through(self.names.values()))
-        for number in range(min(singles, CALLER_SAVED_SINGLES)):
-            self.compute("vmov", f"s{number}", "r1")
-        triples, rest = divmod(self.frame.local_bytes // 4, 3)
-        if self.frame.local_bytes or self.program.stacked_words:
-            self.compute("mov", "r12", "sp")
-        for names in [_SCRATCH[:3]] * triples:
-            self.transfer("stm", names, Memory("r12", 0, "past"), Registers(names))
-        for name in _SCRATCH[:rest]:
-            self.transfer("str", (name,), name, Memory("r12", 4, "after"))
+        self._wipe_fpu([name for name in registers if name[0] == "s"], zeros[0])
+        self._wipe_and_release(zeros, words)
         for offset in self.program.stacked_words:
-            self.transfer("str", ("r1",), "r1", Memory("r12", self.frame.saved_bytes + offset))
-        if "lr" in self.frame.saved:
-            self.constant("lr", 0)
+            self.frame_word(False, zeros[0], self.frame.saved_bytes + offset)
+        for instruction in self.out[start:]:
+            instruction.stays_with_next = True

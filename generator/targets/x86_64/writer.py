@@ -28,6 +28,8 @@ _MNEMONICS = {
 _WITH_CARRY = {"add": "adc", "sub": "sbb"}
 _SIZES = {1: "byte", 2: "word"}
 _MOVED_ARGUMENT, _PAGE = 2, 4096
+# A wipe stores this register.
+_ZERO = "rcx"
 
 
 class IntelSyntax(Syntax):
@@ -62,6 +64,7 @@ def _usage(mnemonic: str, operands: tuple[Operand, ...]) -> Usage:
 
 class X86Writer(Writer):
     divstep_form = DivstepForm(4, constant=-2)
+    _calls_wiper = False
 
     def line(self, mnemonic: str, *operands: Operand, place: Place | None = None) -> None:
         self.emit(mnemonic, _usage(mnemonic, operands), *operands, place=place)
@@ -206,16 +209,55 @@ class X86Writer(Writer):
         if len(self.program.arguments) > _MOVED_ARGUMENT and _MOVED_ARGUMENT in self.names:
             self.offset(self.names[_MOVED_ARGUMENT], "rdx", 0)
 
-    def wipe(self, returns_value: bool) -> None:
-        for name in self.convention.scratch[1 if returns_value else 0 :]:
+    def _store_zero(self, base: str, offset: int) -> None:
+        self.line("mov", Memory(base, offset), _ZERO)
+
+    def zero_frame(self, size: int) -> None:
+        self.zero_stack(size, 8, self._store_zero, "rsi", "rdi")
+
+    def zero_frames(self) -> None:
+        """Its own, and its callees'."""
+        self.zero_frame(self.frame.local_bytes)
+        if self.program.callees_leave.stack_bytes > self.convention.return_bytes:
+            self.line("call", self._wiper)
+            self._calls_wiper = True
+
+    @property
+    def _wiper(self) -> str:
+        return f".L{self.table}_wiper{TAG}"
+
+    def _write_wiper(self) -> None:
+        """Windows cannot unwind a function that moves its stack pointer after its prologue. So
+        the callees' frames are cleared by one more callee, whose frame covers them."""
+        size = self.program.callees_leave.stack_bytes - self.convention.return_bytes
+        self.note("unwind_end")
+        self.note(f"{self._wiper}:")
+        self.note(f"unwind_begin {self._wiper}")
+        self.stage = "wipe the callees' frames"
+        for step in self.grow_stack(size):
+            self.note(f"unwind_grow {step}")
+        self.note("unwind_ready")
+        self.zero_frame(size)
+        self.line("add", "sp", size)
+        self.note(f"unwind_shrink {size}")
+        self.line("ret")
+
+    def wipe(self, registers: list[str], spared: str) -> None:
+        words = (name for name in registers if name in self.convention.scratch)
+        for name in dict.fromkeys((_ZERO, *words)):
             self.line("xor", _narrow(name), _narrow(name))
-        stacked = (self.frame.size + offset for offset in self.program.stacked_words)
-        for offset in (*range(0, self.frame.local_bytes, 8), *stacked):
-            self.frame_word(False, "rcx", offset)
+        for name in registers:
+            if name not in self.convention.scratch:
+                self.lane_clear(name)
+        self.zero_frames()
 
     def leave(self) -> None:
         self.close_locals()
         for name in reversed(self.frame.saved):
             self.line("pop", name)
             self.note(f"unwind_pop {name}")
+        for offset in self.program.stacked_words if self.program.wipes else ():
+            self._store_zero("sp", self.convention.return_bytes + offset)
         self.line("ret")
+        if self._calls_wiper:
+            self._write_wiper()

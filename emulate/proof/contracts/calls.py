@@ -1,0 +1,103 @@
+"""The rule for a call: all that the convention lets a callee assume, and all that it may change."""
+
+from ...isa.machine import Convention
+from ...model.manifest import Kernel
+from ...model.signatures import COUNT, FLAG_BITS
+from ..kernel.polynomial import Word
+from ..machine.execution import Execution
+from ..machine.memory import Region
+from ..machine.wrapped import plain, source
+from ..outcome import Refuted, Stuck
+
+
+def as_returned(convention: Convention, flag: Word, sign: Word) -> Word:
+    """The whole register for a 32-bit result, where the convention says what that is."""
+    return flag + sign * ((1 << convention.word_bits) - (1 << FLAG_BITS))
+
+
+class Call:
+    """Making one takes the arguments and gives up the callee's part of the stack, before any
+    operand is read. `finish` then gives up the registers."""
+
+    def __init__(
+        self, run: Execution, callee: Kernel, convention: Convention | None = None
+    ) -> None:
+        self.run, self.callee = run, callee
+        self.convention = convention or run.manifest.with_units_for(callee).convention
+        memory, registers = run.memory, self.convention.arguments
+        top = memory.stack.start
+        if (top + self.convention.return_bytes) % self.convention.call_alignment:
+            raise Refuted("it calls with the stack out of alignment")
+        self._require_nothing_secret_to_save()
+        # By the callee's parameter. None stands for one that it does not use.
+        self.arguments = [
+            self._argument(index) if names else None
+            for index, names in enumerate(callee.contract.parameters)
+        ]
+        on_stack = max(0, len(self.arguments) - len(registers)) * self.convention.word_bytes
+        # The callee owns its shadow space, its arguments, and all below them.
+        self._floor = top + self.convention.shadow_bytes + on_stack
+        if self._floor > memory.stack.writable:
+            raise Refuted("its callee may write in its caller's frame")
+        memory.abandon(top - memory.red_zone, self._floor)
+        if callee.leaves:
+            memory.soil(range(top - callee.leaves.stack_bytes, self._floor))
+
+    def _require_nothing_secret_to_save(self) -> None:
+        """A callee's own wipe does not reach the registers that it saves."""
+        if not self.run.manifest.wipe or self.callee.leaves:
+            return
+        kept = (cell for name in self.convention.kept for cell in self.run.state.whole(name))
+        if any(self.run.secrets.is_secret(source(cell)) for cell in kept):
+            raise Refuted("it leaves a secret in a register that its callee may save on the stack")
+
+    def _argument(self, index: int) -> Word:
+        state, convention = self.run.state, self.convention
+        if index < len(convention.arguments):
+            return state[convention.arguments[index]]
+        above = convention.word_bytes * (index - len(convention.arguments))
+        address = state["sp"] + convention.shadow_bytes + above
+        return plain(self.run.atoms, self.run.memory.load(address, convention.word_bytes, True))
+
+    def require_out_of_its_way(self, region: Region, offset: int) -> None:
+        if region is self.run.memory.stack and offset < self._floor:
+            raise Stuck(f"it passes a buffer that lies where {self.callee.name} may keep its frame")
+
+    def _registers_of_its_secrets(self) -> set[str]:
+        """A callee that wipes is proved to clear these, since it knows what they hold."""
+        pairs = zip(self.convention.arguments, self.callee.contract.parameters, strict=False)
+        words = ((name, own[0]) for name, own in pairs if own and own[0].kind == "word")
+        return {name for name, own in words if own.value is None and own.name != COUNT.name}
+
+    def finish(self, also_forgotten: tuple[str, ...] = ()) -> tuple[Word, Word] | None:
+        """For a callee with a flag, return its 32 bits, and the whole register that holds them."""
+        run, callee, secrets = self.run, self.callee, self.run.secrets
+        lost = (*callee.contract.clobbers, *also_forgotten)
+        kept = tuple(name for name in self.convention.kept if name not in lost)
+        if run.manifest.wipe:
+            # A callee need not touch a register, so a secret that was there may still be.
+            soiled = secrets.registers()
+            if callee.leaves:
+                soiled |= {*callee.leaves.registers, *callee.contract.clobbers}
+            else:
+                soiled -= self._registers_of_its_secrets()
+            flags = bool(callee.leaves) or secrets.has_soiled_flags
+            run.state.forget_scratch(kept)
+            secrets.soil(soiled, flags)
+        else:
+            run.state.forget_scratch(kept)
+        return self._flag() if callee.contract.operation.flag else None
+
+    def _flag(self) -> tuple[Word, Word]:
+        atoms, contract, convention = self.run.atoms, self.callee.contract, self.convention
+        is_a_mask = contract.layout.lanes > 1
+        answer = atoms.new("input", 0, contract.largest_flag if is_a_mask else 1)
+        flag = answer if is_a_mask else answer * contract.largest_flag
+        if convention.extends_results:
+            whole = as_returned(convention, flag, answer * (contract.largest_flag >> FLAG_BITS - 1))
+        elif above := atoms.word_max >> FLAG_BITS:
+            whole = flag + atoms.new("input", 0, above) * (1 << FLAG_BITS)
+        else:
+            whole = flag
+        self.run.state[convention.result] = whole
+        return flag, whole

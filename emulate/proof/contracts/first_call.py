@@ -1,0 +1,120 @@
+"""The first call of a kernel that asks the CPU, and keeps the answer in a variable.
+
+The kernel's contract is proved for each value in `when`. Here the variable still has the value that
+the file gives it. Whatever the CPU answers, the code must set one of those values and start again,
+with nothing else changed that a caller could see.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from ...isa.folders import semantics_of
+from ...isa.interface import Cpu
+from ...model.machines import MACHINES
+from ...model.manifest import Kernel, Manifest
+from ..kernel.polynomial import Word, atoms_in
+from ..machine.code import Code
+from ..machine.execution import Execution
+from ..outcome import Refuted, Stuck
+from .invariants import snapshot
+
+_LONGEST_CHOICE, _MOST_BRANCHES = 500, 10
+
+
+class _Path:
+    """One way through the code. The first branches on the CPU's answers go as `turns` says."""
+
+    def __init__(
+        self, manifest: Manifest, code: Code, kernel: Kernel, cpu: Cpu, turns: list[int]
+    ) -> None:
+        self.run = Execution(manifest, code, kernel, list(kernel.contract.aliasings())[-1])
+        self.cpu, self.turns, self._taken = cpu, turns, 0
+        self.run.state.on_branch = self._turn
+        self.stored: list[Word] = []
+        self.run.memory.on_variable = self.stored.append
+
+    def _is_the_cpus(self, word: Word) -> bool:
+        atoms = (self.run.atoms.all[index] for index in atoms_in(word))
+        return all(
+            all(map(self._is_the_cpus, atom.operands)) if atom.operands else atom.name == Cpu.ANSWER
+            for atom in atoms
+        )
+
+    def _turn(self, word: Word) -> Word:
+        is_a_bit = self.run.atoms.interval(word) == (0, 1)
+        if not (is_a_bit and self._is_the_cpus(word)):
+            return word
+        if self._taken == _MOST_BRANCHES:
+            raise Stuck("it branches too often on the CPU's answers")
+        self.turns += [0] * (self._taken == len(self.turns))
+        self._taken += 1
+        return self.turns[self._taken - 1]
+
+    def values_chosen(self, variable: int, initial: int) -> Iterator[int]:
+        """All that it may store. Another thread could see any of those."""
+        run, code, entry = self.run, self.run.code, self.run.position
+        run.memory.variables[variable, 4] = initial
+        if f"_{run.kernel.symbol}" in code.image.symbols:
+            run.memory.variables |= self.cpu.apple_words(run.state)
+        is_a_pad = code.at(entry).text in code.image.facts.landing_pads
+        starts = (entry, entry + code.at(entry).size * is_a_pad)
+        registers = (*run.convention.kept, *run.convention.arguments[: len(run.parameters)])
+        before = snapshot(run, registers)
+        for _ in range(_LONGEST_CHOICE):
+            instruction = code.at(run.position)
+            run.atoms.address = instruction.address
+            if self.cpu.answer(run.state, instruction):
+                run.skip_to(run.position + instruction.size)
+            elif not run.advance():
+                break
+            if self.stored and run.position in starts:
+                after = snapshot(run, registers)
+                if changed := [place for place, cell in before.items() if after.get(place) != cell]:
+                    raise Refuted(f"asking the CPU changes {changed[0]}")
+                if run.memory.accesses:
+                    break
+                return self._stored_values()
+        raise Stuck("it does not simply ask the CPU and start again")
+
+    def _stored_values(self) -> Iterator[int]:
+        for word in self.stored:
+            self.run.atoms.require_data(word)
+            if not self._is_the_cpus(word):
+                raise Refuted("its choice of code depends on an operand")
+            least, most = self.run.atoms.interval(word)
+            yield from range(least, most + 1)
+
+
+def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int, Kernel]) -> None:
+    for value in path.values_chosen(variable, initial):
+        if value not in by_value:
+            raise Stuck(f"it may choose the value {value}, for which the manifest has no kernel")
+        if path.cpu.lacks and by_value[value].needs:
+            raise Refuted(f"it chooses {by_value[value].needs} code")
+
+
+def prove_first_call(manifest: Manifest, code: Code, kernel: Kernel) -> None:
+    alike = [each for each in manifest.kernels.values() if each.symbol == kernel.symbol]
+    image = code.image
+    initial = {x: int.from_bytes(image.read(image.symbols[x], 4), "little") for x in kernel.when}
+    if any(each.when == initial for each in alike):
+        return
+    if len(initial) > 1 or any(each.when.keys() != initial.keys() for each in alike):
+        raise Stuck("its first call can be proved only with one variable in `when`")
+    [(symbol, value)] = initial.items()
+    by_value = {each.when[symbol]: each for each in alike}
+    wider = next((MACHINES[each.needs] for each in alike if each.needs), manifest.machine)
+    if not (cpus := list(semantics_of(manifest.machine.isa).cpus(manifest.machine, wider))):
+        raise Stuck(f"the prover cannot follow a first call on {manifest.machine.name}")
+    for cpu in cpus:
+        turns: list[int] = []
+        while True:
+            path = _Path(manifest, code, kernel, cpu, turns)
+            try:
+                _require_fit(path, image.symbols[symbol], value, by_value)
+            except Stuck as stuck:
+                where = "on its first call" + (f" on a CPU without {cpu.lacks}" * bool(cpu.lacks))
+                raise type(stuck)(f"{where}, {stuck}", path.run.atoms.address) from None
+            if 0 not in turns:
+                break
+            last = max(index for index, turn in enumerate(turns) if not turn)
+            turns = [*turns[:last], 1]
