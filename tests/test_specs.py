@@ -34,6 +34,27 @@ def test_every_spelling_gives_the_same_spec(text):
     assert load_spec(text) == load_spec(P434)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("text", "p"),
+    [
+        ("7f:ff:ff:ff", 2**31 - 1),
+        ("01:00:01", 65537),
+        ("FF:FF:FF:FB", 2**32 - 5),
+        ("Prime:\n    00:ff:ff:ff:ff:00:\r\n    00:00:01\n", 2**64 - 2**32 + 1),
+        ("(1<<255)-19", 2**255 - 19),
+        ("(5 << 248) - 1", 5 * 2**248 - 1),
+        ("(1ULL << 61) - 1", 2**61 - 1),
+        ("2^224 (2^32 - 1) + 2^192 + 2^96 - 1", 2**256 - 2**224 + 2**192 + 2**96 - 1),
+        ("(2^32 - 1)2^32 + 1", 2**64 - 2**32 + 1),
+        ("2(2^30 - 1) + 1", 2**31 - 1),
+    ],
+)
+def test_a_prime_may_be_pasted_from_code_a_standard_or_openssl(tmp_path, text, p):
+    (tmp_path / "s.toml").write_text(f"prime = '''{text}'''")
+    assert load_spec(text).p == load_spec(tmp_path / "s.toml").p == p
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -42,6 +63,13 @@ def test_every_spelling_gives_the_same_spec(text):
         ("", "expected a number"),
         ("(2^61-1", "expected ')'"),
         ("2^61 1", "expected an operator"),
+        ("1<<255-19", "put it in brackets"),
+        ("19+1<<255", "put it in brackets"),
+        ("(1<<5*3)-1", "put it in brackets"),
+        ("(1<<99999999999)-1", "too large"),
+        ("(1<<(0-1))-1", "negative"),
+        ("12/2(3)+1", "two ways"),
+        ("7f:ff:ff:", "expected an operator"),
         ("7/2", "remainder"),
         ("7/0", "zero"),
         ("2^(1-2)", "negative"),
