@@ -25,6 +25,7 @@ class Table(Struct, forbid_unknown_fields=True):
         ({}, "'name' is missing"),
         ({"nmae": ""}, "unknown key 'nmae'; did you mean 'name'?"),
         ({"name": 1}, "name must be a string, not 1"),
+        ({"name": "", "size": "2"}, "size must be an integer from 1 to 4, not '2'"),
         ({"name": "", "size": 2**70}, f"size must be from 1 to 4, not {2**70}"),
         ({"name": "", "count": True}, "count must be an integer, not True"),
         ({"name": "", "count": None}, "count must be an integer, not None"),

@@ -70,7 +70,10 @@ def _mismatch(name: str, value: Any, kind: Any) -> str | None:
         elif get_origin(kind) is list and isinstance(value, list):
             parts = [(f"each item of {name}", part) for part in value]
         inner = (_mismatch(place, part, get_args(kind)[-1]) for place, part in parts)
-        whole = f"{name} must be {_wanted(inspect.type_info(kind))}, not {quoted(value)}"
+        wanted = _wanted(inspect.type_info(kind))
+        # A number in quotes may well lie in the range, so the range alone would not explain it.
+        is_quoted_number = isinstance(value, str) and wanted.startswith("from ")
+        whole = f"{name} must be {'an integer ' * is_quoted_number}{wanted}, not {quoted(value)}"
         return next(filter(None, inner), whole)
     return None
 
