@@ -208,8 +208,6 @@ _CATALOG = (
     Operation("mul_words", "r = a * b", (_result("double", "any"), *_DIGITS),
               lambda f, v: {"r": v["a"] * v["b"]}, exact=True),
     Operation("fp2_inv", "r = R^2 / a in Fp2, or 0 for a = 0", _FP2_UNARY, _fp2_inverse),
-)
-_FOR_PROTOCOLS = (
     Operation("fp2_is_square", "true if a is a square in Fp2, 0 included", _FP2_UNARY[1:],
               lambda f, v: {}, flag=roots.fp2_is_square),
     Operation("fp2_sqrt", "r^2 / R = a in Fp2 and true if a is a square, else false", _FP2_UNARY,
@@ -254,6 +252,5 @@ _HAND_WRITTEN = (
 )
 # fmt: on
 
-FOR_PROTOCOLS = {operation.name: operation for operation in _FOR_PROTOCOLS}
-OPERATIONS = {operation.name: operation for operation in _CATALOG} | FOR_PROTOCOLS
+OPERATIONS = {operation.name: operation for operation in _CATALOG}
 CHECKABLE = OPERATIONS | {operation.name: operation for operation in _HAND_WRITTEN}

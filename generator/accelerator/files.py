@@ -8,6 +8,7 @@ from pathlib import Path
 from emulate.accelerator.checks import Outcome, simulate
 from emulate.accelerator.design import Design
 from emulate.accelerator.microcode import ADD, Word
+from emulate.errors import BadInput
 from emulate.model.formulas import Formula
 from emulate.system.files import file_argument
 
@@ -98,10 +99,13 @@ def compile_microcode(
     prefix: str | None,
     rtl: bool = False,
 ) -> Microcode:
+    if formula.in_fp2 and (nonresidue := spec.shared_options.get("nonresidue", -1)) != -1:
+        raise BadInput(f"the spec says that i^2 = {nonresidue}, but the accelerator has only -1")
     description, prefix = load_machine(spec.p, machine, multipliers), spec.prefix(prefix)
     if rtl:
         require_buildable(description, spec.p)
     design = replace(design_for(formula, spec.p, description), is_packed=rtl)
+    formula.warn_of_doubts()
     command = f"fieldsmith formula {formula.argument} --prime {spec.argument} --target accelerator"
     command += f" --points {formula.points} --multipliers {design.machine.multipliers}"
     command += f" --machine {file_argument(machine)}" if machine else ""

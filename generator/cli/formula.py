@@ -57,6 +57,7 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
     `fieldsmith list` names the bundled formulas. A file looks like this:
 
     \b
+      field fp2
       in X, Z, A24
       out X, Z
       t = (X + Z)^2 - (X - Z)^2

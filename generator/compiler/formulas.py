@@ -1,19 +1,18 @@
 """A formula as one routine for a CPU."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emulate.errors import BadInput, DoubtfulInput
+from emulate.errors import BadInput
 from emulate.model.contract import Contract
 from emulate.model.contract_terms import require_runnable_size
 from emulate.model.formulas import Formula, load_formula
 from emulate.model.formulas.meaning import operation_of
 from emulate.model.manifest import Kernel
-from emulate.model.operations import FOR_PROTOCOLS, OPERATIONS
+from emulate.model.operations import OPERATIONS
 from emulate.system.progress import Progress
 
 from ..arithmetic.simd import courses
@@ -71,20 +70,25 @@ class Request:
 
     def compiler(self, name: str) -> Compiler:
         prefix = f"{self.options.prefix}_{name}"
-        # Released programs call a formula with one of these names by its plain symbol.
-        if name in FOR_PROTOCOLS:
-            advice = "rename the formula, or leave that kernel out with --ops"
-            warnings.warn(f"a field can have {prefix} too; {advice}", DoubtfulInput, stacklevel=2)
-        elif name in (*OPERATIONS, *_IN_A_FIELDS_HEADER):
+        if name in (*OPERATIONS, *_IN_A_FIELDS_HEADER):
             prefix += "_formula"
         compiler = compiler_for(self.spec.p, replace(self.options, prefix=prefix))
+        nonresidue = compiler.representation.field.nonresidue
         for formula in self.formulas:
-            formula.require_fit_for(self.spec.p, compiler.representation.field.nonresidue)
+            formula.require_fit_for(self.spec.p, nonresidue)
+            if formula.count("times_i") and nonresidue != -1 and not self.options.nonresidue:
+                raise BadInput(
+                    f"{formula.name} uses i, but -1 is a square modulo p, so i^2 cannot be -1 in "
+                    f"Fp2; say what it is, as with --nonresidue {nonresidue}, or write `field fp` "
+                    "and take the root of -1 as an input"
+                )
         return compiler
 
     def output(
         self, compiler: Compiler, jobs: Sequence[Job], progress: Progress | None, command: str = ""
     ) -> Output:
+        for formula in self.formulas:
+            formula.warn_of_doubts()
         plan, functions = compile_jobs(compiler, jobs, self.plain, progress)
         plan.field_prefix = self.options.prefix
         return rendered(compiler, plan, functions, command or self.command)

@@ -17,7 +17,7 @@ from emulate.system.files import file_argument
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
 
-from ..compiler.formulas import compile_formula
+from ..compiler.formulas import Request, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
 from ..compiler.provable import Check, provable
@@ -79,6 +79,8 @@ def parts_of(
     options: dict[str, Any] = given | _FIXED
     layouts: dict[int, Layout] = {}
     options |= {"ops": _operations(spec, options, needed), "prefix": spec.prefix(given["prefix"])}
+    for formula in formulas:  # A formula that does not fit is refused before the long work.
+        Request([formula], spec, PORTABLE[0], dict(options)).compiler(formula.name)
     for name in (*PORTABLE, *(each for each in IN_ASSEMBLY if each in targets)):
         machine, own = MACHINES[name], options
         # Where the CPU must be asked first, the package's own names belong to the dispatcher.

@@ -1,5 +1,6 @@
 """Formulas: short texts of assignments over Fp or Fp2."""
 
+import math
 import re
 from dataclasses import replace
 from functools import cache
@@ -12,6 +13,7 @@ from ...system.files import file_argument, read_text
 from ...system.schema import parsed
 from .formula import Formula
 from .parser import LONGEST_TEXT, parse_formula
+from .slips import doubts, require_no_lost_result
 
 __all__ = ["Formula", "bundled", "bundled_formulas", "formula_in", "load_formula", "parse_formula"]
 
@@ -36,7 +38,8 @@ def formula_in(name: str, table: object, p: int, nonresidue: int = -1) -> Formul
     embedded = parsed(table, _Embedded)
     formula = parse_formula(name, "\n".join(embedded.formula))
     formula.require_fit_for(p, nonresidue)
-    formula = formula.for_points(embedded.points)
+    # The limit on steps is for compiling, and this code is already written.
+    formula = formula.for_points(embedded.points, most_steps=math.inf)
     return formula.in_a_loop() if embedded.repeat else formula
 
 
@@ -49,6 +52,11 @@ def load_formula(source: str | Path) -> Formula:
     text = read_text(path, 4 * LONGEST_TEXT)
     try:
         formula = parse_formula(re.sub(r"[^A-Za-z0-9]+", "_", path.stem)[:40] or "formula", text)
-        return replace(formula, argument=str(source) if source in known else file_argument(path))
+        require_no_lost_result(formula)
     except BadInput as error:
         raise BadInput(f"{quoted(str(path), 200)}, {error}") from None
+    return replace(
+        formula,
+        argument=str(source) if source in known else file_argument(path),
+        doubts=tuple(f"{quoted(str(path), 200)}: {doubt}" for doubt in doubts(formula)),
+    )

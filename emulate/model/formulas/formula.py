@@ -1,15 +1,17 @@
 """A parsed formula, and how to evaluate it."""
 
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...errors import BadInput
+from ...errors import BadInput, DoubtfulInput
 from .graph import Graph, Node
 
 MOST_POINTS = 64
+MOST_STEPS = 4000
 # The method of its first operand that takes a step, where that has another name.
 _METHODS = {name: f"__{name}__" for name in ("add", "sub", "neg", "mul")}
 _METHODS |= {"sqr": "square", "inv": "inverse"}
@@ -21,6 +23,16 @@ def residue(value: Fraction, p: int) -> int:
 
 # A routine takes at most six arguments.
 _MOST_BITS_WITH_A_COUNT = 3
+
+
+class Assignment(NamedTuple):
+    """A statement of the text. Only a swap has two names."""
+
+    names: tuple[str, ...]
+    line: int
+    # The positions of the earlier assignments whose values it reads.
+    reads: frozenset[int]
+    is_constant: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +54,16 @@ class Formula:
     repeats: bool = False
     # The conditions, which come as words of their own.
     bits: Mapping[str, int] = field(default_factory=dict)
+    assignments: Sequence[Assignment] = ()
+    # Whether the text has a `field` line, or something that only Fp2 has.
+    shows_its_field: bool = True
+    # What may be slips in a user's file.
+    doubts: tuple[str, ...] = ()
+
+    def warn_of_doubts(self) -> None:
+        """Call it once the formula is accepted, so that a refusal stays a single line."""
+        for doubt in self.doubts:
+            warnings.warn(doubt, DoubtfulInput, stacklevel=1)
 
     def in_a_loop(self) -> "Formula":
         """Each output feeds the input of its name, and the other inputs stay."""
@@ -92,12 +114,12 @@ class Formula:
                 values[index] = getattr(first, _METHODS.get(step, step))(*others)
         return [values[index] for index in self.outputs.values()]
 
-    def for_points(self, points: int) -> "Formula":
+    def for_points(self, points: int, most_steps: float = MOST_STEPS) -> "Formula":
         """Unroll the formula. The points' inputs and outputs are numbered, and come first."""
         if points == self.points:
             return self
         if self.rolled:
-            return self.rolled.for_points(points)
+            return self.rolled.for_points(points, most_steps)
         if not self.repeated:
             raise BadInput(f"{self.name} has no `each` line, so it takes one point")
         if not 0 <= points <= MOST_POINTS:
@@ -107,6 +129,11 @@ class Formula:
         for index, node in enumerate(self.graph.nodes):
             if own.intersection(node.operands):
                 own.add(index)
+        shared = len(self.graph.nodes) - len(own)
+        if (steps := shared + points * len(own)) > most_steps:
+            size = f"{steps} steps for {points} points, and the limit is {most_steps}"
+            fitting = (most_steps - shared) // len(own)
+            raise BadInput(f"{self.name} has {size}; give --points {fitting} or fewer")
         for point in (None, *range(points)):
             for index, (step, operands, value) in enumerate(self.graph.nodes):
                 if (index in own) == (point is not None):

@@ -5,12 +5,12 @@ import unicodedata
 
 from ...errors import BadInput, quoted, suggestion, unknown
 from ..primes import MAX_PRIME_BITS
-from .formula import Formula
+from .formula import MOST_STEPS, Assignment, Formula
 from .graph import Expression, Graph, Node
 from .roots import root_in_fp, root_in_fp2
 
 LONGEST_TEXT = 1 << 20
-_MOST_NODES, _MOST_DEPTH, _MOST_DIGITS, _MOST_EXPONENT = 4000, 50, 640, 1 << 16
+_MOST_DEPTH, _MOST_DIGITS, _MOST_EXPONENT = 50, 640, 1 << 16
 _MOST_BITS = 4
 _FUNCTIONS = ("conj", "sqrt", "select", "cswap")
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
@@ -28,6 +28,11 @@ class _Parser:
         self.bits: dict[str, Expression] = {}
         # Once a step has depended on the field, the field cannot change.
         self.is_field_settled = False
+        self.shows_its_field = False
+        self.assignments: list[Assignment] = []
+        # By name, the assignment that gave it its value; and those that this statement has read.
+        self.sources: dict[str, int] = {}
+        self.reads: set[int] = set()
         # This records where each output was declared.
         self.outputs: dict[str, tuple[int, int]] = {}
         self.tokens: list[tuple[str, int]] = []
@@ -57,11 +62,13 @@ class _Parser:
         if name in self.bits:
             raise BadInput(f"{quoted(name)} is a bit, so only select and cswap can take it")
         if name == "i" and name not in self.names and self.in_fp2:
-            self.is_field_settled = True
+            self.is_field_settled = self.shows_its_field = True
             return self.graph.constant(1).times_i()
         if name not in self.names:
             hint = suggestion(name, self.names) or "inputs go on an `in` line"
             raise BadInput(f"{quoted(name)} is not defined; {hint}")
+        if name in self.sources:
+            self.reads.add(self.sources[name])
         return self.names[name]
 
     def bounded(self, expression: Expression) -> Expression:
@@ -70,8 +77,8 @@ class _Parser:
             and max(map(abs, expression.known.as_integer_ratio())) >> MAX_PRIME_BITS
         ):
             raise BadInput(f"a constant has more than {MAX_PRIME_BITS} bits")
-        if len(self.graph.nodes) > _MOST_NODES:
-            raise BadInput(f"the formula has more than {_MOST_NODES} steps")
+        if len(self.graph.nodes) > MOST_STEPS:
+            raise BadInput(f"the formula has more than {MOST_STEPS} steps")
         return expression
 
     def sum(self) -> Expression:
@@ -149,20 +156,26 @@ class _Parser:
         x, self.is_field_settled = self.atom(), True
         if name == "sqrt":
             return root_in_fp2(x) if self.in_fp2 else root_in_fp(x)
+        self.shows_its_field = True
         return x.conjugate() if self.in_fp2 else x
 
-    def assign(self, name: str, value: Expression) -> None:
-        if name in self.bits:
-            raise BadInput(f"{quoted(name)} is a bit, which cannot be assigned")
-        self.names[name] = self.bounded(value)
+    def assign(self, values: dict[str, Expression]) -> None:
+        for name, value in values.items():
+            if name in self.bits:
+                raise BadInput(f"{quoted(name)} is a bit, which cannot be assigned")
+            self.names[name] = self.bounded(value)
+            self.sources[name] = len(self.assignments)
+        is_constant = all(value.known is not None for value in values.values())
+        reads = frozenset(self.reads)
+        self.assignments.append(Assignment(tuple(values), self.graph.line, reads, is_constant))
+        self.reads.clear()
 
     def swap(self, first: str) -> None:
         second = self.name()
         self.require("=")
         self.require("cswap")
         bit, x, y = self.choice()
-        self.assign(first, bit.select(y, x))
-        self.assign(second, bit.select(x, y))
+        self.assign({first: bit.select(y, x), second: bit.select(x, y)})
 
     def declare(self, keyword: str, name: str) -> None:
         if name in (self.outputs if keyword == "out" else self.names) or name in self.bits:
@@ -183,7 +196,7 @@ class _Parser:
     def statement(self) -> None:
         first = self.name()
         if self.accept("="):
-            self.assign(first, self.sum())
+            self.assign({first: self.sum()})
         elif self.accept(","):
             self.swap(first)
         elif (keyword := _KEYWORDS.get(first, first)) in ("in", "each", "out", "bit"):
@@ -200,6 +213,7 @@ class _Parser:
             if self.is_field_settled and in_fp2 != self.in_fp2:
                 raise BadInput("the `field` line must come before i, conj and sqrt")
             self.in_fp2 = in_fp2
+            self.shows_its_field = True
         else:
             raise self.expected("'='")
 
@@ -236,4 +250,11 @@ def parse_formula(name: str, text: str) -> Formula:
         raise BadInput(f"line {parser.graph.line}, column {parser.column}: {error}") from None
     parts = parser.in_fp2, parser.graph, parser.inputs, outputs, tuple(parser.repeated)
     bits = {name: bit.index for name, bit in parser.bits.items()}
-    return Formula(name, "\n".join(lines), *parts, bits=bits)
+    return Formula(
+        name,
+        "\n".join(lines),
+        *parts,
+        bits=bits,
+        assignments=parser.assignments,
+        shows_its_field=parser.shows_its_field,
+    )
