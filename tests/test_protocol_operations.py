@@ -6,10 +6,11 @@ from support import assert_sound, build, edit_source, needs_host, run_tool
 
 import emulate
 import generator
-from emulate.errors import DoubtfulInput
+from emulate.errors import BadInput
 from emulate.model.formulas import parse_formula
 from emulate.proof import attempt_proof, with_callees
 from emulate.run.assemble import build_image
+from generator.compiler.kernels import compiler_for
 
 OPERATIONS = "fp2_sqrt,fp2_is_square,sqrt_ratio,sgn0,batch_inv"
 BYTES = "from_bytes_be,to_bytes_be,from_bytes_wide"
@@ -89,8 +90,35 @@ def test_all_are_proved_for_a_prime_that_is_1_mod_8(tmp_path, target):
     assert_sound(build(tmp_path, "2^130-447", target, ops=f"{OPERATIONS},{BYTES}"))
 
 
-def test_a_formula_keeps_its_symbol_beside_an_operation_of_that_name():
+def test_a_formula_does_not_take_the_symbol_of_an_operation():
     formula = parse_formula("sqrt_ratio", "in a\nout r\nr = a + a\n")
-    with pytest.warns(DoubtfulInput, match="a field can have f_sqrt_ratio too"):
-        output = generator.compile_formula(formula, "2^61-1", "aarch64", effort=0, prefix="f")
-    assert "function f_sqrt_ratio, global" in output.assembly
+    output = generator.compile_formula(formula, "2^61-1", "aarch64", effort=0, prefix="f")
+    assert "function f_sqrt_ratio_formula, global" in output.assembly
+
+
+@pytest.mark.parametrize("operation", ["sqrt", "sqrt_ratio", "fp2_sqrt"])
+def test_a_root_is_refused_at_once_if_too_high_a_power_of_two_divides_p_minus_1(operation):
+    with pytest.raises(BadInput, match=r"2\^534 divides p - 1, and the limit .* is 2\^256"):
+        generator.generate("3*2^534+1", "aarch64", ops=operation)
+
+
+def test_the_limit_is_lower_where_the_tests_are_slower():
+    with pytest.raises(BadInput, match=r"2\^128 divides p - 1, and the limit .* is 2\^90"):
+        generator.generate("(2^895+473)*2^128+1", "x86-64-ifma", ops="sqrt")
+
+
+@pytest.mark.parametrize(
+    ("prime", "target", "has_roots"),
+    [
+        ("3*2^534+1", "cortex-m4", False),
+        ("3*2^534+1", "c64", False),
+        ("2^251+17*2^192+1", "aarch64", True),
+        ("2^251+17*2^192+1", "x86-64-ifma", False),
+        ("2^224-2^96+1", "x86-64-ifma", True),
+    ],
+)
+def test_the_usual_operations_leave_slow_roots_out(prime, target, has_roots):
+    spec = generator.load_spec(prime)
+    usual = compiler_for(spec.p, spec.options(target)).representation.contracts.usual
+    assert [name in usual for name in ("sqrt", "sqrt_ratio", "fp2_sqrt")] == [has_roots] * 3
+    assert "is_square" in usual

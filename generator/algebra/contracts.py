@@ -1,12 +1,13 @@
 """Each operation's ranges for a field, or the reason why the field cannot have it."""
 
 from dataclasses import replace
+from math import isqrt
 
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
 from emulate.model.operations import OPERATIONS
 
-from .field import LONGEST_STRAIGHT, Field
+from .field import LONGEST_STRAIGHT, Field, trailing_zeros
 
 _PRODUCTS = ("mul", "sqr", "mul_wide", "sqr_wide", "sum_of_products", "fp2_mul", "fp2_sqr")
 # Only particular libraries and formulas want these.
@@ -16,6 +17,10 @@ _ONLY_IN_WORDS = (*_FP2_PARTS, *_FUSED, "mul_words", "sub_both_wide")
 ONLY_ON_REQUEST = (*_ONLY_IN_WORDS, "unpack_any", "reverse_bytes", "is_odd")
 # On long elements, each test of one of these takes minutes in the emulator.
 _ROOTS = ("sqrt", "exp3div4", "sqrt_ratio", "fp2_sqrt")
+# If 2^s divides p - 1, a root takes s^2 / 2 more squarings, and its proof follows each of them.
+_MOST_TWOS = 256
+# The vector targets take no longer prime, and their tests are slower.
+_LONGEST_IN_VECTORS = 1024
 _PLAIN = ("add_plain", "sub_plain")
 
 
@@ -33,6 +38,7 @@ def shortfall(field: Field, factor: int) -> str | None:
 class Contracts:
     def __init__(self, field: Field, operands_below: int) -> None:
         self.field = field
+        self._twos = trailing_zeros(field.p - 1)
         elements = field.element_below // field.p
         # In multiples of p. A plain sum or difference of two terms is again an operand.
         self.operands = max(elements, operands_below)
@@ -47,10 +53,18 @@ class Contracts:
         if not self.signed and (missing := shortfall(field, load)):
             raise BadInput(f"products of operands below {self.operands}p need {missing}")
 
+    def _twos_within(self, powers: int) -> int:
+        """The most s whose extra squarings cost no more than so many of the longest powers."""
+        longest = _LONGEST_IN_VECTORS if self.field.layout.vector_bits else LONGEST_STRAIGHT
+        bits = self.field.p.bit_length()
+        squarings = max(bits, powers * longest**3 // bits**2)
+        return min(_MOST_TWOS, isqrt(2 * squarings))
+
     @property
     def usual(self) -> list[str]:
         """The operations that a file has if none are named."""
-        left_out = (*ONLY_ON_REQUEST, *(_ROOTS if self.field.is_long else ()))
+        has_slow_roots = self.field.is_long or self._twos > self._twos_within(1)
+        left_out = (*ONLY_ON_REQUEST, *(_ROOTS if has_slow_roots else ()))
         return [name for name in OPERATIONS if name not in left_out and not self.obstacle(name)]
 
     def obstacle(self, name: str) -> str | None:
@@ -69,6 +83,8 @@ class Contracts:
             return "it needs Montgomery form"
         if name == "exp3div4" and self.field.p % 4 != 3:
             return "it needs p = 3 mod 4, and p is 1 mod 4"
+        if name in _ROOTS and self._twos > (most := self._twos_within(4)):
+            return f"2^{self._twos} divides p - 1, and the limit for a square root is 2^{most}"
         return None
 
     def __getitem__(self, name: str) -> Contract:
