@@ -101,6 +101,7 @@ SVE = """
     sub z.b, z.b, z.b
     (lsl|lsr) z.d, z.d, #
     cnt z.d, p/m, z.d
+    cntb x
     sel z.d, p, z.d, z.d
     mov z.d, (#|x|d|z.d|z.d[#]|p/m, z.d)
     mov z.q, (q|z.q[#])

@@ -138,6 +138,10 @@ def _point(s: State, target: str, address: int) -> None:
     s[target] = s.memory.image_base + address
 
 
+def _count_vector_bytes(s: State, target: str) -> None:
+    s[target] = 8 * s.vectors.count
+
+
 def _sign(key: str, s: State) -> None:
     signed = s.atoms.new("address", 0, s.atoms.word_max, name="a signed address")
     s.signatures[signed], s["lr"] = (s["lr"], key, s["sp"]), signed
@@ -207,6 +211,7 @@ A64_RECORDS: dict[str, Record] = {
     "bfxil": _insert_low,
     "adr": _point,
     "adrp": _point,
+    "cntb": _count_vector_bytes,
     "tbz": partial(_branch_on_bit, 0),
     "tbnz": partial(_branch_on_bit, 1),
     "blr": partial(call, False),

@@ -61,10 +61,14 @@ class A64Frame(Writer):
             self.note("str     xzr, [sp]")
             self.note("seh .seh_nop")
 
+    def check_cpu(self) -> None:
+        """It comes before the frame, so that a debugger can unwind from a trap after the return."""
+
     def enter(self) -> None:
         saved, size = self.frame.saved, self.frame.saved_bytes
         self.emit("hint", Usage("bti"), f"#{_BTI_C} /* bti c */")
         self.note("seh .seh_nop")
+        self.check_cpu()
         for symbol, parameter, _ in self.program.diversions:
             register = self.convention.arguments[parameter]
             self.emit("cbnz", Usage("cbnz", (), (register,)), register, "1f")

@@ -2,7 +2,7 @@
 
 from emulate.isa.usage import Usage
 
-from ...ir.program import FRAME, Op, Place
+from ...ir.program import FRAME, Kind, Op, Place
 from ...passes.allocation.steps import Step
 from ..aarch64.writer import A64Writer
 from ..forms import Form
@@ -10,6 +10,7 @@ from ..listing import Memory
 
 # In vectors: how far a load reaches from its base. Beyond that it goes through this register.
 _REACH, _FAR = 256, "x17"
+_WRONG_LENGTH = "2"
 FORMS = {
     "v add": Form("add", "vadd", "{0}.d, {1}.d, {2}.d"),
     "v sub": Form("sub", "vadd", "{0}.d, {1}.d, {2}.d"),
@@ -32,6 +33,25 @@ FORMS = {
 
 
 class SveWriter(A64Writer):
+    def check_cpu(self) -> None:
+        """Code on words is right at any vector length, and a routine's callees check for it."""
+        if not self.program.uses_lanes:
+            return
+        vector = next(each for each in self.program.types if each.kind is Kind.VECTOR)
+        self.compute("cntb", _FAR)
+        self.note("seh .seh_nop")
+        self.compute("sub", _FAR, _FAR, vector.size)
+        self.note("seh .seh_nop")
+        self.emit("cbnz", Usage("cbnz", (), (_FAR,)), _FAR, f"{_WRONG_LENGTH}f")
+        self.note("seh .seh_nop")
+
+    def leave(self) -> None:
+        super().leave()
+        if self.program.uses_lanes:
+            # These lines are notes, because the timing tables price only what runs.
+            self.note(f"{_WRONG_LENGTH}:")
+            self.note("udf     #0 /* this CPU has another vector length */")
+
     def enter(self) -> None:
         super().enter()
         if self.program.uses_lanes:
