@@ -80,7 +80,9 @@ def test_a_windows_entry_point_that_loses_rsi_is_caught(tmp_path):
     assert re.search("Windows.*rsi", emulate.verify(manifest).failures[0])
 
 
-@pytest.mark.parametrize(("cpu", "status"), [("max", 0), ("max,-adx", 1), ("core2duo", 1)])
+@pytest.mark.parametrize(
+    ("cpu", "status"), [("max", 0), ("max,-adx", 1), ("max,-bmi1", 1), ("core2duo", 1)]
+)
 def test_c_can_ask_whether_the_cpu_will_do(tmp_path, cpu, status):
     build(tmp_path, "2^127-1", "x86-64", ops="add")
     (tmp_path / "m.c").write_text(

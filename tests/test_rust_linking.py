@@ -113,8 +113,9 @@ def test_crates_with_one_prime_and_prefix_link_and_each_calls_its_own_code(tmp_p
 @pytest.mark.parametrize(
     ("target", "options", "good", "bad", "cause"),
     [
-        ("x86-64", {}, ["max"], ["Nehalem", "max,-adx"], "ADX and BMI2"),
-        ("x86-64-ifma", {}, [], ["max"], "AVX-512 IFMA"),
+        # With AVX2, the C library itself takes BMI1 for granted.
+        ("x86-64", {}, ["max"], ["Nehalem", "max,-adx", "max,-bmi1,-avx2"], "ADX, BMI1 and BMI2"),
+        ("x86-64-ifma", {}, [], ["max"], "ADX, BMI1, BMI2, AVX-512 F"),
         ("armv7-neon", {}, ["cortex-a15"], ["cortex-a15,neon=off"], "NEON"),
         (
             "aarch64-sve",

@@ -16,7 +16,7 @@ def compile_selftest(folder, target, *compiler, **options):
 @pytest.mark.parametrize(
     ("target", "machine", "missing"),
     [
-        ("x86-64", "x86_64", {"Nehalem": ["ADX", "BMI2"], "max,-adx": ["ADX"]}),
+        ("x86-64", "x86_64", {"Nehalem": ["ADX", "BMI1", "BMI2"], "max,-adx": ["ADX"]}),
         ("x86-64-ifma", "x86_64", {"max": ["AVX-512 F", "AVX-512 BW", "AVX-512 IFMA"]}),
         ("aarch64-sve", "aarch64", {"cortex-a72": ["SVE"]}),
         ("armv7-neon", "arm", {"cortex-a15,neon=off": ["NEON"]}),

@@ -3,9 +3,13 @@
 import re
 
 import pytest
+from emitted import sources
 from support import ROOT, build, run_tool
 
 import generator
+from emulate.model.machines import MACHINES
+from generator.compiler.kernels import compiler_for
+from generator.targets.registry import has_simd
 
 PROGRAM = r"""
 #include <stdio.h>
@@ -29,11 +33,16 @@ int main(void) {
 """
 # By target, the table's rows for its scalar and its vector instructions.
 ROWS = {
-    "aarch64": ("AArch64", None),
+    "aarch64": ("AArch64", "AArch64 NEON"),
     "aarch64-sve": ("AArch64", "SVE"),
-    "x86-64": ("x86-64", None),
+    "x86-64": ("x86-64", "IFMA"),
     "x86-64-ifma": ("x86-64", "IFMA"),
+    **dict.fromkeys(("riscv32", "riscv64"), ("RISC-V", None)),
+    **dict.fromkeys(
+        ("cortex-m4f", "cortex-m4", "armv7-a", "armv7-neon"), ("Thumb-2", "32-bit FPU and NEON")
+    ),
 }
+VECTOR = re.compile(r"\b(zmm|[zpkvqd])\d+\b|^v")
 
 
 def test_dit_is_set_and_restored_where_the_cpu_has_it(tmp_path):
@@ -64,7 +73,7 @@ def listed(row):
 def unaccounted(assembly, target):
     scalar, vector = map(listed, ROWS[target])
     macros = set(re.findall(r"\.macro (\w+)", assembly))
-    kernel = r"^    function (?!f_cpu_supported).*?\n(.*?)^    end_function"
+    kernel = r"^    function (?!\w+_cpu_supported|\w+_unit_choose).*?\n(.*?)^    end_function"
     bodies = "".join(re.findall(kernel, assembly, re.MULTILINE | re.DOTALL))
     lines = re.findall(r"^ +([a-z]\w*)(.*)", bodies, re.MULTILINE)
     assert lines
@@ -72,18 +81,37 @@ def unaccounted(assembly, target):
         name
         for name, operands in lines
         if name not in macros
-        and name
-        not in (vector if re.search(r"\b(zmm|[zpk])\d+\b|^vz", name + operands) else scalar)
+        and name not in (vector if VECTOR.search(name + operands.partition("/*")[0]) else scalar)
     }
 
 
-@pytest.mark.parametrize("target", ROWS)
-def test_the_manual_accounts_for_every_instruction(target):
-    """One prime has headroom, zero words and an odd number of bytes. The other has none."""
-    packed = {"lanes": 2} if ROWS[target][1] else {"mul": "karatsuba"}
-    for prime, options in (("2^181*3^43-1", {"wipe": True, **packed}), ("2^192-237", {})):
-        assembly = generator.generate(prime, target, effort=0, prefix="f", **options).assembly
+def test_every_target_in_assembly_has_its_rows():
+    assert set(ROWS) == {name for name, machine in MACHINES.items() if not machine.is_c}
+
+
+@pytest.mark.parametrize(
+    ("target", "simd"),
+    [
+        *((name, False) for name in ROWS if name.startswith(("aarch64", "x86"))),
+        *(
+            pytest.param(name, False, marks=pytest.mark.long)
+            for name in ROWS
+            if not name.startswith(("aarch64", "x86"))
+        ),
+        *(pytest.param(name, True, marks=pytest.mark.long) for name in ROWS if has_simd(name)),
+    ],
+)
+def test_the_manual_accounts_for_every_instruction(target, simd):
+    for assembly in sources(target, simd):
         assert unaccounted(assembly, target) == set()
+
+
+@pytest.mark.parametrize("target", ["aarch64-sve", "x86-64-ifma"])
+def test_the_manual_accounts_for_every_vector_form(target):
+    """A form may be one that no sample happens to use."""
+    spec = generator.load_spec("2^61-1")
+    forms = compiler_for(spec.p, spec.options(target)).target.forms
+    assert {form.mnemonic for form in forms.values()} <= listed(ROWS[target][1])
 
 
 def test_an_instruction_that_the_manual_omits_is_noticed():

@@ -12,10 +12,10 @@ folder whose registers have other names translates them in its parser and in `re
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from .machine import Machine
+from .machine import Feature, Machine
 from .operands import Instruction, Parsed
 
 if TYPE_CHECKING:
@@ -58,6 +58,8 @@ class Facts:
     host: str | None = None
     # This names the folder of the C library's headers in the ziglang wheel. It may hold {bits}.
     c_headers: str
+    # The features that machines name, if the CPU is asked for each by one bit.
+    features: Mapping[str, Feature] = field(default_factory=dict)
     # These let a C file use the intrinsics that the machine has.
     c_flags: Callable[[Machine], list[str]] = lambda machine: []
     # The linker drops the sections whose names start with these.

@@ -42,6 +42,17 @@ class WindowsEntries:
 
 
 @dataclass(frozen=True)
+class Feature:
+    """An extension of an instruction set, which a CPU may lack."""
+
+    title: str
+    # As GCC, Clang and the GNU assembler name it.
+    option: str
+    # Its bit in the word with which the CPU answers.
+    mask: int
+
+
+@dataclass(frozen=True)
 class Machine:
     name: str
     summary: str

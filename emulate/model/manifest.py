@@ -95,6 +95,12 @@ class Manifest:
     def vector_bits(self) -> int:
         return self.layout.vector_bits or next(iter(self.machine.vector_bits), 0)
 
+    @property
+    def widest(self) -> Machine:
+        """The target that has every instruction of the kernels, those of --simd included."""
+        needed = (MACHINES[each.needs] for each in self.kernels.values() if each.needs)
+        return next(needed, self.machine)
+
     def for_kernel(self, kernel: Kernel, image: "Image") -> tuple["Manifest", "Image"]:
         """The machine and the memory that the kernel is checked with."""
         for symbol, value in kernel.when.items():

@@ -10,7 +10,6 @@ import jinja2.sandbox
 
 from emulate.errors import BadInput
 from emulate.model.layout import Layout
-from emulate.model.machines import machine_named
 from emulate.model.manifest import Kernel, Manifest
 from emulate.model.primes import default_nonresidue
 
@@ -83,8 +82,7 @@ class Source:
         name, prefix = layout_name(self.manifest.layout), self.options.prefix
         public = {key: each for key, each in self.manifest.kernels.items() if not each.helper}
         values |= {"layout_name": name, "prefix": prefix, "public": public}
-        needed = (machine_named(each.needs) for each in self.kernels.values() if each.needs)
-        values["widest"] = next(needed, self.manifest.machine)
+        values["widest"] = self.manifest.widest
         values["variables"] = {symbol for each in public.values() for symbol in each.when}
         return render(template, **vars(self), **values)
 

@@ -6,6 +6,7 @@ from typing import Any
 import jinja2
 
 from .declarations import FILTERS
+from .features import cpu_features, features_in_words
 from .sanitizer import sanitizer_marks
 
 # A user's templates get these too.
@@ -21,6 +22,7 @@ _ENVIRONMENT = jinja2.Environment(
     **SETTINGS,
 )
 _ENVIRONMENT.filters.update({each.__name__: each for each in (*FILTERS, sanitizer_marks)})
+_ENVIRONMENT.filters.update(cpu_features=cpu_features, features_in_words=features_in_words)
 
 
 def render(template: str, **values: Any) -> str:

@@ -2,6 +2,7 @@
 
 from ..interface import Facts
 from .decode import parse_x86
+from .features import WITH_IFMA
 
 FACTS = Facts(
     capstone=("CS_ARCH_X86", "CS_MODE_64"),
@@ -14,7 +15,8 @@ FACTS = Facts(
     pushes=("push", "call"),
     elf_machine="EM_X86_64",
     c_headers="x86_64-linux-musl",
-    c_flags=lambda machine: [f"-m{feature}" for feature in machine.features],
+    features=WITH_IFMA,
+    c_flags=lambda machine: [f"-m{WITH_IFMA[name].option}" for name in machine.features],
     host="x86_64",
     landing_pad_property=0xC0000002,
     landing_pads=("endbr64",),

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from ..machine import Convention, Machine, WindowsEntries, numbered
+from .features import SCALAR, WITH_IFMA
 from .timing import PIPELINES
 
 _KEPT = ("rbx", "rbp", *numbered("r", range(12, 16)), "sp")
@@ -39,12 +40,12 @@ _machine = partial(
 )
 
 MACHINES = (
-    _machine("x86-64", "x86-64 with MULX and ADX", cpus=tuple(PIPELINES), features=("adx", "bmi2")),
+    _machine("x86-64", "x86-64 with MULX and ADX", cpus=tuple(PIPELINES), features=tuple(SCALAR)),
     _machine(
         "x86-64-ifma",
         "AVX-512 IFMA, in limbs of 52 bits",
         cpus=("icelake",),
-        features=("adx", "bmi2", "avx512f", "avx512bw", "avx512ifma"),
+        features=tuple(WITH_IFMA),
         vector_bits=(512,),
         lanes=(1, 2, 8),
         # Unicorn runs no AVX-512.

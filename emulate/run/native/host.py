@@ -1,5 +1,6 @@
 """What this machine can run, and a child process to run it in."""
 
+import ctypes
 import faulthandler
 import multiprocessing
 import platform
@@ -17,6 +18,8 @@ from ...model.machines import Machine
 from ...system.children import bound_children
 
 T = TypeVar("T")
+_PR_SVE_GET_VL = 51
+_PR_SVE_VL_LEN_MASK = 0xFFFF
 
 
 @cache
@@ -47,8 +50,15 @@ def obstacle(machine: Machine) -> str | None:
     return f"its CPU lacks {', '.join(missing)}" if missing else None
 
 
-def require_runnable(machine: Machine) -> None:
-    if reason := obstacle(machine):
+def _other_vector_length(machine: Machine, vector_bits: int) -> str | None:
+    if "sve" not in machine.features or not vector_bits:
+        return None
+    own = 8 * (ctypes.CDLL(None).prctl(_PR_SVE_GET_VL, 0, 0, 0, 0) & _PR_SVE_VL_LEN_MASK)
+    return None if own == vector_bits else f"its vectors have {own} bits, and not {vector_bits}"
+
+
+def require_runnable(machine: Machine, vector_bits: int = 0) -> None:
+    if reason := obstacle(machine) or _other_vector_length(machine, vector_bits):
         raise BadInput(
             f"this host cannot run {machine.name} code: {reason}; `compare` gives modelled cycles"
         )

@@ -160,5 +160,6 @@ def _measure(subjects: Sequence[Subject], rounds: int) -> list[Samples]:
 def measure(subjects: Sequence[Subject], rounds: int) -> list[Samples]:
     """Each kernel is first tested against integers, since a wrong one's time means nothing."""
     for subject in subjects:
-        require_runnable(machine_named(subject.kernel.needs or subject.manifest.machine.name))
+        machine = machine_named(subject.kernel.needs or subject.manifest.machine.name)
+        require_runnable(machine, subject.manifest.vector_bits)
     return in_child(lambda: _measure(subjects, rounds))
