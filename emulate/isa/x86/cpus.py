@@ -64,6 +64,6 @@ def cpus(usual: Machine, wider: Machine) -> Iterator[Cpu]:
     yield _Cpu()
     if missing := [WITH_IFMA[name] for name in wider.features if name not in usual.features]:
         yield _Cpu("CPUID's leaf 7", highest_leaf=_FEATURE_LEAF - 1)
-        yield from (_Cpu(each.title, features=_ONES ^ 1 << each.bit) for each in missing)
+        yield from (_Cpu(each.title, features=_ONES ^ each.mask) for each in missing)
         yield _Cpu("OSXSAVE", has_xgetbv=False)
         yield from (_Cpu(f"bit {x} of XCR0", saved_states=_ONES ^ 1 << x) for x in _SAVED_STATES)
