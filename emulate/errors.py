@@ -1,8 +1,12 @@
 """The two ways a run can stop: the user's input is wrong, or the code under test is."""
 
 import difflib
+import errno
 import os
 from collections.abc import Iterable
+from typing import TypeGuard
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class BadInput(Exception):
@@ -21,9 +25,14 @@ class Endless(Fault):
     """The code was stopped because it had not returned. It may only be very slow."""
 
 
+def is_full_disk(error: BaseException) -> TypeGuard[OSError]:
+    return isinstance(error, OSError) and error.errno in NO_ROOM
+
+
 def internal_error(part: str, error: Exception) -> str:
     """Describe a bug of ours in one line. With FIELDSMITH_TRACEBACK=1, raise it instead."""
-    if os.environ.get("FIELDSMITH_TRACEBACK") == "1":
+    # A full disk is no bug, and no verdict on the code either.
+    if is_full_disk(error) or os.environ.get("FIELDSMITH_TRACEBACK") == "1":
         raise error
     if isinstance(error, MemoryError):
         return f"{part} ran out of memory"

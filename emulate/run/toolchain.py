@@ -1,11 +1,15 @@
 """The LLVM tools in the ziglang wheel."""
 
+import errno
 import importlib.util
+import os
+import signal
 import subprocess
+import tempfile
 from contextlib import nullcontext
 from pathlib import Path
 
-from ..errors import BadInput
+from ..errors import NO_ROOM, BadInput
 from ..system.scratch import scratch_folder
 
 
@@ -14,6 +18,24 @@ def zig_folder() -> Path:
     if package is None or package.origin is None:
         raise BadInput("the assembler is missing; run: pip install ziglang")
     return Path(package.origin).parent
+
+
+def _was_ended_by(name: str, failed: subprocess.CompletedProcess[str]) -> bool:
+    """Clang reports the signal that ended a child of its own. Windows lacks some signals."""
+    if (number := getattr(signal, name, None)) is None:
+        return False
+    return bool(failed.returncode == -number or f": {signal.strsignal(number)}" in failed.stderr)
+
+
+def _require_room(failed: subprocess.CompletedProcess[str]) -> None:
+    """A full disk must not pass for a fault of the source. The tools write only temporary files."""
+    causes = [code for code in NO_ROOM if os.strerror(code) in failed.stderr]
+    # The linker maps its output into memory, so for it a full disk is a bus error.
+    for name, code in (("SIGBUS", errno.ENOSPC), ("SIGXFSZ", errno.EFBIG)):
+        if _was_ended_by(name, failed):
+            causes.append(code)
+    if causes:
+        raise OSError(causes[0], os.strerror(causes[0]), tempfile.gettempdir())
 
 
 def zig_output(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
@@ -26,6 +48,7 @@ def zig_output(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
             command, capture_output=True, text=True, errors="replace", check=False, cwd=folder
         )
     if done.returncode:
+        _require_room(done)
         lines = done.stderr.splitlines() or [f"{arguments[0]} ended with status {done.returncode}"]
         raise BadInput(next((line for line in lines if "error" in line), lines[0]).strip())
     return done

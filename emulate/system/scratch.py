@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from .disk import named_if_full
+
 _MARKER, _CONTENTS = "lock", "files"
 # Each folder in use, with the id of the process that made it. A forked child inherits this table.
 _makers: dict[Path, int] = {}
@@ -75,7 +77,7 @@ def scratch_folder(hidden_in: Path | None = None) -> Iterator[Path]:
     folder = Path(tempfile.mkdtemp(prefix=prefix, dir=parent))
     _makers[folder] = os.getpid()
     try:
-        with (folder / _MARKER).open("wb", buffering=0) as marker:
+        with named_if_full(parent), (folder / _MARKER).open("wb", buffering=0) as marker:
             # On a file system with no locks the marker stays empty, so no other run removes it.
             with suppress(OSError):
                 _lock(marker)

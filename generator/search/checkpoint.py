@@ -14,6 +14,7 @@ from typing import Any
 from msgspec import Struct
 
 from emulate.errors import BadInput, quoted
+from emulate.system.disk import named_if_full
 from emulate.system.schema import parsed
 
 FORMAT = 1
@@ -35,6 +36,7 @@ def _is_intact(line: bytes) -> bool:
 
 class Checkpoint:
     def __init__(self, path: Path, search: Mapping[str, Any]) -> None:
+        self._path = path
         self._shown = quoted(str(path), 200)
         try:
             self._file = path.open("a+b")
@@ -91,8 +93,10 @@ class Checkpoint:
         return (json.loads(line[9:]) for line in iter(self._file.readline, b""))
 
     def add(self, result: object) -> None:
-        self._file.write(_line(result))
-        self._file.flush()
+        with named_if_full(self._path):
+            self._file.write(_line(result))
+            self._file.flush()
 
     def close(self) -> None:
-        self._file.close()
+        with named_if_full(self._path):
+            self._file.close()
