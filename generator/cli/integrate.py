@@ -1,5 +1,5 @@
 import sys
-from importlib.metadata import version
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 def _print_patch(tree: "Tree", wanted: "Contents") -> None:
     from ..integration.patch import patch_lines
 
+    tree.require_as_seen()
     sys.stdout.buffer.writelines(patch_lines(tree, tree.differences(wanted)))
     sys.stdout.buffer.flush()
 
@@ -47,11 +48,37 @@ def _undo(tree: "Tree", dry_run: bool) -> None:
         click.echo(f"{tree.root} has nothing to undo")
 
 
+def _integrate(tree: "Tree", target: str, dry_run: bool, options: dict[str, Any]) -> None:
+    from ..emit.output import require_writable
+    from ..integration.identity import identity
+    from ..integration.work import Integration
+
+    folder = tree.root
+    checks, profile = not options.pop("no_verify"), options.pop("profile")
+    work = Integration(tree, target, profile, options)
+    library = work.library
+    folders = [each.folder for each in work.sets]
+    run = identity(profile is None, target, sorted(options.items()), checks, folders)
+    # A profile of the user's own may have changed since.
+    if profile is None and tree.was_made_by(run):
+        click.echo(f"{folder} is up to date", err=dry_run)
+    elif dry_run:
+        _print_patch(tree, _contents(work, checks=False))
+    else:
+        require_writable(folder)
+        tree.change(_contents(work, checks), run)
+        done = "tested and proved" if checks else "not checked"
+        click.echo(f"{library.name} {library.version} now has code for {target}, {done}, in:")
+        click.echo("".join(f"  {folder / each.folder}\n" for each in work.sets))
+        click.echo(wrapped(f"Files edited: {len(work.edited)}. {library.advice}"))
+
+
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--target", "-t", metavar="TARGET", help="See `fieldsmith list`.")
 @click.option("--dry-run", is_flag=True, help="Print the patch, and write nothing.")
 @click.option("--undo", is_flag=True, help="Restore the tree as it was.")
+@click.option("--force", is_flag=True, help="Go on after an edit, and keep it as FILE.edited.")
 @click.option("--profile", metavar="FILE", help="A profile of your own, with a [library] table.")
 @click.option("--cpu", metavar="CORE", help="The core whose timing table guides the search.")
 @click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster.")
@@ -68,29 +95,17 @@ def integrate(folder: Path, target: str | None, dry_run: bool, undo: bool, **opt
       fieldsmith integrate the-sqisign --target x86-64
       fieldsmith integrate the-sqisign --undo
     """
-    from ..emit.output import require_writable
+    from ..integration.lock import locked
     from ..integration.tree import Tree
-    from ..integration.work import Integration
 
-    (tree := Tree(folder)).require_unchanged()
-    if undo:
-        _undo(tree, dry_run)
-        return
-    if target is None:
-        raise BadInput("give --target, or --undo")
-    checks, profile = not options.pop("no_verify"), options.pop("profile")
-    work = Integration(tree, target, profile, options)
-    library = work.library
-    run = f"{version('fieldsmith')} {target} {sorted(options.items())} {checks} {len(work.sets)}"
-    # A profile of the user's own may have changed since.
-    if profile is None and tree.was_made_by(run):
-        click.echo(f"{folder} is up to date", err=dry_run)
-    elif dry_run:
-        _print_patch(tree, _contents(work, checks=False))
-    else:
-        require_writable(folder)
-        tree.change(_contents(work, checks), run)
-        done = "tested and proved" if checks else "not checked"
-        click.echo(f"{library.name} {library.version} now has code for {target}, {done}, in:")
-        click.echo("".join(f"  {folder / each.folder}\n" for each in work.sets))
-        click.echo(wrapped(f"Files edited: {len(work.edited)}. {library.advice}"))
+    with nullcontext() if dry_run else locked(folder):
+        tree = Tree(folder)
+        tree.protect_edits(options.pop("force"))
+        if undo:
+            _undo(tree, dry_run)
+        elif target is None:
+            raise BadInput("give --target, or --undo")
+        else:
+            _integrate(tree, target, dry_run, options)
+    for name, spare in () if dry_run else tree.kept.items():
+        click.echo(f"Your edited {folder / name} is now {folder / spare}")

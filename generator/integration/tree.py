@@ -3,14 +3,18 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 import msgspec
 
 from emulate.errors import BadInput, quoted
+from emulate.system.disk import named_if_full
 from emulate.system.scratch import scratch_folder
+
+from ..emit.marks import has_banner
 
 RECORD = "fieldsmith-undo.json"
 _FORMAT = 1
@@ -24,6 +28,11 @@ def digest(data: bytes) -> str:
     return hashlib.sha256(plain).hexdigest()[:16]
 
 
+def require_folder(root: Path) -> None:
+    if not root.is_dir():
+        raise BadInput(f"{quoted(str(root), 200)} is not a folder")
+
+
 class _File(msgspec.Struct):
     original: bytes | None
     # The digests of what has been written in its place. An interrupted run may leave any of them.
@@ -33,24 +42,45 @@ class _File(msgspec.Struct):
 
 class _Record(msgspec.Struct):
     format: int = _FORMAT
-    # The version and the options of the run, once it has finished.
+    # All that decided the run's output, once it has finished.
     made_by: str = ""
     files: dict[str, _File] = {}
     new_folders: list[str] = []
 
 
 class Tree:
+    """It sees each file as it first read it, and writes nothing if one has changed since then."""
+
     def __init__(self, root: Path) -> None:
-        if not root.is_dir():
-            raise BadInput(f"{quoted(str(root), 200)} is not a folder")
-        self.root, self._record = root, _Record()
-        if data := self.current(RECORD):
-            try:
-                self._record = msgspec.json.decode(data, type=_Record)
-            except (msgspec.DecodeError, UnicodeError) as error:
-                raise BadInput(f"{self.shown(RECORD)} is damaged: {error}") from None
-            if self._record.format != _FORMAT:
-                raise BadInput(f"{self.shown(RECORD)} is from a later fieldsmith")
+        require_folder(root)
+        self.root = root
+        self._seen: dict[str, bytes | None] = {}
+        # By the name of a file that the user has edited, where that edit will be kept.
+        self.kept: dict[str, str] = {}
+        data = self.current(RECORD)
+        self._record = _Record() if data is None else self._decoded(data)
+
+    def _damaged(self, cause: object) -> BadInput:
+        return BadInput(
+            f"{self.shown(RECORD)} is damaged ({cause}), so it cannot restore the tree; take a "
+            "fresh copy of the library, or else restore the files from version control and delete "
+            "this file and the generated ones (`git status` lists them); then run integrate again"
+        )
+
+    def _decoded(self, data: bytes) -> _Record:
+        try:
+            record = msgspec.json.decode(data, type=_Record) if data.strip() else _Record()
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise self._damaged(error) from None
+        if record.format != _FORMAT:
+            raise BadInput(f"{self.shown(RECORD)} is from a later fieldsmith; upgrade fieldsmith")
+        if not record.files:
+            raise self._damaged("it is empty")
+        for name, file in record.files.items():
+            # Two runs at once, with no lock, could each take the other's files for the originals.
+            if has_banner(file.original or b"") and has_banner(self.current(name) or b""):
+                raise self._damaged("it holds another run's files in place of the library's")
+        return record
 
     def shown(self, name: str) -> str:
         return quoted(str(self.root / name), 200)
@@ -62,9 +92,14 @@ class Tree:
             raise BadInput(f"{self.shown(name)} leads out of the library's folder")
         return path
 
-    def current(self, name: str) -> bytes | None:
+    def _read(self, name: str) -> bytes | None:
         path = self._path(name)
         return path.read_bytes() if path.exists() else None
+
+    def current(self, name: str) -> bytes | None:
+        if name not in self._seen:
+            self._seen[name] = self._read(name)
+        return self._seen[name]
 
     def original(self, name: str) -> bytes | None:
         files = self._record.files
@@ -73,12 +108,33 @@ class Tree:
     def _digest(self, name: str) -> str | None:
         return None if (data := self.current(name)) is None else digest(data)
 
-    def require_unchanged(self) -> None:
-        """Refuse if the user has changed a file since it was written."""
+    def _edited(self) -> Iterator[str]:
+        """The files that hold a change of the user's. One that is gone has nothing to lose."""
         for name, file in self._record.files.items():
-            if self._digest(name) not in file.written and self.current(name) != file.original:
-                advice = "move it away, or restore it"
-                raise BadInput(f"{self.shown(name)} has changed since it was integrated; {advice}")
+            original = None if file.original is None else digest(file.original)
+            if self._digest(name) not in (None, original, *file.written):
+                yield name
+
+    def _spare_name(self, name: str) -> str:
+        names = chain([f"{name}.edited"], (f"{name}.edited{n}" for n in count(2)))
+        return next(each for each in names if not os.path.lexists(self.root / each))
+
+    def protect_edits(self, force: bool) -> None:
+        """Refuse if the user has changed a file since it was written, or else keep a copy."""
+        for name in self._edited():
+            spare = self._spare_name(name)
+            if not force:
+                raise BadInput(
+                    f"{self.shown(name)} has changed since it was integrated; move it away and "
+                    f"run this again, or add --force, which keeps it as {quoted(Path(spare).name)}"
+                )
+            self.kept[name] = spare
+
+    def require_as_seen(self, names: Iterable[str] | None = None) -> None:
+        for name in self._seen if names is None else names:
+            if self._read(name) != self._seen[name]:
+                advice = "so it is left as it is; run the command again"
+                raise BadInput(f"{self.shown(name)} changed during this run, {advice}")
 
     @property
     def is_integrated(self) -> bool:
@@ -97,20 +153,40 @@ class Tree:
             if data != self.current(x)
         }
 
+    def _stage(self, name: str, data: bytes, staged: Path) -> None:
+        with named_if_full(self.root / name):
+            staged.write_bytes(data)
+        if (file := self._record.files.get(name)) and file.mode is not None:
+            staged.chmod(file.mode & 0o777)
+
     def _put(self, contents: Contents) -> None:
         """Every file is staged before any is replaced, so a full disk changes nothing."""
         with scratch_folder(self.root) as staging:
             for index, (name, data) in enumerate(contents.items()):
+                self.current(name)
                 if data is not None:
-                    (staged := staging / str(index)).write_bytes(data)
-                    if (file := self._record.files.get(name)) and file.mode is not None:
-                        staged.chmod(file.mode & 0o777)
+                    self._stage(name, data, staging / str(index))
             for index, (name, data) in enumerate(contents.items()):
+                # Before the first file it checks them all, and then each as late as it can.
+                self.require_as_seen([name] if index else None)
                 if data is None:
                     self._path(name).unlink(missing_ok=True)
                 else:
                     self._path(name).parent.mkdir(parents=True, exist_ok=True)
                     shutil.move(staging / str(index), self._path(name))
+                self._seen[name] = data
+
+    def _copies_of_edits(self) -> Contents:
+        for spare in self.kept.values():
+            # The name was free when it was chosen, and must still be.
+            self._seen[spare] = None
+        return {spare: self.current(name) for name, spare in self.kept.items()}
+
+    def _remove_empty_folders(self) -> None:
+        for name in reversed(self._record.new_folders):
+            # One that holds something stays.
+            with suppress(OSError):
+                self._path(name).rmdir()
 
     def _note(self, name: str, data: bytes | None) -> None:
         record, path = self._record, self._path(name)
@@ -126,15 +202,17 @@ class Tree:
         for name, data in differences.items():
             self._note(name, data)
         record.made_by = ""
-        self._put({RECORD: msgspec.json.encode(record), **differences})
+        self._put({RECORD: msgspec.json.encode(record), **self._copies_of_edits(), **differences})
+        self._remove_empty_folders()
         record.made_by = run
+        # A file that only an earlier run changed is the user's again.
+        record.files = {name: file for name, file in record.files.items() if name in wanted}
         for name, file in record.files.items():
             file.written = [self._digest(name)]
+        # The other files may be edited from now on, since the record no longer depends on them.
+        self._seen = {RECORD: self._seen[RECORD]}
         self._put({RECORD: msgspec.json.encode(record)})
 
     def undo(self) -> None:
-        self._put({**self.differences({}), RECORD: None})
-        for name in reversed(self._record.new_folders):
-            # One that holds something of the user's stays.
-            with suppress(OSError):
-                self._path(name).rmdir()
+        self._put({**self._copies_of_edits(), **self.differences({}), RECORD: None})
+        self._remove_empty_folders()
