@@ -22,9 +22,8 @@ ROOT = Path(__file__).parent.parent
 
 def build(folder, prime, target="cortex-m4f", **options):
     """Generate with no search, and return the manifest's path."""
-    return generator.generate(prime, target, **{"effort": 0, "prefix": "f", **options}).write(
-        folder
-    )
+    output = generator.generate(prime, target, **{"effort": 0, "prefix": "f", **options})
+    return output.write(folder, force=True)
 
 
 def assert_sound(manifest, every_build=False):

@@ -26,7 +26,7 @@ P, ROOMY, TIGHT = 2**61 - 1, 2**55 - 169, 2**127 - 1
 
 def routine(folder, formula, prime=ROOMY, target="cortex-m4f", **options):
     options = {"effort": 0, "prefix": "f", **options}
-    return compile_formula(formula, prime, target, **options).write(folder)
+    return compile_formula(formula, prime, target, **options).write(folder, force=True)
 
 
 def values(formula, *inputs, p=P):

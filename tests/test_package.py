@@ -173,15 +173,6 @@ def test_it_is_checked_unless_told_otherwise(tmp_path):
     assert result.stdout == "Wrote p61, tested and proved, for c32, c64, riscv64\n"
 
 
-@pytest.mark.parametrize("name", ["notes.txt", "src/mine.c"])
-def test_a_folder_with_other_files_is_left_alone(package, tmp_path, name):
-    copy = shutil.copytree(package, tmp_path / "copy")
-    (copy / name).write_text("mine")
-    before = {path: path.read_bytes() for path in copy.rglob("*") if path.is_file()}
-    assert_refused(fieldsmith("package", "p248_5", "--lang", "c", "-o", copy), name)
-    assert {path: path.read_bytes() for path in copy.rglob("*") if path.is_file()} == before
-
-
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

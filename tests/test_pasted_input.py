@@ -92,12 +92,12 @@ def test_a_warning_is_one_line_on_standard_error():
     ],
     ids=["kernels", "microcode"],
 )
-def test_replacing_another_primes_files_names_both_and_the_prefix(tmp_path, command):
+def test_refusing_to_replace_another_primes_files_names_both_and_the_prefix(tmp_path, command):
     first, second = 2**61 - 1, 2**61 - 229
     assert fieldsmith(*command, first, cwd=tmp_path).stderr == ""
     done = fieldsmith(*command, second, cwd=tmp_path)
-    assert done.returncode == 0
-    assert all(part in done.stderr for part in ("warning", hex(first), hex(second), "--prefix"))
+    assert done.returncode == 2
+    assert all(part in done.stderr for part in ("--force", hex(first), hex(second), "--prefix"))
 
 
 @pytest.mark.parametrize("encoding", WIDE_ENCODINGS)

@@ -19,7 +19,7 @@ ROTATION = "in a, b, c, d\nout b, a, c, d\nt = a; a = b; b = t; c = 5"
 def routine(folder, text, target, **options):
     formula = parse_formula("g", text)
     output = compile_formula(formula, P, target, prefix="f", effort=0, repeat=True, **options)
-    return output.write(folder)
+    return output.write(folder, force=True)
 
 
 def outcome(path):

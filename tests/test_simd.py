@@ -36,7 +36,7 @@ c = c^2 + i * d^2; d = a * b - c * d / 2"""
 
 def in_lanes(folder, formula, prime, target, **options):
     options = {"effort": 0, "prefix": "f", "simd": True, **options}
-    return compile_formula(formula, prime, target, **options).write(folder)
+    return compile_formula(formula, prime, target, **options).write(folder, force=True)
 
 
 @pytest.mark.parametrize(

@@ -81,13 +81,20 @@ def _steps(design: Design, outcome: Outcome) -> Iterator[tuple[str, int, int, st
             yield "EXPECT", register, encode(value), f"{name}, {trial.when}"
 
 
+def circuit_names(prefix: str) -> tuple[str, str, str]:
+    """The files of the circuit, of its test bench and of an exchange's script."""
+    stem = f"{prefix}_accelerator"
+    return f"{stem}.v", f"{stem}_tb.v", f"{stem}_script.rom"
+
+
 def circuit_files(
     design: Design, outcome: Outcome, prefix: str, rom_file: str, command: str
 ) -> dict[str, str]:
     """By their names. The first is the circuit."""
     require_buildable(design.machine, design.p)
-    radix, stem = Radix(design.p), f"{prefix}_accelerator"
-    script = _script(design, f"{stem}_script.rom") if design.rounds else None
+    radix = Radix(design.p)
+    verilog, bench, script_file = circuit_names(prefix)
+    script = _script(design, script_file) if design.rounds else None
     values = {
         "design": design,
         "radix": radix,
@@ -98,8 +105,8 @@ def circuit_files(
         "digit_bits": (radix.register_digits - 1).bit_length(),
         "number": lambda value: f"{DIGIT_BITS * radix.register_digits}'h{value:x}",
     }
-    files = {f"{stem}.v": render("rtl/accelerator.v.j2", **values)}
-    files[f"{stem}_tb.v"] = render("rtl/bench.v.j2", **values, steps=[*_steps(design, outcome)])
+    files = {verilog: render("rtl/accelerator.v.j2", **values)}
+    files[bench] = render("rtl/bench.v.j2", **values, steps=[*_steps(design, outcome)])
     return files | ({script.file: memory_image(script.words, script.bits)} if script else {})
 
 

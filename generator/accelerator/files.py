@@ -12,10 +12,11 @@ from emulate.model.formulas import Formula
 from emulate.system.files import file_argument
 
 from ..emit.output import Files
+from ..emit.ownership import Claim
 from ..emit.templating import render
 from ..spec import Spec
 from .blocks import design_for
-from .circuit import circuit_files, require_buildable, roms_in_use
+from .circuit import circuit_files, circuit_names, require_buildable, roms_in_use
 from .description import load_machine
 
 
@@ -44,6 +45,28 @@ def _listing(design: Design) -> Iterator[str]:
             cycle = 0
         yield f"{address:6} {cycle:6}  {'; '.join(_actions(word)) or 'idle'}"
         cycle += 1 + word.wait
+
+
+def microcode_claim(p: int, prefix: str, circuit: str, is_exchange: bool) -> Claim:
+    """The prefixes are those of a `Microcode`."""
+    names = [prefix + suffix for suffix in (".lst", ".rom", ".json")]
+    names += [] if is_exchange else [f"{prefix}.svg"]
+    vouched_by = {f"{prefix}.rom": ""}
+    if circuit:
+        verilog, bench, script = circuit_names(circuit)
+        names += [verilog, bench, script] if is_exchange else [verilog, bench]
+        vouched_by[script] = ""
+    return Claim(p, names, vouched_by)
+
+
+def _formula_prefix(prefix: str, formula: Formula) -> str:
+    return f"{prefix}_{formula.name}_microcode"
+
+
+def formula_claim(formula: Formula, spec: Spec, prefix: str | None, rtl: bool) -> Claim:
+    prefix = spec.prefix(prefix)
+    circuit = prefix if rtl else ""
+    return microcode_claim(spec.p, _formula_prefix(prefix, formula), circuit, is_exchange=False)
 
 
 @dataclass(frozen=True)
@@ -80,6 +103,10 @@ class Microcode(Files):
         texts = circuit_files(self.design, self.outcome, *names)
         return super().files | {name: text.encode() for name, text in texts.items()}
 
+    @property
+    def claim(self) -> Claim:
+        return microcode_claim(self.design.p, self.prefix, self.circuit, not self.design.formula)
+
     def spoils(self, folder: Path) -> Iterator[str]:
         """Say which circuits in the folder would be lost by writing there."""
         own_rom, own_circuit = f"{self.prefix}.rom", f"{self.circuit}_accelerator.v"
@@ -106,4 +133,4 @@ def compile_microcode(
     command += f" --points {formula.points} --multipliers {design.machine.multipliers}"
     command += f" --machine {file_argument(machine)}" if machine else ""
     command += f" --prefix {prefix} --rtl" if rtl else ""
-    return Microcode(f"{prefix}_{formula.name}_microcode", design, command, prefix if rtl else "")
+    return Microcode(_formula_prefix(prefix, formula), design, command, prefix if rtl else "")

@@ -5,6 +5,9 @@ import click
 
 from emulate.errors import BadInput, Fault, quoted
 
+from ..emit.marks import head_of
+from ..emit.output import Destination, require_writable
+from ..emit.ownership import Claim
 from ..reports.tables import as_table, wrapped
 from .prove import ranges_of
 from .shared import Progress
@@ -18,25 +21,21 @@ def _pairs(texts: tuple[str, ...], default: str) -> dict[str, str]:
     return {name: value if sign else default for name, sign, value in parts}
 
 
-def _require_replaceable(path: Path) -> None:
-    from emulate.system.files import read_text
-
-    from ..emit.output import require_writable
-
+def _require_manifest(path: Path) -> None:
+    """Not even --force replaces a file that is plainly something else, such as the source."""
     require_writable(path.parent)
-    is_other = path.exists() and (
-        not path.is_file() or read_text(path, 1 << 24, "replace").lstrip()[:1] not in ("", "{")
-    )
+    is_other = path.exists() and (not path.is_file() or head_of(path).lstrip()[:1] not in ("", "{"))
     if is_other or not path.name:
         raise BadInput(f"{quoted(str(path), 200)} is no manifest, so adopt will not replace it")
 
 
-def _write(path: Path, text: str, force: bool) -> None:
-    from ..emit.output import write_whole
+def _may_be_unchanged(path: Path, p: int) -> bool:
+    from emulate.model.documents import prime_in
 
-    if not force and path.exists() and path.read_bytes() != text.encode():
-        raise BadInput(f"{quoted(str(path), 200)} exists and differs; use --force or another -o")
-    write_whole(path.parent, {path.name: text.encode()})
+    try:
+        return prime_in(path) == p
+    except BadInput:
+        return False
 
 
 def _show(adoption: "Adoption") -> None:
@@ -92,10 +91,15 @@ def adopt(
     from ..spec import load_spec
 
     path = Path(file).parent / f"{Path(file).stem}.json" if manifest is None else Path(manifest)
-    _require_replaceable(path)
+    _require_manifest(path)
+    p = load_spec(prime).p
+    destination = Destination(path.parent, force, (file, prime, *sources), elsewhere="-o")
+    claim = Claim(None, [path.name], stranger="exists and differs")
+    if not _may_be_unchanged(path, p):
+        destination.require(claim)
     adoption = emulate.adopt(
         file,
-        load_spec(prime).p,
+        p,
         target,
         include=include,
         defines=_pairs(define, "1"),
@@ -104,7 +108,8 @@ def adopt(
         progress=Progress(),
     )
     if has_kernels := adoption.document["kernels"]:
-        _write(path, adoption.text(path.parent), force)
+        _require_manifest(path)
+        destination.write({path.name: adoption.text(path.parent).encode()}, claim)
         _show(adoption)
     for symbol, reason in adoption.unidentified.items():
         click.echo(wrapped(f"Not identified: {symbol}: {reason}."))

@@ -8,7 +8,7 @@ from typing import NoReturn
 
 import click
 
-from emulate.errors import BadInput, Fault, unknown
+from emulate.errors import BadInput, Fault, is_full_disk, unknown
 
 from . import INTERRUPTED
 from .adopt import adopt
@@ -119,4 +119,6 @@ def run() -> NoReturn:
         _stop("interrupted", INTERRUPTED)
     except OSError as error:
         _discard_output()
-        _stop(f"{error.filename or 'output'}: {error.strerror}", BAD_INPUT)
+        # Every write to a file names it, so this one was to standard output.
+        unnamed = "standard output" if is_full_disk(error) else "output"
+        _stop(f"{error.filename or unnamed}: {error.strerror}", BAD_INPUT)

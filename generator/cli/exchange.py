@@ -8,7 +8,7 @@ from emulate.errors import BadInput, quoted
 from ..reports.tables import FORMATS
 from .delivery import Delivery
 from .microcode import circuit_options, deliver_microcode, measured_area, wants_area
-from .shared import format_option, machine_option
+from .shared import force_option, format_option, machine_option
 
 
 @click.command()
@@ -18,6 +18,7 @@ from .shared import format_option, machine_option
 @circuit_options
 @click.option("--seed", type=int, default=0, metavar="N", help="Of the secrets.")
 @click.option("--output", "-o", "folder", metavar="DIR", help="Also write each ROM here.")
+@force_option
 @format_option(*FORMATS)
 def exchange(
     prime: str,
@@ -27,6 +28,7 @@ def exchange(
     area: bool | None,
     seed: int,
     folder: str | None,
+    force: bool,
     style: str,
 ) -> None:
     """Simulate a whole SIDH exchange on the accelerator, and count its cycles.
@@ -44,7 +46,7 @@ def exchange(
 
     from ..accelerator.circuit import require_buildable
     from ..accelerator.description import load_machine
-    from ..accelerator.files import Microcode
+    from ..accelerator.files import Microcode, microcode_claim
     from ..accelerator.reports import exchange_rows
     from ..spec import load_spec
 
@@ -58,20 +60,26 @@ def exchange(
         if len(machines) > 1:
             raise BadInput("--rtl writes one circuit, so give one number of --multipliers")
         require_buildable(machines[0], parameters.p)
-    delivery = Delivery({"folder": folder or "."}, machine) if folder or rtl else None
+    name = parameters.name.removeprefix("SIKE")
+    circuit = name if rtl else ""
+    prefixes = {each.multipliers: f"{name}_exchange_{each.multipliers}" for each in machines}
+    delivery = None
+    if folder or rtl:
+        options = {"folder": folder or ".", "force": force}
+        delivery = Delivery(options, prime, machine, elsewhere="-o")
+        for prefix in prefixes.values():
+            delivery.expect(microcode_claim(parameters.p, prefix, circuit, is_exchange=True))
     designs, rows = exchange_rows(parameters, machines, seed)
     click.echo(FORMATS[style](rows))
     click.echo("Both parties reach the j-invariant that integers give.", err=True)
     if not delivery:
         return
     for design in (replace(each, is_packed=bool(rtl)) for each in designs):
-        name, count = parameters.name.removeprefix("SIKE"), design.machine.multipliers
+        count = design.machine.multipliers
         command = f"fieldsmith exchange {name} --multipliers {count}"
         command += f" --machine {file_argument(machine)}" if machine else ""
         command += f" --seed {seed} --rtl" if rtl else ""
-        microcode = Microcode(
-            f"{name}_exchange_{count}", design, command, name if rtl else "", seed
-        )
+        microcode = Microcode(prefixes[count], design, command, circuit, seed)
         click.echo(deliver_microcode(microcode, delivery), err=True)
         if area:
             click.echo(f"\n{FORMATS[style](measured_area(microcode))}")

@@ -23,11 +23,13 @@ def _refuse(options: dict[str, Any], target: str) -> None:
 
 
 def _microcode(source: "Formula", spec: "Spec", delivery: Delivery, own: dict[str, Any]) -> None:
-    from ..accelerator.files import compile_microcode
+    from ..accelerator.files import compile_microcode, formula_claim
     from ..accelerator.reports import formula_rows
 
     has_area = wants_area(own.pop("area"))
-    microcode = compile_microcode(source, spec, rtl=bool(own.pop("rtl") or has_area), **own)
+    rtl = bool(own.pop("rtl") or has_area)
+    delivery.expect(formula_claim(source, spec, own["prefix"], rtl))
+    microcode = compile_microcode(source, spec, rtl=rtl, **own)
     delivery.stop_if_comparing(microcode)
     rows, written = formula_rows(microcode.design), deliver_microcode(microcode, delivery)
     click.echo(f"{source.name} on the accelerator, simulated and right in every row\n")
@@ -75,6 +77,7 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
     from ..compiler.formulas import Request, compile_formula
     from ..compiler.resident import compile_resident
     from ..spec import load_spec
+    from .claims import formula_claims
 
     if target not in (*MACHINES, ACCELERATOR):
         raise unknown("target", target, (*MACHINES, ACCELERATOR))
@@ -89,7 +92,9 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
         _microcode(parsed[0].for_points(points), spec, delivery, own)
         return
     _refuse(own, target)
-    formulas = Request(parsed, spec, target, {**options, "points": points}).formulas
+    request = Request(parsed, spec, target, {**options, "points": points})
+    delivery.expect(*formula_claims(request))
+    formulas = request.formulas
     outputs = []
     if len(formulas) > 1:
         shared = {**options, "repeat": False, "points": points}

@@ -33,9 +33,11 @@ def generate(prime: str, target: str, tune: bool, **options: Any) -> None:
     """
     from ..compiler.provable import provable
     from ..spec import load_spec
+    from .claims import claim_for
 
     spec, progress = load_spec(prime), Progress()
     delivery = Delivery(options, prime, options["profile"])
+    delivery.expect(claim_for(spec.p, spec.options(target, **options)))
     if tune:
         from ..compiler.native_tuning import tuned_pins
 

@@ -1,5 +1,6 @@
 """What `verify` and `prove` share: many manifests, one report file and one exit status."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ import click
 
 from emulate.errors import BadInput, Fault, quoted
 
+from ..emit.marks import head_of
 from ..emit.output import require_writable, write_whole
 from ..reports.tables import wrapped
 from .costs import CHECK_FAILED
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
 
 # This maps each test case to what went wrong in it.
 Cases = Mapping[str, Sequence[str]]
+_REPORT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*(<testsuites?\b|\Z)")
 
 manifest_options = together(
     click.argument("manifests", metavar="MANIFEST...", nargs=-1, required=True),
@@ -52,10 +55,11 @@ def show_coverage(report: "Report") -> None:
 
 
 def _require_replaceable(junit: Path) -> None:
-
+    """The user names this file, so any earlier report gives way, but nothing else does."""
     require_writable(junit.parent)
-    if junit.is_file() and junit.read_bytes().lstrip()[:1] not in (b"", b"<"):
-        raise BadInput(f"{quoted(str(junit), 200)} is not XML, so --junit will not replace it")
+    if junit.exists() and not (junit.is_file() and _REPORT_START.match(head_of(junit))):
+        cause = "is not XML in JUnit's form, so --junit will not replace it"
+        raise BadInput(f"{quoted(str(junit), 200)} {cause}; give another name")
 
 
 def check_each(manifests: Sequence[str], junit: Path | None, check: Callable[[str], Cases]) -> None:
@@ -81,6 +85,7 @@ def check_each(manifests: Sequence[str], junit: Path | None, check: Callable[[st
         stems = [Path(manifest).stem for manifest in suites]
         names = stems if len(set(stems)) == len(stems) else suites
         report = as_junit(dict(zip(names, suites.values(), strict=True)))
+        _require_replaceable(junit)
         write_whole(junit.parent, {junit.name: report})
     if errors:
         *others, worst = sorted(errors, key=lambda error: isinstance(error, BadInput))

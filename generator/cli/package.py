@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from .costs import stop_on_failure
-from .shared import PATH, Progress, field_options, operation_options
+from .shared import PATH, Progress, field_options, force_option, operation_options
 
 
 @click.command()
@@ -12,6 +12,7 @@ from .shared import PATH, Progress, field_options, operation_options
 @click.option("--lang", required=True, type=click.Choice(("c", "rust")), help="CMake, or a crate.")
 @click.option("--output", "-o", "folder", type=PATH, metavar="DIR", help="Default: the prefix.")
 @click.option("--prefix", metavar="P", help="Of the library and symbols. Default: the spec's name.")
+@force_option
 @click.option("--formula", multiple=True, metavar="FILE|NAME", help="Include it; repeatable.")
 @click.option("--target", "-t", metavar="T,...", help="Assembly for these only. Default: all.")
 @operation_options
@@ -30,20 +31,23 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
     from emulate.checks.report import Report, check
     from emulate.model.formulas import load_formula
 
-    from ..emit.output import Output
-    from ..packaging.files import NEEDED, package_files
-    from ..packaging.folder import earlier_files, write_package
+    from ..emit.output import Destination, Output
+    from ..packaging.files import NEEDED, package_files, usual_names
+    from ..packaging.folder import require_room, write_package
     from ..packaging.names import require_free_names
     from ..packaging.parts import IN_ASSEMBLY, command_for, parts_of
     from ..spec import load_spec
 
     spec, progress, parts = load_spec(prime), Progress(), []
-    formulas = [load_formula(each) for each in options.pop("formula")]
+    sources = options.pop("formula")
+    formulas = [load_formula(each) for each in sources]
     chosen, tests = options.pop("target"), not options.pop("no_verify")
     targets = IN_ASSEMBLY if chosen is None else chosen.replace(",", " ").split()
     proves, prefix = not options.pop("no_prove"), spec.prefix(options["prefix"])
     require_free_names(prefix, formulas, lang)
-    earlier_files(folder := folder or Path(prefix))
+    folder = folder or Path(prefix)
+    destination = Destination(folder, options.pop("force"), (prime, *sources), elsewhere="-o")
+    require_room(destination, spec.p, usual_names(prefix, lang))
 
     def checked(output: Output) -> Report:
         with output.staged() as manifest:
@@ -56,6 +60,6 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
         parts.append(part)
         click.echo(f"{part.machine.name} is ready", err=True)
     command = command_for(spec, lang, formulas, targets, options)
-    write_package(folder, package_files(parts, lang, command))
+    write_package(destination, spec.p, package_files(parts, lang, command))
     done = "not checked" if not tests else "tested and proved" if proves else "tested"
     click.echo(f"Wrote {folder}, {done}, for {', '.join(x.machine.name for x in parts)}")

@@ -29,6 +29,9 @@ file_options = together(
     ),
     click.option("--dump-ir", is_flag=True, default=None, help="Also write the intermediate form."),
 )
+force_option = click.option(
+    "--force", is_flag=True, help="Replace files that are not fieldsmith's, or another prime's."
+)
 machine_option = click.option(
     "--machine", type=PATH, metavar="FILE", help="The accelerator, in TOML."
 )

@@ -17,6 +17,7 @@ from emulate.model.primes import default_nonresidue
 from ..algebra.field import DIGIT_BITS, Field, split_words
 from ..profiles import Profile
 from ..spec.options import Options
+from .output import IR, RUST
 from .templating import SETTINGS, render
 
 # What a mistake in a user's template can raise.
@@ -126,9 +127,10 @@ class Source:
         files = _profile_files(manifest, prefix, self.profile) if self.profile else {}
         if self.options.lang == "rust":
             one = self._constants(manifest.layout.word_bits, {})[f"{prefix}_one"]
-            files[".rs"] = self._render("element.rs.j2", one=one, tag=self._tag)
+            files[RUST] = self._render("element.rs.j2", one=one, tag=self._tag)
         if self.options.dump_ir:
-            files[".ir"] = "\n".join(function.dump for function in self.compiled.values())
+            dumps = (function.dump for function in self.compiled.values())
+            files[IR] = "\n".join((f"; {manifest.command} --dump-ir\n", *dumps))
         return files
 
 

@@ -19,6 +19,16 @@ def _words(part: Part, value: int) -> list[int]:
     return split_words(value * layout.radix % layout.p, layout.word_bits, layout.limbs)
 
 
+def usual_names(prefix: str, language: str) -> list[str]:
+    """The files that every package has, which are known before any code is generated."""
+    sources = "choice.h", "portable.c", "assembly.S"
+    if language == "c":
+        own = "CMakeLists.txt", f"{prefix}.h", f"{prefix}.pc.in", "tests/test.c"
+        return ["README.md", *own, *(f"src/{name}" for name in sources)]
+    own = "Cargo.toml", "build.rs", "src/lib.rs", "tests/field.rs"
+    return ["README.md", *own, *(f"native/{name}" for name in sources)]
+
+
 def package_files(parts: Sequence[Part], language: str, command: str) -> dict[str, str]:
     portable = sorted((x for x in parts if x.machine.is_c), key=lambda x: -x.machine.word_bits)
     field, kernels = portable[0].manifests[0], portable[0].kernels

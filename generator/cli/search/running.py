@@ -1,7 +1,7 @@
 """What every search does on the command line."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...emit.output import Destination
+from ...emit.ownership import Claim
 from ...search.extras import require_extra
 from ..shared import PATH, format_option, together
 
@@ -23,12 +25,20 @@ run_options = together(
     format_option("text", "json"),
     click.option("--checkpoint", type=PATH, metavar="FILE", help="Save here, and resume."),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    click.option("--force", is_flag=True, help="Start even if it would take over a month."),
+    click.option("--force", is_flag=True, help="Run for over a month; replace specs that differ."),
 )
 
 
 def say(line: str) -> None:
     click.echo(line, err=True)
+
+
+def write_specs(folder: Path, texts: Mapping[str, str], force: bool) -> None:
+    """A spec is there to be edited, so one that differs stays."""
+    files = {f"{name}.toml": text.encode() for name, text in texts.items()}
+    claim = Claim(None, files, stranger="exists and differs")
+    if files:
+        Destination(folder, force, elsewhere="--specs").write(files, claim)
 
 
 def _workers(wanted: "Search", scheduler: str | None, on_gpu: bool) -> "Workers":

@@ -5,12 +5,12 @@ import click
 
 from emulate.errors import BadInput
 
-from ...emit.output import require_writable, write_whole
+from ...emit.output import require_writable
 from ...search.extras import require_extra
 from ...search.saved_twins import read_twins
 from ...search.smooth import factors_text
 from ..shared import PATH
-from .running import BITS, COUNT, Found, run_options, say, shown
+from .running import BITS, COUNT, Found, run_options, say, shown, write_specs
 
 if TYPE_CHECKING:
     from ...search.run import Search
@@ -82,8 +82,13 @@ def twins(
     if specs:
         require_writable(specs)
     found = [row for row in shown(wanted, describe, **options) if specs and "p" in row]
-    for row in sorted(found, key=lambda row: -int(row["p"]))[:best] if specs else ():
+    if not specs:
+        return
+    texts = {}
+    for row in sorted(found, key=lambda row: -int(row["p"]))[:best]:
         name = f"p{int(row['p']).bit_length()}_{int(row['p']) % 16**8:08x}"
         text = f'# p - 1 = {row["p_minus_1"]}\nname = "{name}"\nprime = "{row["p_plus_1"]} - 1"\n'
-        write_whole(Path(specs or ""), {f"{name}.toml": text.encode()})
-        say(f"Wrote {Path(specs or '', name)}.toml")
+        texts[name] = text
+    write_specs(specs, texts, options["force"])
+    for name in texts:
+        say(f"Wrote {specs / name}.toml")

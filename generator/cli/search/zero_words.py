@@ -5,11 +5,11 @@ import click
 
 from emulate.errors import BadInput
 
-from ...emit.output import require_writable, write_whole
+from ...emit.output import require_writable
 from ...search.extras import require_extra, require_fpylll
 from ...search.smooth import factors_text
 from ..shared import PATH
-from .running import BITS, COUNT, Found, run_options, say, shown
+from .running import BITS, COUNT, Found, run_options, say, shown, write_specs
 
 if TYPE_CHECKING:
     from ...search.moduli import Filter
@@ -25,13 +25,12 @@ def _require_gpu() -> None:
 
 
 def _write_specs(
-    choice: "Filter", found: list[Found], folder: Path, best: int, target: str
+    choice: "Filter", found: list[Found], folder: Path, best: int, target: str, force: bool
 ) -> None:
-
     ranked = choice.ranked(((int(row["m"], 16), x) for row in found for x in row["x"]), target)
+    write_specs(folder, dict(map(choice.spec, ranked[:best])), force)
     for row in ranked[:best]:
-        name, text = choice.spec(row)
-        write_whole(folder, {f"{name}.toml": text.encode()})
+        name, _ = choice.spec(row)
         cost = f"{row.cycles} modelled cycles for an untuned mul on {target}"
         say(f"Wrote {folder / name}.toml: {cost}; the factors of m sum to {row.factor_sum}")
 
@@ -103,4 +102,4 @@ def zero_words(
     wanted = Lattice(goal) if method == "lattice" else Exhaustive(goal, device)
     found = [row for row in shown(wanted, describe, on_gpu=on_gpu, **options) if specs]
     if specs:
-        _write_specs(choice, found, specs, best, target)
+        _write_specs(choice, found, specs, best, target, options["force"])
