@@ -9,7 +9,7 @@ from emulate.errors import BadInput
 
 from ..reports.tables import wrapped
 from .costs import stop_on_failure
-from .shared import PATH, Progress
+from .shared import PATH, Progress, wipe_option
 
 if TYPE_CHECKING:
     from ..integration.tree import Contents, Tree
@@ -82,6 +82,7 @@ def _integrate(tree: "Tree", target: str, dry_run: bool, options: dict[str, Any]
 @click.option("--profile", metavar="FILE", help="A profile of your own, with a [library] table.")
 @click.option("--cpu", metavar="CORE", help="The core whose timing table guides the search.")
 @click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster.")
+@wipe_option
 @click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none.")
 @click.option("--no-verify", is_flag=True, help="Neither test nor prove the code.")
 def integrate(folder: Path, target: str | None, dry_run: bool, undo: bool, **options: Any) -> None:

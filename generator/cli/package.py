@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from .costs import stop_on_failure
-from .shared import PATH, Progress, field_options, force_option, operation_options
+from .shared import PATH, Progress, field_options, force_option, operation_options, wipe_option
 
 
 @click.command()
@@ -17,6 +17,7 @@ from .shared import PATH, Progress, field_options, force_option, operation_optio
 @click.option("--target", "-t", metavar="T,...", help="Assembly for these only. Default: all.")
 @operation_options
 @field_options
+@wipe_option
 @click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none.")
 @click.option("--no-verify", is_flag=True, help="Neither test nor prove the code.")
 @click.option("--no-prove", is_flag=True, help="Test the code, but do not prove it.")

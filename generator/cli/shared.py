@@ -29,6 +29,9 @@ file_options = together(
     ),
     click.option("--dump-ir", is_flag=True, default=None, help="Also write the intermediate form."),
 )
+wipe_option = click.option(
+    "--wipe/--no-wipe", default=None, help="Clear secrets on return. It is on by default."
+)
 force_option = click.option(
     "--force", is_flag=True, help="Replace files that are not fieldsmith's, or another prime's."
 )
@@ -63,7 +66,7 @@ _single_options = together(
     click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
     click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
     click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
-    click.option("--wipe/--no-wipe", default=None, help="Clear secrets on return. On by default."),
+    wipe_option,
 )
 kernel_options = together(_form_option, _single_options)
 

@@ -3,9 +3,8 @@
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from types import SimpleNamespace
 
-from emulate.model.manifest import parse_manifest
+from emulate.model.manifest import Manifest, parse_manifest
 
 from ..compiler.kernels import Compiler
 from ..emit.output import Output
@@ -18,7 +17,9 @@ def build_conditions(compiler: Compiler) -> dict[str, str]:
     also promise a CPU that runs it."""
     unit = compiler.simd
     machine = (unit if unit and not unit.is_optional else compiler.target).machine
-    manifest = SimpleNamespace(machine=machine, layout=compiler.representation.field.layout)
+    manifest = Manifest(
+        compiler.representation.field.layout, machine, compiler.target.cpu, Path(), {}
+    )
     lines = render("conditions.j2", manifest=manifest, prefix="").splitlines()
     return dict(zip(("if_it_builds", "if_it_runs"), lines, strict=True))
 

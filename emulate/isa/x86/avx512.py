@@ -112,6 +112,8 @@ def _load_mask(s: State, origin: Any) -> list[MaskBit]:
 
 
 def _logic(operator: Any, s: State, x: str, y: str) -> list[MaskBit]:
+    if operator == "xor" and x == y:
+        return [mask_bit(0)] * BITS
     v = s.vectors
 
     def combine(one: MaskBit, other: MaskBit) -> MaskBit:

@@ -139,11 +139,12 @@ def _chained_sum(flag: str, s: State, x: Operand, y: Operand) -> None:
 
 
 def _logic(operator: Operator, keeps: bool, s: State, x: Operand, y: Operand) -> None:
-    bits, cell = _width(x), fetch(s, x)
+    bits = _width(x)
     if x == y:
         # Code clears the flags so with any register, and need not have defined it.
-        kept = 0 if operator == "xor" else cell
+        kept = 0 if operator == "xor" else fetch(s, x)
     else:
+        cell = fetch(s, x)
         other = read(s, y, bits)
         if operator == "and" and isinstance(other, int):
             cell = holding(cell, other.bit_length())
