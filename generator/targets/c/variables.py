@@ -1,0 +1,43 @@
+"""Share a kernel's variables among its words. A build that does not optimise gives each variable
+stack of its own, and one that does optimise makes the same code either way."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+from ..listing import Instruction
+from .statements import statement
+
+_PLACEHOLDER = re.compile(r"@\d+")
+_NAMES_IN_A_LINE = 16
+
+
+def placeholders() -> Iterator[str]:
+    """Each stands for one word. The first statement that names it assigns it."""
+    return (f"@{number}" for number in count())
+
+
+def with_variables(
+    body: Sequence[Instruction], word: str, taken: Collection[str]
+) -> list[Instruction]:
+    """The declarations, and then the body with a variable for each placeholder."""
+    named = [list(dict.fromkeys(_PLACEHOLDER.findall(each.mnemonic))) for each in body]
+    last = {each: index for index, in_line in enumerate(named) for each in in_line}
+    fresh = (name for number in count() if (name := f"w{number}") not in taken)
+    variables: dict[str, str] = {}
+    free: list[str] = []
+    lines = []
+    for index, line in enumerate(body):
+        assigned = [each for each in named[index] if each not in variables]
+        for each in assigned:
+            variables[each] = free.pop() if free else next(fresh)
+        text = _PLACEHOLDER.sub(lambda found: variables[found[0]], line.mnemonic)
+        lines.append(replace(line, mnemonic=text))
+        # A compiler warns of a variable that nothing reads.
+        unread = (each for each in assigned if last[each] == index)
+        lines += (statement(f"(void){variables[each]};") for each in unread)
+        free += (variables[each] for each in named[index] if last[each] == index)
+    names = list(dict.fromkeys(variables.values()))
+    rows = (names[at : at + _NAMES_IN_A_LINE] for at in range(0, len(names), _NAMES_IN_A_LINE))
+    return [*(statement(f"{word} {', '.join(row)};") for row in rows), *lines]
