@@ -22,7 +22,7 @@ int main(void) { f_word r[f_WORDS]; f_mul(r, f_one, f_one); return f_is_zero(r) 
 """
 USERS_PROJECT = """cmake_minimum_required(VERSION 3.16)
 project(user C)
-find_package(f REQUIRED)
+find_package(f 0.1 REQUIRED)
 add_executable(user user.c)
 target_link_libraries(user f::f)
 """

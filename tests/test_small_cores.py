@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 import unicorn
 from elftools.elf.elffile import ELFFile
-from support import build, first_is_quick, run_tool
+from support import build, fieldsmith, first_is_quick, run_tool
 from unicorn import arm_const, riscv_const
 
 P = 2**127 - 25
@@ -125,6 +125,15 @@ def assert_right_in_constant_time(program):
 )
 def test_every_operand_takes_the_same_path(fields, tmp_path, core, compiler, level, target):
     assert_right_in_constant_time(linked(tmp_path, fields / target / "f.c", f"{compiler} {level}"))
+
+
+@pytest.mark.long
+def test_a_package_does_so_too(tmp_path):
+    options = "--prefix", "f", "--ops", OPERATIONS, "--effort", 0, "--no-verify"
+    assert fieldsmith("package", P, "--lang", "c", *options, cwd=tmp_path).returncode == 0
+    for _, compiler in BUILDS:
+        command = f"{compiler} -O2 -I{tmp_path / 'f'}"
+        assert_right_in_constant_time(linked(tmp_path, tmp_path / "f/src/portable.c", command))
 
 
 @pytest.mark.parametrize("compiler", first_is_quick(CORES["arm7"]))

@@ -1,6 +1,7 @@
 """The files of a set of kernels."""
 
 import hashlib
+import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -9,6 +10,8 @@ import jinja2
 import jinja2.sandbox
 
 from emulate.errors import BadInput
+from emulate.model.buffers import buffers_document
+from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.layout import Layout
 from emulate.model.machines import machine_named
 from emulate.model.manifest import Kernel, Manifest
@@ -40,6 +43,18 @@ def layout_name(layout: Layout) -> str:
     digest = hashlib.sha256(hex(layout.p).encode()).hexdigest()[:8]
     parts += [f"R{layout.montgomery_bits}", f"below_{layout.bound_text(layout.element_below)}"]
     return "_".join([*parts, f"p{layout.p.bit_length()}", digest])
+
+
+def link_name(manifest: Manifest) -> str:
+    """What ends the second names of a file's symbols: the layout, and a digest of any formulas."""
+    operations = (each.contract.operation for each in manifest.kernels.values() if not each.helper)
+    formulas = [
+        (x.source.text, x.source.points, x.source.repeats, buffers_document(x, manifest.layout))
+        for x in operations
+        if isinstance(x, FormulaOperation)
+    ]
+    digest = hashlib.sha256(json.dumps(formulas).encode()).hexdigest()[:8]
+    return layout_name(manifest.layout) + (f"_formula_{digest}" if formulas else "")
 
 
 class Function(NamedTuple):
@@ -83,6 +98,7 @@ class Source:
         name, prefix = layout_name(self.manifest.layout), self.options.prefix
         public = {key: each for key, each in self.manifest.kernels.items() if not each.helper}
         values |= {"layout_name": name, "prefix": prefix, "public": public}
+        values["link_name"] = link_name(self.manifest)
         needed = (machine_named(each.needs) for each in self.kernels.values() if each.needs)
         values["widest"] = next(needed, self.manifest.machine)
         values["variables"] = {symbol for each in public.values() for symbol in each.when}

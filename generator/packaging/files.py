@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from emulate.model.layout import Layout
+
 from ..algebra.field import split_words
 from ..emit.templating import render
 from .constants import constants_of
 from .parts import Part
+from .symbols import symbol_endings
 from .vectors import vectors_for
 
 # By language: the operations that its own tests and types call.
@@ -17,6 +20,14 @@ NEEDED["rust"] += ("inv", "sqrt", "is_equal", "sgn0")
 def _words(part: Part, value: int) -> list[int]:
     layout = part.manifests[0].layout
     return split_words(value * layout.radix % layout.p, layout.word_bits, layout.limbs)
+
+
+def _constant_words(layout: Layout) -> dict[str, list[int]]:
+    bits = layout.word_bits
+    return {
+        name: split_words(value, bits, 8 * len(layout.constant_bytes(value)) // bits)
+        for name, value in layout.constants().items()
+    }
 
 
 def package_files(parts: Sequence[Part], language: str, command: str) -> dict[str, str]:
@@ -31,6 +42,9 @@ def package_files(parts: Sequence[Part], language: str, command: str) -> dict[st
         "portable": portable,
     }
     values["assembly"] = [part for part in parts if not part.machine.is_c]
+    values["endings"] = endings = symbol_endings(parts)
+    values["ending"] = endings[f"{prefix}_implementation"]
+    values["constant_words"] = _constant_words
     values["vectors"] = list(vectors_for(kernels))
 
     def text(name: str, **more: object) -> str:
