@@ -11,7 +11,7 @@ import generator
 
 P, Q = 2**127 - 1, 2**127 - 25
 OPERATIONS = "from_bytes,to_bytes,mul,sqr,sqrt,exp3div4"
-# It prints a constant, and the low byte of a result that takes calls within the library.
+# It prints from two constants, and the low byte of a result that takes calls within the library.
 USER = """#include <stdio.h>
 #include "f.h"
 #if __has_include("f_step.h")
@@ -25,7 +25,7 @@ void NAME(void) {
     f_step(y, x);
     power(x, y);
     f_to_bytes(bytes, x);
-    printf("%d %d\\n", (int)(f_p[0] & 255), bytes[0]);
+    printf("%d %d %d\\n", (int)(f_p[0] & 255), f_one[0] == 1, bytes[0]);
 }
 """
 MAIN = "void a(void), b(void);\nint main(void) { a(); b(); return 0; }\n"
@@ -64,8 +64,9 @@ def packaged(folder, target, prime, form, factor, language="c"):
     return folder / "f", [folder / "f/src/portable.c", folder / "f/src/assembly.S"]
 
 
-def answer(prime, _, factor):
-    return f"{prime % 256} {pow(7 * factor, (prime - 3) // 4, prime) % 256}\n"
+def answer(prime, form, factor):
+    power = pow(7 * factor, (prime - 3) // 4, prime)
+    return f"{prime % 256} {form == 'plain':d} {power % 256}\n"
 
 
 @pytest.mark.parametrize(
