@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 
+from emulate.model.layout import Layout
+
 from ..algebra.field import split_words
 from ..emit.templating import render
 from .constants import constants_of
 from .parts import Part
+from .symbols import symbol_endings
 from .vectors import vectors_for
 
 # By language: the operations that its own tests and types call.
@@ -29,6 +32,14 @@ def usual_names(prefix: str, language: str) -> list[str]:
     return ["README.md", *own, *(f"native/{name}" for name in sources)]
 
 
+def _constant_words(layout: Layout) -> dict[str, list[int]]:
+    bits = layout.word_bits
+    return {
+        name: split_words(value, bits, 8 * len(layout.constant_bytes(value)) // bits)
+        for name, value in layout.constants().items()
+    }
+
+
 def package_files(parts: Sequence[Part], language: str, command: str) -> dict[str, str]:
     portable = sorted((x for x in parts if x.machine.is_c), key=lambda x: -x.machine.word_bits)
     field, kernels = portable[0].manifests[0], portable[0].kernels
@@ -41,6 +52,9 @@ def package_files(parts: Sequence[Part], language: str, command: str) -> dict[st
         "portable": portable,
     }
     values["assembly"] = [part for part in parts if not part.machine.is_c]
+    values["endings"] = endings = symbol_endings(parts)
+    values["ending"] = endings[f"{prefix}_implementation"]
+    values["constant_words"] = _constant_words
     values["vectors"] = list(vectors_for(kernels))
 
     def text(name: str, **more: object) -> str:

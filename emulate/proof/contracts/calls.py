@@ -41,7 +41,8 @@ class Call:
             raise Refuted("its callee may write in its caller's frame")
         memory.abandon(top - memory.red_zone, self._floor)
         if callee.leaves:
-            memory.soil(range(top - callee.leaves.stack_bytes, self._floor))
+            memory.soil(range(top - callee.leaves.stack_bytes, top - self.convention.return_bytes))
+            memory.soil(range(top, self._floor))
 
     def _require_nothing_secret_to_save(self) -> None:
         """A callee's own wipe does not reach the registers that it saves."""

@@ -66,18 +66,20 @@ class Secrets:
             if name not in spared and self.is_secret(word):
                 raise Refuted(f"it leaves a secret in {name}, though the manifest says it wipes")
 
-    def _may_be_the_callers(self, register: str, word: Word) -> bool:
+    def _may_be_secret(self, register: str, word: Word) -> bool:
         """What another register held on entry may be a secret of the caller's."""
         atoms = (self.atoms.all[index] for index in atoms_in(word))
-        return any(atom.kind == "undefined" and atom.name != register for atom in atoms)
+        is_moved = any(atom.kind == "undefined" and atom.name != register for atom in atoms)
+        return is_moved or self.is_secret(word)
 
     def require_only(self, leftovers: Leftovers, spared: Collection[str]) -> None:
         allowed = {*map(vector_named, leftovers.registers), *spared}
         for name, word in self._words():
-            if name in allowed:
-                continue
-            if self.is_secret(word) or self._may_be_the_callers(name, word):
+            if name not in allowed and self._may_be_secret(name, word):
                 raise Refuted(f"it may leave a secret in {name}, which its `leaves` does not name")
+        pushed = (self.memory.abandoned.get(at, 0) for at in range(self.memory.return_bytes))
+        if any(self._may_be_secret("", word) for word in pushed):
+            raise Refuted("it may leave a secret where its return address was")
         depth = self.memory.return_bytes - min(self.memory.abandoned, default=0)
         if depth > max(leftovers.stack_bytes, self.memory.return_bytes):
             raise Refuted(f"it writes {depth} bytes of stack, more than its `leaves` says")

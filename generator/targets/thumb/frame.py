@@ -94,7 +94,7 @@ class ThumbFrame(Writer):
             self.note(f".cfi_adjust_cfa_offset {-amount}")
 
     def _wipe_in_laps(self, zeros: tuple[str, ...], words: int) -> int:
-        """From the stack pointer up. Two registers count and point. Return the words that it did."""
+        """From the stack pointer up. Two registers count and point. Return the words done."""
         stored, counter, pointer = zeros[:-2], zeros[-2], zeros[-1]
         laps = words // (_STORES_IN_A_LAP * len(stored))
         self.offset(pointer, "sp", 0)
