@@ -147,6 +147,7 @@ class Compiler:
             as_text(program, kernel.symbol) if self.options.dump_ir else "",
             CORES[self.target.cpu].cycles(listing.usages)[0],
             listing.leaves,
+            program.callees_leave.stack_bytes if program.wipes else 0,
         )
 
     def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:

@@ -73,6 +73,8 @@ class Function(NamedTuple):
     cycles: int
     # Where it and its callees would leave secrets, if it did not wipe.
     leaves: Leftovers
+    # The bytes of its callees' stack that it wipes.
+    wipes_below: int
     # The target whose instructions it takes, if the file's own does not have them.
     needs: str = ""
 
@@ -140,7 +142,7 @@ class Source:
     def extras(self) -> dict[str, str]:
         """The other files that the options ask for, by what follows the prefix in their names."""
         manifest, prefix = self.manifest, self.options.prefix
-        files = _profile_files(manifest, prefix, self.profile) if self.profile else {}
+        files = _profile_files(manifest, self.options, self.profile) if self.profile else {}
         if self.options.lang == "rust":
             one = self._constants(manifest.layout.word_bits, {})[f"{prefix}_one"]
             files[RUST] = self._render("element.rs.j2", one=one, tag=self._tag)
@@ -164,10 +166,11 @@ def filled_in(template: str, values: Mapping[str, Any], where: str) -> str:
         raise BadInput(f"{where}: {error}") from None
 
 
-def _profile_files(manifest: Manifest, prefix: str, profile: Profile) -> dict[str, str]:
-    layout = manifest.layout
+def _profile_files(manifest: Manifest, options: Options, profile: Profile) -> dict[str, str]:
+    layout, prefix, wipe = manifest.layout, options.prefix, options.wipe
     values = {"prefix": prefix, "command": manifest.command, "p": layout.p, "R": layout.radix}
     values |= {"bits": layout.p.bit_length(), "words": layout.limbs, "word_bits": layout.word_bits}
+    values["wipe"] = wipe
     values["zero_words"] = Field(layout.p).low_zero_words
     return {
         suffix: filled_in(template, values, f"profile {profile.name}, template for {suffix}")

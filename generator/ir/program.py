@@ -163,6 +163,8 @@ class Program:
         # Whether it clears its secrets before it returns, and those that its callees left.
         self.wipes = False
         self.callees_leave = Leftovers()
+        # For a routine, what starts the symbols of its file.
+        self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}
         self._table_pointer = None if table_needs_pointer else TABLE
 

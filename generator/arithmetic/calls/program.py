@@ -28,6 +28,7 @@ class RoutineCode:
         program.also_saves = [name for contract in contracts for name in contract.clobbers]
         most_arguments = max(len(contract.parameters) for contract in contracts)
         program.makes_calls = True
+        program.prefix = prefix
         program.local_bytes = program.word_bytes * max(
             0, most_arguments - program.argument_registers
         )

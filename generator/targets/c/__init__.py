@@ -1,5 +1,6 @@
 """Portable C99, in 32-bit or 64-bit words. The compiler allocates its registers."""
 
+from math import ceil
 from typing import ClassVar
 
 from emulate.errors import BadInput
@@ -17,6 +18,13 @@ from ..target import Target
 from .kernels import kernel_statements
 from .routines import routine_statements
 from .statements import CSyntax
+
+# Estimates of the stack that a compiler gives a function, which are above what GCC and Clang were
+# seen to take. By the bytes in a word: a kernel's words for each of its variables, and the rest.
+_KERNEL_WORDS = {4: (3, 16), 8: (1.5, 8)}
+_ROUTINE_WORDS = 24
+# Functions with nearly the same stack share a wiper.
+_ROUNDING = 32
 
 
 class PortableC(Target):
@@ -43,5 +51,12 @@ class PortableC(Target):
         return in_single_bytes(program, ops)
 
     def as_source(self, program: Program) -> Listing:
-        statements = (routine_statements if program.makes_calls else kernel_statements)(program)
-        return Listing(statements, program, (), Frame((), 0, 0), Leftovers())
+        if program.makes_calls:
+            statements = routine_statements(program)
+            own = program.local_bytes + _ROUTINE_WORDS * program.word_bytes
+        else:
+            statements, variables = kernel_statements(program)
+            per_variable, more = _KERNEL_WORDS[program.word_bytes]
+            own = (ceil(per_variable * variables) + more) * program.word_bytes
+        leaves = Leftovers((), own + -own % _ROUNDING + program.callees_leave.stack_bytes)
+        return Listing(statements, program, (), Frame((), 0, 0), leaves)

@@ -130,14 +130,15 @@ class _Kernel:
         elif op.name != "prefetch":
             self._names[op.outs[0]] = self._result(op)
 
-    def finished(self) -> list[Instruction]:
+    def finished(self) -> tuple[list[Instruction], int]:
         unread = [kept_in_use(name) for x, name in self._parameters.items() if x not in self._used]
         end = len(self.out) - self.out[-1].mnemonic.startswith("return")
         body = [*self.out[:end], *map(statement, unread), *self.out[end:]]
         return with_variables(body, f"uint{self.bits}_t", self._parameters.values())
 
 
-def kernel_statements(program: Program) -> list[Instruction]:
+def kernel_statements(program: Program) -> tuple[list[Instruction], int]:
+    """With the number of its variables."""
     kernel = _Kernel(program)
     for op in program.ops:
         kernel.write(op)

@@ -9,6 +9,10 @@ from ..listing import Instruction
 from .statements import kept_in_use, parameter_names, statement
 
 
+def _has_frame(body: str) -> bool:
+    return re.search(r"\bframe\b", body) is not None
+
+
 class _Routine:
     def __init__(self, program: Program) -> None:
         self.program, self.word = program, f"uint{8 * program.word_bytes}_t"
@@ -93,7 +97,7 @@ class _Routine:
 
     def declarations(self, body: str) -> Iterator[str]:
         """The loops' variables are volatile, so that the prover finds them in memory."""
-        if "frame" in body:
+        if _has_frame(body):
             yield f"{self.word} frame[{-(-self.program.local_bytes // self.program.word_bytes)}];"
         for place, kind in self.types.items():
             kept = "" if kind == "uint32_t" else "volatile "
@@ -103,7 +107,21 @@ class _Routine:
         yield from (kept_in_use(name) for name in names if name not in words)
 
 
+def _wipe(program: Program, has_frame: bool) -> Iterator[Instruction]:
+    """The frame comes last. A last call could become a jump, and would then miss its mark."""
+    yield statement(f"{program.prefix}_wipe_{program.callees_leave.stack_bytes}();", "wipe")
+    if has_frame:
+        word = f"uint{8 * program.word_bytes}_t"
+        yield statement("for (size_t at = 0; at < sizeof frame / sizeof frame[0]; at++) {")
+        yield statement(f"((volatile {word} *)frame)[at] = 0;")
+        yield statement("}")
+
+
 def routine_statements(program: Program) -> list[Instruction]:
     routine = _Routine(program)
     body = list(routine.statements(program.ops))
-    return [*map(statement, routine.declarations(" ".join(x.mnemonic for x in body))), *body]
+    text = " ".join(each.mnemonic for each in body)
+    if program.wipes:
+        end = len(body) - (program.ops[-1].name == "return")
+        body[end:end] = _wipe(program, has_frame=_has_frame(text))
+    return [*map(statement, routine.declarations(text)), *body]

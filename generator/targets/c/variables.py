@@ -20,8 +20,8 @@ def placeholders() -> Iterator[str]:
 
 def with_variables(
     body: Sequence[Instruction], word: str, taken: Collection[str]
-) -> list[Instruction]:
-    """The declarations, and then the body with a variable for each placeholder."""
+) -> tuple[list[Instruction], int]:
+    """The declarations, then the body with a variable for each placeholder; and their number."""
     named = [list(dict.fromkeys(_PLACEHOLDER.findall(each.mnemonic))) for each in body]
     last = {each: index for index, in_line in enumerate(named) for each in in_line}
     fresh = (name for number in count() if (name := f"w{number}") not in taken)
@@ -40,4 +40,4 @@ def with_variables(
         free += (variables[each] for each in named[index] if last[each] == index)
     names = list(dict.fromkeys(variables.values()))
     rows = (names[at : at + _NAMES_IN_A_LINE] for at in range(0, len(names), _NAMES_IN_A_LINE))
-    return [*(statement(f"{word} {', '.join(row)};") for row in rows), *lines]
+    return [*(statement(f"{word} {', '.join(row)};") for row in rows), *lines], len(names)
