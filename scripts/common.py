@@ -122,7 +122,7 @@ def traced_mca(path, kernel, triple, cpu):
     trace = Trace.emulated(runner, own, next(calls(own)))
     code = trace.code()
     lines = (each.text for run in trace.runs for each in code[run])
-    text = "\n".join(line for line in lines if not re.match(r"(b|bl|bx|ret|bti|cbn?z)\b", line))
+    text = "\n".join(line for line in lines if not re.match(r"(b|bne|bl|bx|ret|bti|cbn?z)\b", line))
     text = re.sub(r"adrp? (\w+), .*", r"adr \1, .", text).replace("pc", "lr")
     (straight := path.with_name(f"{kernel}.s")).write_text(text + "\n")
     output = run_tool(

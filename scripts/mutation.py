@@ -111,7 +111,9 @@ def outcomes(manifest, name, count, seed=0, kinds=KINDS, effort=1):
 
 def generated_outcomes(target, prime, operation, *arguments, **options):
     with tempfile.TemporaryDirectory() as folder:
-        manifest = load_manifest(build(Path(folder), prime, target, ops=operation))
+        # No check covers the wiping in C.
+        wipe = not MACHINES[target].is_c
+        manifest = load_manifest(build(Path(folder), prime, target, ops=operation, wipe=wipe))
         return outcomes(manifest, operation, *arguments, **options)
 
 

@@ -78,7 +78,7 @@ def random_options(source, p, target, vary):
     if machine.vector_bits:
         options["lanes"] = source.choice(machine.lanes)
     if vary:
-        options["wipe"] = source.random() < 0.2 and not machine.is_c
+        options["wipe"] = source.random() < 0.8
         if not machine.has_neon:
             options |= {"reduced": source.random() < 0.2, "extra_word": source.random() < 0.2}
         if machine.vector_bits:

@@ -43,7 +43,7 @@ def test_a_shared_library_keeps_its_protections(project):
     source = "".join((folder / name).read_text() for name in SOURCES)
     entries = re.findall(r"^    function [fgh]_.*\n +(\w+)", source, re.MULTILINE)
     assert set(entries) <= {"hint", "endbr64"}
-    assert shown.count(" FDE ") == len(entries) > 90
+    assert shown.count(" FDE ") - source.count("_wiper:") == len(entries) > 90
 
 
 def test_it_assembles_for_apple_and_windows(project):

@@ -127,7 +127,7 @@ def test_the_files_and_a_fault_in_the_rom(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("formula isog4 --points 40", "line 13: more live values than the machine's 256"),
+        ("formula isog4 --points 40", "line 14: more live values than the machine's 256"),
         ("formula xdbl --multipliers 3", "in pairs"),
         ("formula xdbl --points 2", "no `each` line"),
         ("formula xdbl --wipe", "--wipe does not apply"),

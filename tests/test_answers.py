@@ -71,8 +71,9 @@ def test_a_proof_that_passes_builds_no_line_table(tmp_path, monkeypatch):
 
 def test_a_routine_that_never_returns_is_not_proved(tmp_path):
     report = emulate.prove(hand_written(tmp_path, "1: b 1b", "copy"))
-    (failure,) = report.failures
-    assert failure.startswith("f not proved: it did not return")
+    proof, test = report.failures
+    assert proof.startswith("f not proved: it did not return")
+    assert test.startswith("f failed: it did not return")
 
 
 def test_a_proof_past_its_time_limit_is_not_proved(tmp_path):

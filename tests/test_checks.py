@@ -185,7 +185,7 @@ def test_a_wrong_chain_is_not_proved(tmp_path, prime, operation, pattern, replac
 def test_a_routine_is_not_proved_when_its_callee_is_not(tmp_path):
     manifest = build(tmp_path, "p248_5", ops="to_mont")
     edit_source(manifest, "umaal", "umull")
-    assert "calls mul, which is not proved" in failure(emulate.prove(manifest))
+    assert "calls mul, which is not proved" in emulate.check(manifest, test=False).failures[1]
 
 
 def test_a_wrong_constant_fails(tmp_path):

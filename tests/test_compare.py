@@ -122,10 +122,10 @@ def test_a_specs_operations_are_costed_and_a_baseline_of_the_usual_ones_stays_in
 
 @pytest.mark.parametrize("form", ["json", "csv"])
 def test_a_count_that_grows_or_a_row_that_goes_fails_the_baseline(tmp_path, form):
-    saved, text = tmp_path / "costs", fieldsmith(*SMALL, "--format", form).stdout
+    saved, text = tmp_path / "costs", fieldsmith(*SMALL, "--no-wipe", "--format", form).stdout
     saved.write_text(text)
-    assert fieldsmith(*SMALL, "--baseline", saved).returncode == 0
-    slower = fieldsmith(*SMALL, "--wipe", "--baseline", saved)
+    assert fieldsmith(*SMALL, "--no-wipe", "--baseline", saved).returncode == 0
+    slower = fieldsmith(*SMALL, "--baseline", saved)
     assert (slower.returncode, "mul: instructions grew from" in slower.stderr) == (1, True)
     other = fieldsmith(*SMALL, "--ops", "add", "--baseline", saved)
     assert (other.returncode, "not in this run" in other.stderr) == (1, True)

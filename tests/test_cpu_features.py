@@ -134,6 +134,8 @@ def test_sve_code_traps_at_another_vector_length(tmp_path, operation, options):
 def test_every_function_with_vectors_checks_their_length():
     for assembly in sources("aarch64-sve", False):
         bodies = re.findall(r"^    function .*?^    end_function", assembly, re.M | re.S)
-        in_vectors = [body for body in bodies if re.search(r"^    \w+ +z\d", body, re.M)]
+        # A routine only clears vectors, once its callees have checked.
+        works = (body.partition("/* wipe */")[0] for body in bodies)
+        in_vectors = [x for x, y in zip(bodies, works, strict=True) if re.search(r"\bz\d+[.,]", y)]
         assert in_vectors
         assert all("cntb" in body and "udf" in body for body in in_vectors)

@@ -127,8 +127,8 @@ def test_the_manifest_cannot_change_the_formula_the_ranges_or_the_convention(tmp
     assert "below 2p" in emulate.prove(changed(narrow)).failures[0]
     with pytest.raises(emulate.BadInput, match="may not clobber"):
         emulate.prove(changed(lambda d: d["kernels"]["xdbl"]["contract"].update(clobbers="r4")))
-    with pytest.raises(emulate.BadInput, match="none may clobber"):
-        emulate.prove(changed(lambda document: document.update(wipe=True)))
+    with pytest.raises(emulate.BadInput, match="a helper that wipes may not clobber"):
+        emulate.prove(changed(lambda d: d["helpers"]["fp2_sqr_4p_to_2p"].pop("leaves")))
 
 
 @needs_host("x86-64")

@@ -34,7 +34,7 @@ RUNS = {
     "crate": f"{PACKAGE} rust",
 }
 LONG_STEPS = (
-    "generator.compiler.kernels.Compiler.function",
+    "generator.compiler.kernels.Compiler.straight",
     "generator.accelerator.files.design_for",
     "generator.accelerator.reports.exchange_rows",
     "emulate.adopt",

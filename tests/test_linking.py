@@ -89,15 +89,18 @@ def test_functions_have_a_type_a_size_and_unwind_information(project):
     assert frames.count(" FDE ") == count
 
 
-def test_the_unwind_information_is_right_at_every_instruction(project):
+@pytest.mark.parametrize("source", ["f.S", "g.S"])
+def test_the_unwind_information_is_right_at_every_instruction(project, source):
     """Replay each function's changes to sp, and compare with what its directives say."""
     depth = declared = 0
-    for line in (project / "f.S").read_text().splitlines():
+    for line in (project / source).read_text().splitlines():
         name, _, operands = line.replace(".w ", " ").strip().partition(" ")
         if name == "function":
             depth = declared = 0
         elif name == ".cfi_def_cfa_offset":
             declared = int(operands)
+        elif name == ".cfi_adjust_cfa_offset":
+            declared += int(operands)
         elif re.fullmatch(r"[a-z]+", name) and name not in ("ehabi", "constant"):
             assert depth == declared, line
             if name in ("push", "vpush", "vpop"):

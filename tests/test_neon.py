@@ -137,7 +137,7 @@ def test_a_limb_out_of_range_fails_though_the_value_is_right(tmp_path):
 
 
 def test_mul_is_no_slower_than_it_has_been(tmp_path):
-    manifest = build(tmp_path, "p503", NEON, effort=1, ops="mul")
+    manifest = build(tmp_path, "p503", NEON, effort=1, ops="mul", wipe=False)
     counts = emulate.check(manifest, test=False, prove=False).kernels["mul"].counts
     instructions, cycles = REACHED_ON_NEON["p503"]["mul"]
     assert counts.instructions <= instructions

@@ -189,8 +189,10 @@ def test_refusals(tmp_path, options, cause):
 
 
 def test_no_formula_can_take_a_name_of_the_packages_own():
-    templates = (Path(packaging.__file__).parent.with_name("templates") / "package").iterdir()
+    folder = Path(packaging.__file__).parent.with_name("templates")
+    templates = (folder / "package").iterdir()
     texts = {each.name: each.read_text() for each in templates}
+    texts["dispatch.c.j2"] = (folder / "dispatch.j2").read_text()
     in_c = "".join(text for name, text in texts.items() if re.search(r"\.[chS]\.|bits", name))
     own = {*re.findall(r"(?<!\w)\{\{ prefix }}_(\w*[^\W_])\b", in_c)}
     # These are in a field's own header too, so a formula gets another symbol.

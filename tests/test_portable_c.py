@@ -74,7 +74,7 @@ def test_a_fault_in_the_c_is_refuted(tmp_path, old, new, cause):
     assert cause in emulate.prove(manifest).failures[0]
 
 
-@pytest.mark.parametrize("flag", ["--wipe", "--tune", "--lang=rust"])
+@pytest.mark.parametrize("flag", ["--tune", "--lang=rust"])
 def test_options_that_need_assembly_are_refused(tmp_path, flag):
     result = fieldsmith("generate", "p248_5", "-t", "c64", flag, cwd=tmp_path)
     assert_refused(result, "does not apply to c64")

@@ -164,7 +164,7 @@ def test_a_users_own_profile(tmp_path):
     (tmp_path / "own.toml").write_text(OWN)
     (tmp_path / "notes.j2").write_text("{{ (R % p) | digits(words) }}")
     manifest = build(tmp_path, "2^61-1", profile=str(tmp_path / "own.toml"))
-    assert assert_sound(manifest).kernels["inv"].proof.relies_on == {"times", "sqr"}
+    assert assert_sound(manifest).kernels["inv"].proof.relies_on == {"times_unwiped", "sqr"}
     assert json.loads(manifest.read_text())["kernels"]["times"]["symbol"] == "my61_mul"
     assert (tmp_path / "f.txt").read_text() == "0x00000008, 0x00000000"
 

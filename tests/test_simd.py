@@ -113,7 +113,7 @@ def test_llvm_mca_agrees_that_lanes_are_faster(tmp_path, target, triple, cpu, sh
 
 
 def test_an_fp2_product_uses_both_multipliers(tmp_path):
-    path = build(tmp_path, "p324_3", "aarch64", ops="fp2_mul,fp2_sqr", simd=True, **N1)
+    path = build(tmp_path, "p324_3", "aarch64", ops="fp2_mul,fp2_sqr", simd=True, wipe=False, **N1)
     assert_sound(path)
     assert traced_mca(path, "fp2_mul", "aarch64", "neoverse-n1") < 340
 

@@ -19,14 +19,14 @@ def _cycles(manifest):
 @pytest.mark.long
 def test_no_kernel_is_slower_than_it_has_been(tmp_path):
     prime = "p434"
-    cycles = _cycles(build(tmp_path, prime, effort=1, ops=KERNELS))
+    cycles = _cycles(build(tmp_path, prime, effort=1, ops=KERNELS, wipe=False))
     bounds = dict(zip(KERNELS, REACHED[prime], strict=True))
     assert {name: cycles[name] for name, most in bounds.items() if cycles[name] > most} == {}
 
 
 @pytest.mark.long
 def test_mul_without_an_fpu(tmp_path):
-    cycles = _cycles(build(tmp_path, "p248_5", "cortex-m4", effort=1, ops="mul"))
+    cycles = _cycles(build(tmp_path, "p248_5", "cortex-m4", effort=1, ops="mul", wipe=False))
     assert cycles["mul"] <= REACHED_WITHOUT_FPU["p248_5"]
 
 

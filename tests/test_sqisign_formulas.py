@@ -71,7 +71,8 @@ def test_every_profile_knows_its_library(name):
     for each in library.sets:
         for target in library.targets:
             given = {"prefix": each.prefix or each.prime, "folder": each.folder, **each.values}
-            given |= {"target": target, "simd": target == "x86-64"}
+            given |= {"target": target, "simd": target == "x86-64", "wipe": True}
+            given |= {"word_bits": 64, "if_it_builds": "1", "if_it_runs": "1"}
             texts = [change.put for edit in library.edits for change in edit.changes]
             texts += map(profile.text, library.files.values())
             assert not any("{{" in filled_in(text, given, name) for text in texts)

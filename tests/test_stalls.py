@@ -48,18 +48,20 @@ def test_planted_stalls_are_counted(tmp_path, body, misaligned, address):
 
 
 @pytest.mark.parametrize("target", ["cortex-m4f", "cortex-m4"])
-def test_kernels_lose_their_stalls_and_gain_no_cycle(tmp_path, target):
+@pytest.mark.parametrize("wipe", [False, True])
+def test_kernels_lose_their_stalls_and_gain_no_cycle(tmp_path, target, wipe):
     with (
         mock.patch.object(Thumb, "finish", lambda _, listing, for_size: listing),
         mock.patch("generator.compiler.pipeline.parallel_map", map),
     ):
-        before = counts(build(tmp_path, "p248_5", target, ops=KERNELS))
-    after = assert_sound(build(tmp_path, "p248_5", target, ops=KERNELS)).kernels
+        before = counts(build(tmp_path, "p248_5", target, ops=KERNELS, wipe=wipe))
+    after = assert_sound(build(tmp_path, "p248_5", target, ops=KERNELS, wipe=wipe)).kernels
     assert all(before["mul"].stalls.values())
     for name, row in after.items():
-        # A routine has nothing to put between its last call, `add sp` and `pop`.
-        unavoidable = int(row.kernel.method == "calls")
-        assert row.counts.stalls == {"misaligned": 0, "address": unavoidable}, name
+        # There may be nothing to put between the last `add sp` and `pop`.
+        unavoidable = int(row.kernel.method == "calls" or wipe)
+        assert row.counts.stalls["misaligned"] == 0, name
+        assert row.counts.stalls["address"] <= unavoidable, name
         assert row.counts.modelled_cycles == before[name].modelled_cycles
         assert row.counts.classes == before[name].classes
 
@@ -98,7 +100,7 @@ def new_writer():
 
 
 def finished(out, widen):
-    return avoid_stalls(Listing(out.out, None, (), None), widen).instructions
+    return avoid_stalls(Listing(out.out, None, (), None, None), widen).instructions
 
 
 def every_form():

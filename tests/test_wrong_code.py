@@ -82,7 +82,7 @@ def test_the_verdict_names_its_ranges_and_what_it_leaves_out(tmp_path):
 def test_no_proof_stands_beside_a_failed_test(original, monkeypatch):
     monkeypatch.setattr("emulate.run.testing.mismatch", lambda *_: "a planted failure")
     row = emulate.check(original("cortex-m4f")).kernels["add"]
-    assert (bool(row.verification.failure), row.proof) == (True, None)
+    assert (bool(row.verification.failure), row.proof.verdict) == (True, "refuted")
 
 
 def test_one_command_checks_many_manifests(original, tmp_path):

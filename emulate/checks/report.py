@@ -29,11 +29,11 @@ class KernelReport:
 
     @property
     def failures(self) -> list[str]:
-        found = []
-        if self.verification and self.verification.failure:
+        found, verdict = [], self.proof.verdict if self.proof else "proved"
+        if self.proof and verdict != "proved":
+            found.append(f"{self.kernel.symbol} {verdict}: {self.proof.detail}")
+        if self.verification and self.verification.failure and verdict != "refuted":
             found.append(f"{self.kernel.symbol} failed: {self.verification.failure}")
-        if self.proof and self.proof.verdict != "proved":
-            found.append(f"{self.kernel.symbol} {self.proof.verdict}: {self.proof.detail}")
         return found
 
 
@@ -50,7 +50,9 @@ class Report:
 
     @property
     def failures(self) -> list[str]:
-        failures = [failure for row in self.kernels.values() for failure in row.failures]
+        """Those that only follow from a callee's come last."""
+        rows = sorted(self.kernels.values(), key=lambda x: bool(x.proof and x.proof.relies_on))
+        failures = [failure for row in rows for failure in row.failures]
         return [*self.wrong_constants, *failures]
 
     @property
@@ -116,8 +118,7 @@ def check(
         except Exception as error:
             proof = Proof("not proved", internal_error("the check of the other builds", error))
         if failure and proof.verdict == "proved":
-            return counts, verification, Proof("refuted", "a run in the emulator went wrong")
-        # The verdict already says what is wrong with code that could not even be counted.
+            proof = Proof("refuted", f"a run went wrong: {failure}")
         return counts, verification if test else None, proof
 
     rows, names = {}, list(loaded.kernels)

@@ -41,6 +41,8 @@ class Facts:
     # No instruction or data access depends on more of its address than these alignments.
     code_alignment: int
     data_alignment: int
+    # A linker may refuse to address data that has less alignment, so then no program can be wrong.
+    linked_alignment: int = 1
     # The processor needs this alignment of the stack pointer, whatever the convention.
     stack_alignment: int
     # Whether an instruction faults on this address. Unicorn itself never checks alignment.

@@ -35,7 +35,7 @@ FEWEST_LIMB_BITS, MOST_LIMBS = 4, 100
 _KEYS = ManifestTable.__struct_fields__
 
 
-class Leftovers(NamedTuple):
+class Remains(NamedTuple):
     """Where a function that does not wipe may leave secrets, besides the flags and its clobbers."""
 
     registers: tuple[str, ...] = ()
@@ -61,7 +61,7 @@ class Kernel:
     # The contract is for when each of these 32-bit variables has its value.
     when: Mapping[str, int] = field(default_factory=dict)
     # In a manifest that wipes, a helper with this leaves the wiping to its caller.
-    leaves: Leftovers | None = None
+    leaves: Remains | None = None
 
 
 @dataclass(frozen=True)
@@ -359,6 +359,6 @@ def parse_kernel(name: str, entry: object, layout: Layout, helper: bool) -> Kern
         raise BadInput("each value in 'when' must fit in 32 bits")
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints)
     if table.leaves:
-        leaves = Leftovers(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
+        leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
         kernel = replace(kernel, leaves=leaves)
     return replace(kernel, guessed=tuple(table.guessed), needs=table.needs, when=table.when)

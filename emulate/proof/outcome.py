@@ -38,5 +38,7 @@ def with_callees(proofs: Mapping[str, Proof]) -> dict[str, Proof]:
     for name, proof in proofs.items():
         if proof.verdict == "proved" and name not in sound:
             callee = min(proof.relies_on - sound)
-            result[name] = Proof("not proved", f"it calls {callee}, which is not proved")
+            result[name] = Proof(
+                "not proved", f"it calls {callee}, which is not proved", proof.relies_on
+            )
     return result

@@ -47,15 +47,18 @@ def _aliases(files: Sequence[Elf]) -> dict[str, str]:
     return {name: other for name, other in pairs if other in exported}
 
 
-def _script(inputs: _Inputs, base: int, discarded: Sequence[str], given: Mapping[str, str]) -> str:
-    """Code and data are on pages of their own, so that the code can be mapped execute-only."""
+def _script(
+    inputs: _Inputs, base: int, discarded: Sequence[str], given: Mapping[str, str], least: int
+) -> str:
+    """Code and data are on pages of their own, so that the code can be mapped execute-only.
+    Data gets at least the alignment `least`."""
 
     def placed(executable: int) -> Iterator[str]:
         for name, (number, part) in inputs.items():
             if part.flags & EXECUTABLE == executable:
                 place = f"ALIGN(. + {_GAP}, {max(part.alignment, _GAP)})"
                 if not executable and part.alignment < _GAP:
-                    place += f" + {max(part.alignment, 1)}"
+                    place += f" + {max(part.alignment, least)}"
                 yield f'{name} {place} : {{ *linked{number}.o("{part.name}") }}'
 
     patterns = " ".join(f"{name}*" for name in discarded)
@@ -129,7 +132,9 @@ def link(
     aliases = _aliases(files) if has_underscores else {}
     undefined = _undefined(files) - aliases.keys()
     given = dict.fromkeys(undefined, hex(base)) | {x: f'"{y}"' for x, y in aliases.items()}
-    script.write_text(_script(inputs, base, discarded, given))
+    script.write_text(
+        _script(inputs, base, discarded, given, facts_of(machine.isa).linked_alignment)
+    )
     # The script tells the files apart by these names.
     copies = [shutil.copyfile(path, folder / f"linked{n}.o") for n, path in enumerate(objects)]
     # Nothing runs on the stack here, so an object that asks to is let through.

@@ -79,7 +79,15 @@ def watch(
         if cpu.reg_read(runner.ids["sp"]) % convention.call_alignment:
             report(cpu, f"a call with the stack not aligned to {convention.call_alignment} bytes")
 
-    calls = [at for at, instruction in code.items() if instruction.name in facts.calls]
+    # A local subroutine needs only the alignment that its own accesses do.
+    image = runner.image
+    entries = {image.even(image.symbols[each.symbol]) for each in runner.manifest.kernels.values()}
+    calls = [
+        at
+        for at, instruction in code.items()
+        if instruction.name in facts.calls
+        and (instruction.operands[-1] in entries or not isinstance(instruction.operands[-1], int))
+    ]
     with ExitStack() as hooks:
         end = BUFFERS + MAX_BUFFERS * BUFFER_STRIDE
         hooks.enter_context(runner.hooked(_ACCESS, on_buffer, BUFFERS, end))

@@ -144,6 +144,10 @@ class Routine:
         self.frame_bytes += elements * self.element_bytes
         return Ref("temporary", 0, self.frame_bytes - elements * self.element_bytes)
 
+    def has_released(self, elements: int) -> bool:
+        """Whether a temporary can be had with no larger frame."""
+        return bool(self._released[elements])
+
     def release(self, temporary: Ref, elements: int = 1) -> None:
         self._released[elements].append(temporary)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from emulate.errors import BadInput
 from emulate.isa.cores import CORES
-from emulate.model.manifest import Kernel, Leftovers
+from emulate.model.manifest import Kernel, Remains
 
 from ..arithmetic.calls.program import RoutineCode
 from ..arithmetic.limbs.code import Overflow
@@ -156,7 +156,7 @@ class Compiler:
         RoutineCode(program, routine, plan.callees, self.options.prefix).write()
         callees = [done[name] for name in plan.callees_of(kernel.name)]
         program.wipes = self.options.wipe and not plan.is_called(kernel)
-        program.callees_leave = Leftovers(
+        program.callees_leave = Remains(
             tuple({name for each in callees for name in each.leaves.registers}),
             max(each.leaves.stack_bytes for each in callees),
         )

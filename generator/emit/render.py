@@ -13,7 +13,7 @@ from emulate.errors import BadInput
 from emulate.model.buffers import buffers_document
 from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.layout import Layout
-from emulate.model.manifest import Kernel, Leftovers, Manifest
+from emulate.model.manifest import Kernel, Manifest, Remains
 from emulate.model.primes import default_nonresidue
 
 from ..algebra.field import DIGIT_BITS, Field, split_words
@@ -72,7 +72,7 @@ class Function(NamedTuple):
     # Modelled, without its callees.
     cycles: int
     # Where it and its callees would leave secrets, if it did not wipe.
-    leaves: Leftovers
+    leaves: Remains
     # The bytes of its callees' stack that it wipes.
     wipes_below: int
     # The target whose instructions it takes, if the file's own does not have them.

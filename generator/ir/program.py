@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-from emulate.model.manifest import Leftovers
+from emulate.model.manifest import Remains
 from emulate.model.signatures import Argument
 
 # A value is a number that names one word, carry, vector, mask or pointer. Each is assigned once.
@@ -162,7 +162,7 @@ class Program:
         self.stacked_words: list[int] = []
         # Whether it clears its secrets before it returns, and those that its callees left.
         self.wipes = False
-        self.callees_leave = Leftovers()
+        self.callees_leave = Remains()
         # For a routine, what starts the symbols of its file.
         self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}

@@ -24,7 +24,7 @@ _PREFIXES = {
 _FEATURES = "|".join(each.features[0] for each in MACHINES.values() if each.features)
 _CHOOSERS = (
     "implementation|answer|ANSWER|cpu_is_fit|OWN|IN_C|AT_RUN_TIME|ONLY_ASSEMBLY|PORTABLE|"
-    rf"BITS|BYTES|WORDS|WORD_BITS|TAKES_\w+|\w+_in_c|\w+_asking|({_FEATURES})_\w+"
+    rf"BITS|BYTES|WORDS|WORD_BITS|TAKES_\w+|wipe_\d+|\w+_unwiped|\w+_in_c|\w+_asking|({_FEATURES})_\w+"
 )
 _FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|Element|Repr|choice|_|Self|self|crate|super"}
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from emulate.isa.operands import Part
 from emulate.isa.usage import Usage
-from emulate.model.manifest import Leftovers
+from emulate.model.manifest import Remains
 
 from ..ir.program import Place, Program, Shift
 from ..passes.frame import Frame
@@ -63,7 +63,7 @@ class Listing:
     registers: Collection[str]
     frame: Frame
     # Where it and its callees would leave secrets, if it did not wipe.
-    leaves: Leftovers
+    leaves: Remains
 
     @property
     def usages(self) -> list[Usage]:

@@ -104,7 +104,7 @@ def lower(target: Target, program: Program, choose: Choices, table: str) -> List
     if is_straight and (lookahead := target.lookahead(program, choose)):
         priority = partial(soonest, PIPELINES[target.cpu], lookahead)
         writer.out[start:] = _scheduled(writer, writer.out[start:], priority)
-    leaves = writer.leftovers()
+    leaves = writer.remains()
     if program.wipes:
         returns = any(op.name == "return" for op in every_op(program.ops))
         spared = convention.result if returns else ""

@@ -9,7 +9,7 @@ from typing import ClassVar
 
 from emulate.isa.machine import Convention
 from emulate.isa.usage import Usage, class_of
-from emulate.model.manifest import Leftovers
+from emulate.model.manifest import Remains
 
 from ..arithmetic.words.multipliers import DivstepForm
 from ..ir.program import (
@@ -284,7 +284,7 @@ class Writer(ABC):
     @abstractmethod
     def enter(self) -> None: ...
 
-    def leftovers(self) -> Leftovers:
+    def remains(self) -> Remains:
         """Where the code so far, with its callees, may have put secrets."""
         program, convention = self.program, self.convention
         written = {name for each in self.out for name in each.usage.writes}
@@ -295,7 +295,7 @@ class Writer(ABC):
             written.add(convention.result)
         in_lanes = sorted(filter(_IN_LANES.fullmatch, written), key=lambda x: (x[0], len(x), x))
         registers = (*(name for name in convention.scratch if name in written), *in_lanes)
-        return Leftovers(registers, self.stack_bytes + program.callees_leave.stack_bytes)
+        return Remains(registers, self.stack_bytes + program.callees_leave.stack_bytes)
 
     @property
     def stack_bytes(self) -> int:

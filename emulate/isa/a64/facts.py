@@ -8,6 +8,7 @@ FACTS = Facts(
     parse=parse_a64,
     code_alignment=4,
     data_alignment=8,
+    linked_alignment=16,
     stack_alignment=16,
     calls=("bl", "blr"),
     exits=("b", "ret"),

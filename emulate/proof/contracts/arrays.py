@@ -74,7 +74,7 @@ class _Driver:
         done = len(self.counts) * self.block * run.manifest.layout.element_bytes
         if any(given[name] != region.base + done for name, region in run.regions.items()):
             raise Stuck("cannot show that it passes on the next block")
-        self.counts.append(given[COUNT.name] or 0)
+        self.counts.append(given[COUNT.name])
         stack = run.memory.stack
         untouched = tuple(x for x, value in self._entry.items() if run.state.whole(x) == value)
         call.finish(also_forgotten=tuple(x for x in self._entry if x not in (*untouched, "sp")))

@@ -29,9 +29,10 @@ class Call:
         if (top + self.convention.return_bytes) % self.convention.call_alignment:
             raise Refuted("it calls with the stack out of alignment")
         self._require_nothing_secret_to_save()
-        # By the callee's parameter. None stands for one that it does not use.
+        self._require_the_same_cpu()
+        # By the callee's parameter, with 0 for one that it does not use.
         self.arguments = [
-            self._argument(index) if names else None
+            self._argument(index) if names else 0
             for index, names in enumerate(callee.contract.parameters)
         ]
         on_stack = max(0, len(self.arguments) - len(registers)) * self.convention.word_bytes
@@ -43,6 +44,13 @@ class Call:
         if callee.leaves:
             memory.soil(range(top - callee.leaves.stack_bytes, top - self.convention.return_bytes))
             memory.soil(range(top, self._floor))
+
+    def _require_the_same_cpu(self) -> None:
+        manifest = self.run.manifest
+        if not {*manifest.with_units_for(self.callee).machine.features} <= {
+            *manifest.machine.features
+        }:
+            raise Refuted(f"it calls {self.callee.name}, which needs {self.callee.needs}")
 
     def _require_nothing_secret_to_save(self) -> None:
         """A callee's own wipe does not reach the registers that it saves."""

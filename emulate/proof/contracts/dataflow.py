@@ -234,7 +234,7 @@ class Tracer:
         contract, operation = callee.contract, callee.contract.operation
         call = Call(run, callee)
         given = zip(contract.parameters, call.arguments, strict=True)
-        words = {argument: word for names, word in given if word is not None for argument in names}
+        words = {argument: word for names, word in given for argument in names}
         self._check_overlaps(callee, words)
         inputs = {}
         for argument in contract.inputs:

@@ -66,6 +66,12 @@ def _witness(atoms: Atoms, word: Word) -> Word:
     return word
 
 
+def _coprime(modulus: int) -> list[int]:
+    """Its power of two and its odd part. A multiple of both is a multiple of the modulus."""
+    power_of_two = modulus & -modulus
+    return [each for each in (power_of_two, modulus // power_of_two) if each > 1]
+
+
 class Attempt:
     def __init__(
         self,
@@ -187,8 +193,11 @@ class Attempt:
                 self.atoms.require_data(found)
                 if part in wanted or not argument.offsets:
                     kind: Any = "zero" if contract.operation.exact else "multiple"
-                    modulus = contract.bound(argument, part) if contract.operation.wraps else 0
-                    yield Claim(f"{part} has the right value", kind, found - wanted[part], modulus)
+                    wraps = contract.operation.wraps
+                    for modulus in _coprime(contract.bound(argument, part)) if wraps else [0]:
+                        yield Claim(
+                            f"{part} has the right value", kind, found - wanted[part], modulus
+                        )
                 for sentence, word in self._range_claims(argument, part, digits).items():
                     yield Claim(sentence, "never negative", word)
 
@@ -231,6 +240,8 @@ class Attempt:
 
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     """Raise Stuck or Refuted unless the contract holds under every aliasing."""
+    if kernel.contract.operation.root:
+        raise Stuck("a root can only be proved from calls to kernels, with the last one's flag")
     separate: Attempt | None = None
     for buffers in reversed(list(kernel.contract.aliasings())):
         if separate and separate.holds_when_shared(buffers):

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ...isa.folders import facts_of
-from ...model.manifest import Leftovers
+from ...model.manifest import Remains
 from ..kernel.polynomial import Word, atoms_in
 from ..outcome import Refuted
 from .state import State
@@ -72,8 +72,8 @@ class Secrets:
         is_moved = any(atom.kind == "undefined" and atom.name != register for atom in atoms)
         return is_moved or self.is_secret(word)
 
-    def require_only(self, leftovers: Leftovers, spared: Collection[str]) -> None:
-        allowed = {*map(vector_named, leftovers.registers), *spared}
+    def require_only(self, remains: Remains, spared: Collection[str]) -> None:
+        allowed = {*map(vector_named, remains.registers), *spared}
         for name, word in self._words():
             if name not in allowed and self._may_be_secret(name, word):
                 raise Refuted(f"it may leave a secret in {name}, which its `leaves` does not name")
@@ -81,5 +81,5 @@ class Secrets:
         if any(self._may_be_secret("", word) for word in pushed):
             raise Refuted("it may leave a secret where its return address was")
         depth = self.memory.return_bytes - min(self.memory.abandoned, default=0)
-        if depth > max(leftovers.stack_bytes, self.memory.return_bytes):
+        if depth > max(remains.stack_bytes, self.memory.return_bytes):
             raise Refuted(f"it writes {depth} bytes of stack, more than its `leaves` says")

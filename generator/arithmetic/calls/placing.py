@@ -18,9 +18,12 @@ _LARGEST_FRAME = 1 << 17
 class Placing:
     """The results may be in the buffer of the inputs."""
 
-    def __init__(self, formula: Formula, routine: Routine, helpers: Helpers, stem: str) -> None:
-        """The stem starts the names of its constants."""
-        self._stem = stem
+    def __init__(
+        self, formula: Formula, routine: Routine, helpers: Helpers, stem: str, saves_stack: bool
+    ) -> None:
+        """The stem starts the names of its constants. To save stack, values may borrow the
+        buffers of results that are not yet due."""
+        self._stem, self._saves_stack = stem, saves_stack
         self.formula, self.routine, self.helpers = formula, routine, helpers
         self.width, self.inputs = 2 if formula.in_fp2 else 1, list(formula.inputs.values())
         self.places = {value: self._entry(1, index) for index, value in enumerate(self.inputs)}
@@ -31,7 +34,15 @@ class Placing:
         self.last_use = {
             x: t for t, call in enumerate(helpers.calls.values()) for x in call.operands
         }
+        # By value, the time by which whatever is in its buffer must have been read.
+        self.due = {
+            value: time + helpers.is_in_place(call)
+            for time, (results, call) in enumerate(helpers.calls.items())
+            for value in results
+        }
         self.in_temporaries: list[int] = []
+        # By the index of a result, the last value that borrowed its buffer.
+        self.borrowers: dict[int, int] = {}
 
     def _entry(self, parameter: int, index: int) -> Ref:
         offset = index * self.width * self.routine.element_bytes
@@ -59,13 +70,24 @@ class Placing:
         for spent in [each for each in self.in_temporaries if self._is_spent(each, time)]:
             self.in_temporaries.remove(spent)
             self.routine.release(self.places[spent], self.width)
-        for index, wanted in self.waiting.items():
-            covered = self.inputs[index : index + 1]
-            if wanted == value and all(self._is_spent(each, time) for each in covered):
+        vacant = {x: wanted for x, wanted in self.waiting.items() if self._is_vacant(x, time)}
+        for index, wanted in vacant.items():
+            if wanted == value:
                 del self.waiting[index]
                 return self.targets[index]
+        if self._saves_stack and not self.routine.has_released(self.width):
+            for index, wanted in vacant.items():
+                if self._is_spent(value, self.due.get(wanted, 0)):
+                    self.borrowers[index] = value
+                    return self.targets[index]
         self.in_temporaries.append(value)
         return self.routine.temporary(self.width)
+
+    def _is_vacant(self, index: int, time: int) -> bool:
+        """Whether a result's buffer holds nothing that is still needed."""
+        held = self.inputs[index : index + 1]
+        held += [self.borrowers[index]] if index in self.borrowers else []
+        return all(self._is_spent(each, time) for each in held)
 
     def _save_moving_inputs(self) -> None:
         for index, value in enumerate(self.inputs[: len(self.waiting)]):
@@ -98,11 +120,10 @@ class Placing:
     def _write_once(self) -> None:
         routine, helpers = self.routine, self.helpers
         self._save_moving_inputs()
-        for time, (results, call) in enumerate(helpers.calls.items()):
+        for results, call in helpers.calls.items():
             routine.stage = f"line {call.line}: {_shown(self.formula, call.line)}"
-            is_free_at = time + 1 if helpers.is_in_place(call) else time
             for value in results:
-                self.places[value] = self._new_place(value, is_free_at)
+                self.places[value] = self._new_place(value, self.due[value])
             places = list(map(self._place, results + call.operands))
             if call.operation in STEPS:
                 STEPS[call.operation].write(Site(routine, self.width, call.factor), *places)

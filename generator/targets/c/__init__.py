@@ -4,7 +4,7 @@ from math import ceil
 from typing import ClassVar
 
 from emulate.errors import BadInput
-from emulate.model.manifest import Leftovers
+from emulate.model.manifest import Remains
 
 from ...arithmetic.words.multipliers import AccumulatingMultiplier, WordUnit
 from ...ir.program import Op, Program
@@ -58,5 +58,5 @@ class PortableC(Target):
             statements, variables = kernel_statements(program)
             per_variable, more = _KERNEL_WORDS[program.word_bytes]
             own = (ceil(per_variable * variables) + more) * program.word_bytes
-        leaves = Leftovers((), own + -own % _ROUNDING + program.callees_leave.stack_bytes)
+        leaves = Remains((), own + -own % _ROUNDING + program.callees_leave.stack_bytes)
         return Listing(statements, program, (), Frame((), 0, 0), leaves)

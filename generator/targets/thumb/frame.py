@@ -1,6 +1,6 @@
 """Entry and exit under the AAPCS, with unwind information."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from emulate.isa.arm.decode import single_registers
 from emulate.isa.usage import Usage, vector_usage
@@ -31,6 +31,9 @@ def saving(used: Collection[str], calls: bool) -> tuple[tuple[str, ...], int]:
 
 
 class ThumbFrame(Writer):
+    # The first register that a wipe clears also gives the flags values that say nothing.
+    _has_set_flags = False
+
     def _saved(self, in_fpu: bool) -> tuple[str, ...]:
         return tuple(name for name in self.frame.saved if (name[0] == "d") == in_fpu)
 
@@ -106,18 +109,34 @@ class ThumbFrame(Writer):
         self.constant(pointer, 0)
         return laps * _STORES_IN_A_LAP * len(stored)
 
+    def _zero(self, names: Sequence[str]) -> None:
+        for name in names:
+            if self._has_set_flags:
+                self.constant(name, 0)
+            else:
+                self.compute("subs", name, name, name)
+            self._has_set_flags = True
+
     def _wipe_and_release(self, zeros: tuple[str, ...], words: int) -> None:
         """A push stores many words, and needs no pointer."""
         opened = self.frame.local_bytes
-        if 1 < words <= len(zeros) and 4 * words == opened:
-            self.transfer("stm", zeros[:words], Memory("sp"), Registers(zeros[:words]))
-            words = 0
-        elif words > _MOST_STORES_IN_A_ROW * len(zeros):
+        if words > _MOST_STORES_IN_A_ROW * len(zeros):
             self._move_stack_pointer(opened - 4 * words)
-            opened = 4 * words
-            words -= self._wipe_in_laps(zeros, words)
-        self._move_stack_pointer(opened)
-        for left in range(words, 0, -len(zeros)):
+            self._zero(zeros)
+            left = words - self._wipe_in_laps(zeros, words)
+            self._move_stack_pointer(4 * words)
+            self._push(zeros, left)
+        elif 1 < words == len(zeros) == opened // 4:
+            self._zero(zeros)
+            self.transfer("stm", zeros, Memory("sp"), Registers(zeros))
+            self._move_stack_pointer(opened)
+        else:
+            self._move_stack_pointer(opened)
+            self._zero(zeros)
+            self._push(zeros, words)
+
+    def _push(self, zeros: tuple[str, ...], words: int) -> None:
+        for left in range(words, 0, -max(1, len(zeros))):
             self._stack("push", zeros[:left])
             self.note(f".cfi_adjust_cfa_offset {4 * len(zeros[:left])}")
         self._move_stack_pointer(4 * words)
@@ -128,12 +147,10 @@ class ThumbFrame(Writer):
         # Where it is not saved, lr holds the return address.
         core = [x for x in registers if x in _SCRATCH or (x == "lr" and x in self.frame.saved)]
         zeros = self._zeros(core, spared, words)
-        # This sets the flags too.
-        self.compute("subs", zeros[0], zeros[0], zeros[0])
-        for name in zeros[1:]:
-            self.constant(name, 0)
+        self._wipe_and_release(zeros[:words], words)
+        # These come last, because a pop stalls if the stack pointer has only just moved.
+        self._zero(zeros[words:])
         self._wipe_fpu([name for name in registers if name[0] == "s"], zeros[0])
-        self._wipe_and_release(zeros, words)
         for offset in self.program.stacked_words:
             self.frame_word(False, zeros[0], self.frame.saved_bytes + offset)
         for instruction in self.out[start:]:

@@ -1,0 +1,248 @@
+"""Code that is wrong only in how it calls, returns, loops or is linked. The proof alone must reject
+each, and must prove its twin that is right."""
+
+import json
+
+import pytest
+from support import build, edit_source, fieldsmith, hand_written
+
+import emulate
+from emulate.proof import attempt_proof, with_callees
+from emulate.run.assemble import build_image
+from generator import compile_formula
+
+P31 = 2**31 - 1
+ADD = """
+add61: mov rax, [A1]; add rax, [A2]; mov r10, rax; sub r10, 0x7fffffff; cmovae rax, r10
+    mov [A0], rax; ret
+"""
+REGISTERS = {
+    False: {"A0": "rdi", "A1": "rsi", "A2": "rdx"},
+    True: {"A0": "rcx", "A1": "rdx", "A2": "r8"},
+}
+
+
+def objections(path, windows=False):
+    """What the prover says, with no test run and no search for a wrong result."""
+    manifest = emulate.load_manifest(path)
+    manifest = manifest.for_windows() if windows else manifest
+    image = build_image(manifest)
+    proofs = {name: attempt_proof(manifest, image, k) for name, k in manifest.kernels.items()}
+    return " ".join(proof.detail for proof in with_callees(proofs).values())
+
+
+def on_x86(folder, text, kernels, windows=False, **keys):
+    defines = "".join(
+        f"#define {name} {register}\n" for name, register in REGISTERS[windows].items()
+    )
+    exports = "".join(f".globl {kernel['symbol']}\n" for kernel in kernels.values())
+    lines = text.replace(";", "\n")
+    (folder / "f.S").write_text(f"{defines}.intel_syntax noprefix\n.text\n{exports}{lines}\n")
+    document = {"format": 1, "target": "x86-64", "prime": hex(P31), "kernels": kernels}
+    (folder / "f.json").write_text(json.dumps(document | keys))
+    return folder / "f.json"
+
+
+def tripling(folder, place, windows=False):
+    """It keeps 2a at that place across two calls."""
+    text = f"""{ADD}
+    triple: push rbx; push rbp; sub rsp, 40; mov rbx, A0; mov rbp, A1
+        lea A0, [{place}]; mov A2, A1; call add61
+        mov A0, rbx; lea A1, [{place}]; mov A2, rbp; call add61
+        add rsp, 40; pop rbp; pop rbx; ret"""
+    kernels = {"add": {"symbol": "add61"}, "triple": {"symbol": "triple"}}
+    return objections(on_x86(folder, text, kernels, windows), windows)
+
+
+@pytest.mark.parametrize(("place", "windows"), [("rsp - 8", False), ("rsp + 24", True)])
+def test_a_buffer_must_be_out_of_the_callees_red_zone_and_shadow_space(tmp_path, place, windows):
+    assert tripling(tmp_path, "rsp + 32", windows) == " "
+    assert "where add may keep its frame" in tripling(tmp_path, place, windows)
+
+
+@pytest.mark.parametrize(("offset", "is_right"), [(0, True), (-64, False)])
+def test_the_red_zone_is_given_up_before_an_operand_is_read(tmp_path, offset, is_right):
+    text = f"""
+    square: push rbx; mov rax, [A1]; imul rax, rax; mov rbx, rax; shr rbx, 31; and eax, {P31}
+        add rax, rbx; mov [A0], rax; pop rbx; ret
+    squares: push rbx; push rbp; sub rsp, 8; mov rbp, A0; mov rbx, A2
+        mov rax, [A1]; mov [A0], rax; test rbx, rbx; je 2f
+    1:  mov rax, [rbp]; lea A1, [rsp + {offset}]; mov [A1], rax; mov A0, rbp; call square
+        dec rbx; jne 1b
+    2:  add rsp, 8; pop rbp; pop rbx; ret""".replace(
+        "add rax, rbx;", f"add rax, rbx; mov rbx, rax; shr rbx, 31; and eax, {P31}; add rax, rbx;"
+    )
+    kernels = {"sqr": {"symbol": "square"}, "sqr_n": {"symbol": "squares"}}
+    path = on_x86(tmp_path, text, kernels, montgomery_bits=0, element_below=hex(2**32))
+    assert (objections(path) == " ") == is_right
+
+
+def test_a_register_in_a_callees_shadow_space_is_lost(tmp_path):
+    text = f"""{ADD}
+    double: sub rsp, 40; mov [rsp + SLOT], rbx; mov rbx, A1; mov A2, rbx; call add61
+        mov rbx, [rsp + SLOT]; add rsp, 40; ret"""
+    kernels = {"add": {"symbol": "add61"}, "double": {"symbol": "double"}}
+    for slot, objection in (("32", ""), ("8", "uninitialised")):
+        found = objections(on_x86(tmp_path, text.replace("SLOT", slot), kernels, True), True)
+        assert objection in found if objection else found == " "
+
+
+@pytest.mark.parametrize("clearing", ["mov edx, edx", "nop"])
+def test_a_short_argument_is_cleared_before_it_is_passed_as_a_whole_word(tmp_path, clearing):
+    text = f"""
+    by_word: mov rax, [rsi]; mul rdx; mov rcx, rax; shr rcx, 31; and eax, {P31}; add rax, rcx
+        lea rax, [rax + 4 * rdx]; mov [rdi], rax; ret
+    by_short: push rbx; {clearing}; call by_word; pop rbx; ret"""
+    contract = {"below": {"a": "p", "r": "any"}}
+    kernels = {
+        "mul_word": {"symbol": "by_word", "contract": contract},
+        "mul_small": {"symbol": "by_short", "contract": contract},
+    }
+    found = objections(on_x86(tmp_path, text, kernels))
+    assert "bits above it" in found if clearing == "nop" else found == " "
+
+
+@pytest.mark.parametrize(
+    ("ending", "objection"),
+    [("nop", ""), ("slli a0, a0, 32; srli a0, a0, 32", "sign-extended")],
+)
+def test_a_flag_on_rv64_is_sign_extended(tmp_path, ending, objection):
+    body = f"ld a1, 0(a0); sltiu a1, a1, 1; neg a0, a1; {ending}; ret"
+    contract = {"below": {"a": "p"}}
+    path = hand_written(tmp_path, body, "is_zero", 2**61 - 1, "riscv64", contract=contract)
+    assert objection in objections(path) if objection else not objections(path)
+    assert emulate.verify(path).passed == (not objection)
+
+
+def test_a_routine_on_rv64_hands_on_the_whole_flag(tmp_path):
+    path = build(tmp_path, "2^61-1", "riscv64", ops="from_bytes")
+    assert not objections(path).strip()
+    routine = r"(?s)(function f_from_bytes, global.*?)    ret"
+    edit_source(path, routine, r"\1    slli a0, a0, 32; srli a0, a0, 32; ret")
+    assert objections(path).strip()
+
+
+@pytest.mark.parametrize(
+    ("target", "alignment", "operation"),
+    [
+        ("cortex-m4", 2, "to_mont"),
+        ("riscv64", 3, "to_mont"),
+        ("riscv64", 3, "mul"),
+        ("armv7-neon", 2, "mul"),
+    ],
+)
+def test_a_constant_needs_a_section_that_asks_for_its_alignment(
+    tmp_path, target, alignment, operation
+):
+    path = build(tmp_path, "bn254", target, ops=operation)
+    assert not objections(path).strip()
+    edit_source(path, rf'("a", %progbits\n) +\.p2align {alignment}\n', r"\1")
+    assert "need not be aligned" in objections(path)
+
+
+def test_a_literal_needs_code_that_is_aligned_to_a_word(tmp_path):
+    body = (
+        '.section .text.own, "ax"; .p2align {}; g: ldr r3, [pc, #0]; b 1f; .word 0; 1: ldr r2, [r1]'
+    )
+    for power, objection in ((2, ""), (1, "need not be aligned")):
+        text = f"b g; {body.format(power)}; add r2, r3; str r2, [r0]; bx lr"
+        found = objections(hand_written(tmp_path, text, "copy"))
+        assert objection in found if objection else not found
+
+
+def test_a_flag_has_a_bit_for_each_lane(tmp_path):
+    path = build(tmp_path, "2^61-1", "x86-64-ifma", ops="sqrt", lanes=8, wipe=False)
+    assert not objections(path).strip()
+    edit_source(path, r"(mov +rax, \[rsp\])", r"\1; and eax, 1; neg eax")
+    assert "with the last one's flag" in objections(path)
+
+
+def test_a_constant_condition_is_the_same_in_every_lane(tmp_path):
+    path = build(tmp_path, "2^61-1", "x86-64-ifma", ops="copy,cmov", lanes=8, wipe=False)
+    source = path.with_suffix(".S").read_text()
+    copy = r"(?s)(function f_copy, global\n +endbr64\n).*?(    end_function)"
+    steps = "push rdi; push rsi; push rbx; lea rsi, [rip + .Lf_one]; call .L.f_fill"
+    steps += "; pop rbx; pop rsi; pop rdi; push rbx; mov edx, {}; call .L.f_cmov; pop rbx; ret"
+    for mask, is_right in ((255, True), (1, False)):
+        path.with_suffix(".S").write_text(source)
+        edit_source(path, r"(?s)function f_copy, global.*?end_function f_copy", _with_a_twin)
+        edit_source(path, copy, rf"\1unwind_ready; {steps.format(mask)}\n\2")
+        document = json.loads(path.read_text())
+        document["helpers"]["fill"] = {"symbol": "f_fill", "operation": "copy"}
+        document["kernels"]["copy"]["contract"]["in_place"] = False
+        path.write_text(json.dumps(document))
+        assert ("lane to lane" in objections(path)) != is_right
+
+
+def _with_a_twin(function):
+    return (
+        f"{function[0]}\n    {function[0].replace('f_copy', 'f_fill').replace('global', 'local')}"
+    )
+
+
+@pytest.mark.parametrize(
+    "derivation",
+    ["mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; shr rax, 9", "mov rax, rdx; and eax, 64"],
+)
+def test_a_value_made_from_the_length_is_no_invariant(tmp_path, derivation):
+    """The last elements are skipped for some lengths that no test tries."""
+    path = build(tmp_path, "2^61-1", "x86-64", ops="batch_inv", wipe=False)
+    driver = r"(?s)(function f_batch_inv, global.*?)"
+    edit_source(path, driver + r"sub +rsp, 32", r"\1sub rsp, 48")
+    edit_source(path, driver + r"add +rsp, 32", r"\g<1>8: add rsp, 48")
+    edit_source(
+        path, driver + r"(mov +\[rsp \+ 24\], rdx)", rf"\1\2; {derivation}; mov [rsp + 32], rax"
+    )
+    edit_source(path, driver + r"\n9:", r"\1\n9: cmp qword ptr [rsp + 32], 0; jne 8f")
+    assert objections(path).strip()
+
+
+@pytest.fixture(scope="module")
+def dispatching():
+    return compile_formula(
+        "xdbl", "2^127-1", "x86-64", simd=True, repeat=True, effort=0, prefix="f"
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "objection"),
+    [
+        ("^", "", ""),
+        (r"push +rdx(.*?)pop +rdx", r"push rsi\1pop rsi", "changes rdx"),
+        (r"jb +1f", "jae 7f; xor esi, esi; jmp 1f; 7:", "changes rsi"),
+        (r"jae +1f", "jb 7f; xor edi, edi; jmp 1f; 7:", "changes rdi"),
+        (r"inc +eax", "add eax, 2", "the value 3"),
+        (r"and +ebx, 0x40290108", "and ebx, 0x40090108", "without AVX-512 IFMA, it chooses"),
+        (r"and +ebx, 0xe6", "and ebx, 6", "without bit 5 of XCR0, it chooses"),
+        (r"jae +1f", "nop", "an xgetbv that faults"),
+    ],
+)
+def test_the_first_call_is_proved_for_every_answer(tmp_path, dispatching, old, new, objection):
+    path = dispatching.write(tmp_path)
+    head, start, rest = dispatching.assembly.partition("function f_xdbl_unit_choose")
+    path.with_suffix(".S").write_text(start + rest)
+    edit_source(path, f"(?s){old}", new)
+    path.with_suffix(".S").write_text(head + path.with_suffix(".S").read_text())
+    manifest = emulate.load_manifest(path)
+    detail = attempt_proof(manifest, build_image(manifest), manifest.kernels["xdbl"]).detail
+    assert objection in detail if objection else not detail
+
+
+def test_prove_runs_the_tests_and_names_what_the_manifest_leaves_out(tmp_path, monkeypatch):
+    body = (
+        "ldr r2, [r1]; str r2, [r0]; bx lr; .global spare, same; .thumb_set same, f; spare: bx lr"
+    )
+    path = hand_written(tmp_path, body, "copy")
+    for command in ("prove", "verify"):
+        assert "Not covered: spare, which the manifest" in fieldsmith(command, path).stdout
+    assert emulate.prove(path).kernels["copy"].verification.cases
+    monkeypatch.setattr("emulate.run.testing.mismatch", lambda *_: "a planted failure")
+    assert "a planted failure" in emulate.prove(path).failures[0]
+
+
+@pytest.mark.parametrize(("callee", "passes"), [("own", True), ("add61", False)])
+def test_only_a_kernel_needs_an_aligned_stack(tmp_path, callee, passes):
+    text = f"{ADD}{ADD.replace('add61', 'own')} double: mov A2, A1; call {callee}; ret"
+    path = on_x86(tmp_path, text, {"add": {"symbol": "add61"}, "double": {"symbol": "double"}})
+    assert emulate.verify(path).passed == passes
+    assert (objections(path) == " ") == passes
