@@ -147,3 +147,9 @@ def test_points_count_towards_the_limit_on_steps(tmp_path):
 
     in_a_manifest = {"formula": text.splitlines(), "points": 64}
     assert len(formula_in("g", in_a_manifest, P).outputs) == 64
+
+
+def test_a_formula_on_a_state_cannot_take_the_name_of_a_constant():
+    formulas = [parse_formula(name, "field fp\nin a\nout a\na = a^2") for name in ("one", "two")]
+    with pytest.raises(BadInput, match="needs the name one"):
+        compile_resident(formulas, "2^61-1", "aarch64", effort=0)

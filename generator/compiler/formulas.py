@@ -25,7 +25,7 @@ from .pipeline import rendered
 from .plan import Plan
 from .simd import Vectoriser
 
-_IN_A_FIELDS_HEADER = (
+IN_A_FIELDS_HEADER = (
     *("p", "p_times_2", "p_plus_1", "one", "r_squared", "word"),
     *("cpu_supported", "dit_supported", "dit_set", "dit_restore"),
 )
@@ -70,7 +70,7 @@ class Request:
 
     def compiler(self, name: str) -> Compiler:
         prefix = f"{self.options.prefix}_{name}"
-        if name in (*OPERATIONS, *_IN_A_FIELDS_HEADER):
+        if name in (*OPERATIONS, *IN_A_FIELDS_HEADER):
             prefix += "_formula"
         compiler = compiler_for(self.spec.p, replace(self.options, prefix=prefix))
         nonresidue = compiler.representation.field.nonresidue

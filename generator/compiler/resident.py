@@ -21,7 +21,7 @@ from ..arithmetic.simd.layouts import ROUNDS, place_together
 from ..arithmetic.simd.placing import Placing
 from ..emit.output import Output
 from ..spec import Spec
-from .formulas import Request
+from .formulas import IN_A_FIELDS_HEADER, Request
 from .jobs import Job
 from .kernels import Compiler
 from .plan import Plan
@@ -35,6 +35,8 @@ def _passing_on(formulas: Sequence[Formula]) -> Formula:
     names = [each.name for each in formulas]
     if twice := [name for name in names if names.count(name) > 1 or name in (_ENTER, _LEAVE)]:
         raise BadInput(f"two routines would be called {twice[0]}; rename a formula's file")
+    if taken := [name for name in names if name in IN_A_FIELDS_HEADER]:
+        raise BadInput(f"the generated file needs the name {taken[0]}; rename that formula's file")
     if len({each.in_fp2 for each in formulas}) > 1:
         raise BadInput("formulas that share a state must all be over Fp, or all over Fp2")
     listed = ", ".join(dict.fromkeys(x for each in formulas for x in (*each.inputs, *each.outputs)))
