@@ -4,7 +4,7 @@ each, and must prove its twin that is right."""
 import json
 
 import pytest
-from support import build, edit_source, fieldsmith, hand_written
+from support import build, edit_manifest, edit_source, fieldsmith, hand_written
 
 import emulate
 from emulate.proof import attempt_proof, with_callees
@@ -208,9 +208,13 @@ def dispatching():
     ("old", "new", "objection"),
     [
         ("^", "", ""),
-        (r"push +rdx(.*?)pop +rdx", r"push rsi\1pop rsi", "changes rdx"),
+        (r"mov +rdx, r11", "nop", "changes rdx"),
         (r"jb +1f", "jae 7f; xor esi, esi; jmp 1f; 7:", "changes rsi"),
         (r"jae +1f", "jb 7f; xor edi, edi; jmp 1f; 7:", "changes rdi"),
+        (r"xor +r10d, r10d", "nop", "a secret in r10"),
+        (r"mov +rcx, r10", "mov rcx, r10; push rdx; pop rdx", ""),
+        (r"mov +rcx, r10", "mov rcx, r10; push rcx; pop rcx", "a secret in the stack"),
+        (r"(0x40290108)", r"\1; cmp ebx, 0x210000; je 7f; test ebx, ebx; 7:", "it chooses"),
         (r"inc +eax", "add eax, 2", "the value 3"),
         (r"and +ebx, 0x40290108", "and ebx, 0x40090108", "without AVX-512 IFMA, it chooses"),
         (r"and +ebx, 0xe6", "and ebx, 6", "without bit 5 of XCR0, it chooses"),
@@ -226,6 +230,97 @@ def test_the_first_call_is_proved_for_every_answer(tmp_path, dispatching, old, n
     manifest = emulate.load_manifest(path)
     detail = attempt_proof(manifest, build_image(manifest), manifest.kernels["xdbl"]).detail
     assert objection in detail if objection else not detail
+
+
+@pytest.mark.parametrize(
+    ("change", "objection"),
+    [
+        (lambda twin: twin["formula"].append("# another text"), "promises something else"),
+        (lambda twin: twin["contract"].update(in_place=False), "promises something else"),
+        (lambda twin: twin.update(leaves={"registers": "rax", "stack_bytes": 8}), "promises"),
+    ],
+)
+def test_each_unit_keeps_the_exported_promise(tmp_path, dispatching, change, objection):
+    path = dispatching.write(tmp_path)
+    edit_manifest(path, lambda document: change(document["helpers"]["xdbl_scalar"]))
+    assert objection in objections(path)
+
+
+def test_the_first_call_needs_a_variable_that_it_can_write(tmp_path, dispatching):
+    path = dispatching.write(tmp_path)
+    read_only = r'.section .rodata.unit, "a"; .p2align 2; \1: .long 0; .text'
+    edit_source(path, r"\.lcomm (\w+), 4", read_only)
+    assert "read-only" in objections(path)
+
+
+@pytest.mark.parametrize(
+    ("target", "right", "wrong", "rest"),
+    [
+        ("aarch64", "adrp x2, c + 8", "adrp x2, c", "ldr x2, [x2, :lo12:c + 8]"),
+        ("riscv64", "lui a2, %hi(c + 8)", "lui a2, %hi(c)", "ld a2, %lo(c + 8)(a2)"),
+        ("cortex-m4", "ldr r2, =c; add r2, #8", "ldr r2, =c; orr r2, #8", "ldr r2, [r2]"),
+        (
+            "cortex-m4",
+            "movw r2, #:lower16:c; movt r2, #:upper16:c; add r2, #8",
+            "movw r2, #:lower16:c; movt r2, #:upper16:c; orr r2, #8",
+            "ldr r2, [r2]",
+        ),
+    ],
+)
+def test_an_address_must_be_right_in_every_link(tmp_path, target, right, wrong, rest):
+    power, ending = {
+        "aarch64": (3, "ldr x3, [x1]; add x3, x3, x2; str x3, [x0]; ret"),
+        "riscv64": (3, "ld a3, 0(a1); add a3, a3, a2; sd a3, 0(a0); ret"),
+        "cortex-m4": (2, "ldr r3, [r1]; add r3, r2; str r3, [r0]; bx lr"),
+    }[target]
+    data = f".section .rodata; .p2align {power}; c: .quad 5, 0"
+    for start in (right, wrong):
+        path = hand_written(tmp_path, f"{start}; {rest}; {ending}; {data}", "copy", target=target)
+        assert bool(objections(path)) == (start == wrong)
+
+
+@pytest.mark.parametrize(("upper", "is_right"), [("", True), ("shl rcx, 32; or rax, rcx;", False)])
+def test_no_secret_lies_above_a_flag(tmp_path, upper, is_right):
+    body = f"mov rcx, [rdi]; cmp rcx, 1; sbb eax, eax; {upper} xor ecx, ecx; ret"
+    contract = {"below": {"a": "p"}}
+    path = hand_written(tmp_path, body, "is_zero", P31, "x86-64", contract=contract, wipe=True)
+    assert (not objections(path)) == is_right
+
+
+@pytest.mark.parametrize(
+    ("in_callee", "before", "after", "objection"),
+    [
+        ("nop", "nop", "xor ecx, ecx", ""),
+        ("push rcx; pop rcx", "nop", "xor ecx, ecx", "a secret in the stack"),
+        ("mov r8, rcx", "nop", "xor ecx, ecx", "a secret in r8"),
+        ("nop", "test edx, 1", "mov ecx, 0", "flag"),
+    ],
+)
+def test_a_secret_is_followed_across_a_call(tmp_path, in_callee, before, after, objection):
+    text = f"""
+    swap: mov rax, [rdi]; mov r9, [rsi]; mov r10, rax; test edx, 1; cmovne rax, r9
+        cmovne r9, r10; mov [rdi], rax; mov [rsi], r9; mov r9d, 0; mov r10d, 0; mov edx, 0
+        xor eax, eax; ret
+    move: {in_callee}; mov rax, [rsi]; mov [rdi], rax; mov eax, 0; ret
+    outer: push rbx; push rbp; sub rsp, 24; mov rbx, rdi; mov rbp, rsi; mov [rsp], rdx
+        mov rcx, rdx; {before}; mov edx, 0; mov rsi, rdi; call move
+        mov rdi, rbx; mov rsi, rbp; mov rdx, [rsp]; call swap
+        mov qword ptr [rsp], 0; {after}; lea rsp, [rsp + 24]; pop rbp; pop rbx; ret"""
+    kernels = {
+        "copy": {"symbol": "move"},
+        "cswap": {"symbol": "swap"},
+        "outer": {"symbol": "outer", "operation": "cswap"},
+    }
+    found = objections(on_x86(tmp_path, text, kernels, wipe=True))
+    assert objection in found if objection else not found.strip()
+
+
+def test_a_secret_may_not_spread_from_block_to_block(tmp_path):
+    path = build(tmp_path, "2^61-1", "x86-64", ops="batch_inv")
+    assert not objections(path).strip()
+    back_edge = r"(?s)(function f_batch_inv, global.*?)jne +3b"
+    edit_source(path, back_edge, r"\1je 9f; mov r11, rax; jmp 3b")
+    assert "where its blocks leave secrets" in objections(path)
 
 
 def test_prove_runs_the_tests_and_names_what_the_manifest_leaves_out(tmp_path, monkeypatch):

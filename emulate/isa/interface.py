@@ -13,7 +13,7 @@ folder whose registers have other names translates them in its parser and in `re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from .machine import Feature, Machine
 from .operands import Instruction, Parsed
@@ -65,6 +65,8 @@ class Facts:
     features: Mapping[str, Feature] = field(default_factory=dict)
     # These let a C file use the intrinsics that the machine has.
     c_flags: Callable[[Machine], list[str]] = lambda machine: []
+    # By the number of a relocation, how much of an address it puts in an instruction.
+    address_parts: Mapping[int, Literal["high", "low", "whole"]] = field(default_factory=dict)
     # The linker drops the sections whose names start with these.
     unwind_sections: tuple[str, ...] = ()
     # Bit 0 of this GNU property promises that each exported function starts with a landing pad.

@@ -26,6 +26,11 @@ class Convention:
     def word_bytes(self) -> int:
         return self.word_bits // 8
 
+    @property
+    def copies_scratch(self) -> bool:
+        """A Windows entry point moves every argument register, whether or not it is in use."""
+        return bool(self.shadow_bytes)
+
     def freeing(self, registers: tuple[str, ...]) -> "Convention":
         """The convention in which a function need not restore these registers."""
         kept = tuple(name for name in self.kept if name not in registers)

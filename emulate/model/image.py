@@ -72,6 +72,13 @@ class Image:
         fits = section and address + size <= section.address + len(section.data)
         return section if fits else None
 
+    def relocation_in(self, address: int, size: int) -> Relocation | None:
+        section = self.section_at(address)
+        if section is None or not section.relocations:
+            return None
+        start = address - section.address
+        return next(filter(None, map(section.relocations.get, range(start, start + size))), None)
+
     def read(self, address: int, size: int) -> bytes:
         """Read `size` bytes, or fewer if the section ends first."""
         if section := self.section_at(address):

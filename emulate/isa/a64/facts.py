@@ -15,6 +15,11 @@ FACTS = Facts(
     elf_machine="EM_AARCH64",
     c_headers="aarch64-linux-musl",
     host="aarch64",
+    # R_AARCH64_ADR_PREL_PG_HI21 and its _NC, and each _ABS_LO12_NC.
+    address_parts={
+        **dict.fromkeys((275, 276), "high"),
+        **dict.fromkeys((277, 278, 284, 285, 286, 299), "low"),
+    },
     landing_pad_property=0xC0000000,
     landing_pads=("bti c", "bti jc", "paciasp", "pacibsp"),
     triples=lambda machine: {

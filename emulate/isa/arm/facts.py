@@ -31,6 +31,8 @@ FACTS = Facts(
     pushes=("push",),
     elf_machine="EM_ARM",
     c_headers="arm-linux-musl",
+    # R_ARM_MOVT_ABS and R_ARM_THM_MOVT_ABS complete an address.
+    address_parts={44: "whole", 48: "whole"},
     unwind_sections=(".ARM.exidx", ".ARM.extab"),
     triples=_triples,
     comment="@",

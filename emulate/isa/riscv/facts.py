@@ -18,6 +18,8 @@ FACTS = Facts(
     exits=("j", "jr"),
     elf_machine="EM_RISCV",
     c_headers="riscv{bits}-linux-musl",
+    # R_RISCV_HI20, _LO12_I and _LO12_S, each with and without PCREL.
+    address_parts={**dict.fromkeys((23, 26), "high"), **dict.fromkeys((24, 25, 27, 28), "low")},
     triples=lambda machine: {"Linux": f"riscv{machine.word_bits}-linux-gnu"},
     comment="#",
 )

@@ -18,6 +18,8 @@ FACTS = Facts(
     features=WITH_IFMA,
     c_flags=lambda machine: [f"-m{WITH_IFMA[name].option}" for name in machine.features],
     host="x86_64",
+    # R_X86_64_64, _32 and _32S.
+    address_parts={1: "whole", 10: "whole", 11: "whole"},
     landing_pad_property=0xC0000002,
     landing_pads=("endbr64",),
     triples=lambda machine: {

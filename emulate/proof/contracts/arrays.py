@@ -53,6 +53,8 @@ class _Driver:
         run.state[run.convention.arguments[position]] = self.block * self.blocks + self.rest
         self._entry = {name: run.state.whole(name) for name in run.convention.kept}
         self.counts: list[Word] = []
+        # Where secrets may be after each call.
+        self.soiled: list[set[str]] = []
         self._first_atoms = len(run.atoms.all)
         run.state.on_call = self._call
 
@@ -84,6 +86,7 @@ class _Driver:
         }
         place = {"next": run.state.following, "sp": stack.start, " ".join(untouched): 0}
         self.snapshots.append(snapshot | place)
+        self.soiled.append({name for name, _ in run.secrets.left()} if run.manifest.wipe else set())
         if len(self.snapshots) == 2 and not self._is_fixed:
             raise _Arrived
         return True
@@ -133,6 +136,8 @@ def _by_blocks(manifest: Manifest, code: Code, kernel: Kernel, part: Kernel) -> 
     ]
     if with_one[0] != with_one[1] or second != moved:
         raise Stuck("cannot show that each block leaves it as the one before did")
+    if not more.soiled[1] <= more.soiled[0] <= one.soiled[0]:
+        raise Stuck("cannot show where its blocks leave secrets")
 
 
 def prove_every_length(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
@@ -143,7 +148,8 @@ def prove_every_length(manifest: Manifest, code: Code, kernel: Kernel) -> frozen
         except NotARoutine:
             raise Stuck("its operation can only be proved from calls to kernels") from None
     operation = kernel.contract.operation
-    alike = (each for each in manifest.kernels.values() if each.contract.operation is operation)
+    unconditional = (each for each in manifest.kernels.values() if not each.when)
+    alike = (each for each in unconditional if each.contract.operation is operation)
     part = next((each for each in alike if each.contract.bound(COUNT) <= _MOST_UNROLLED), None)
     if part is None:
         raise Stuck(f"it needs a helper that takes fewer than {_MOST_UNROLLED} elements")

@@ -28,7 +28,7 @@ class Call:
         top = memory.stack.start
         if (top + self.convention.return_bytes) % self.convention.call_alignment:
             raise Refuted("it calls with the stack out of alignment")
-        self._require_nothing_secret_to_save()
+        self._require_no_secret_to_copy()
         self._require_the_same_cpu()
         # By the callee's parameter, with 0 for one that it does not use.
         self.arguments = [
@@ -52,13 +52,18 @@ class Call:
         }:
             raise Refuted(f"it calls {self.callee.name}, which needs {self.callee.needs}")
 
-    def _require_nothing_secret_to_save(self) -> None:
-        """A callee's own wipe does not reach the registers that it saves."""
+    def _require_no_secret_to_copy(self) -> None:
+        """A callee that wipes is proved to copy no scratch register, but it saves the others."""
         if not self.run.manifest.wipe or self.callee.leaves:
             return
+        if self.run.kernel.leaves:
+            raise Stuck(f"it calls {self.callee.name}, which may save its caller's secrets unseen")
         kept = (cell for name in self.convention.kept for cell in self.run.state.whole(name))
         if any(self.run.secrets.is_secret(source(cell)) for cell in kept):
             raise Refuted("it leaves a secret in a register that its callee may save on the stack")
+        others = self.run.secrets.registers() - self._registers_of_its_secrets()
+        if others and self.convention.copies_scratch:
+            raise Stuck(f"it leaves a secret in {min(others)}, which {self.callee.name} may copy")
 
     def _argument(self, index: int) -> Word:
         state, convention = self.run.state, self.convention
@@ -109,4 +114,5 @@ class Call:
         else:
             whole = flag
         self.run.state[convention.result] = whole
+        self.run.secrets.returned.add(whole)
         return flag, whole

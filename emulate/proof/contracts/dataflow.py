@@ -193,13 +193,20 @@ class Tracer:
             raise Stuck(f"it passes on a {bits}-bit word without clearing the bits above it")
         return number
 
+    def _require_aligned(self, place: int) -> None:
+        """The callee's contract asks for it, though its code may not."""
+        try:
+            self.run.memory.require_aligned_in_image(place, self.run.convention.word_bytes)
+        except Refuted as misaligned:
+            raise Stuck(f"{misaligned}; put a .p2align before it") from None
+
     def _operand(self, call: Call, argument: Argument, word: Word, index: int) -> Number:
         size, memory = self.layout.part_bytes(argument), self.run.memory
         if argument.kind == "word":
             return self._word(word, argument)
         if (place := memory.in_image(word)) is not None and not argument.limbs:
             if argument.kind != "bytes":
-                memory.require_aligned_in_image(place, self.run.convention.word_bytes)
+                self._require_aligned(place)
             data = memory.constant(place + self.layout.start(argument, index), size).to_bytes(
                 size, "little"
             )

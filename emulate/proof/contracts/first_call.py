@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping
 
 from ...isa.folders import semantics_of
 from ...isa.interface import Cpu
+from ...model.formulas.meaning import FormulaOperation
 from ...model.machines import MACHINES
 from ...model.manifest import Kernel, Manifest
 from ..kernel.polynomial import Word, atoms_in
@@ -72,8 +73,15 @@ class _Path:
                     raise Refuted(f"asking the CPU changes {changed[0]}")
                 if run.memory.accesses:
                     break
+                self._require_no_copy_of_a_secret(registers)
                 return self._stored_values()
         raise Stuck("it does not simply ask the CPU and start again")
+
+    def _require_no_copy_of_a_secret(self, unchanged: tuple[str, ...]) -> None:
+        run = self.run
+        if run.manifest.wipe:
+            run.memory.abandon(-run.memory.red_zone, 0)
+            run.secrets.require_wiped(lambda at, word: at in unchanged or self._is_the_cpus(word))
 
     def _stored_values(self) -> Iterator[int]:
         for word in self.stored:
@@ -92,8 +100,28 @@ def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int
             raise Refuted(f"it chooses {by_value[value].needs} code")
 
 
+def _promise(kernel: Kernel) -> object:
+    contract, operation = kernel.contract, kernel.contract.operation
+    if not isinstance(operation, FormulaOperation):
+        return contract
+    # Each kernel reads its formula anew, so only the texts can be compared.
+    meaning = operation.source.text, operation.source.points, operation.feeds, operation.arguments
+    return meaning, vars(contract) | {"operation": None}
+
+
+def _require_one_promise(kernel: Kernel, alike: list[Kernel]) -> None:
+    """A caller cannot tell which of them will run."""
+    for each in alike:
+        if _promise(each) != _promise(kernel) or each.leaves:
+            raise Stuck(f"{each.name} has its symbol, but promises something else")
+        # The entry point for Windows saves only the registers of the exported kernel's units.
+        if each.needs not in ("", kernel.needs):
+            raise Stuck(f"{each.name} needs {each.needs}, so it must be the exported one")
+
+
 def prove_first_call(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     alike = [each for each in manifest.kernels.values() if each.symbol == kernel.symbol]
+    _require_one_promise(kernel, alike)
     image = code.image
     initial = {x: int.from_bytes(image.read(image.symbols[x], 4), "little") for x in kernel.when}
     if any(each.when == initial for each in alike):
@@ -101,6 +129,8 @@ def prove_first_call(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     if len(initial) > 1 or any(each.when.keys() != initial.keys() for each in alike):
         raise Stuck("its first call can be proved only with one variable in `when`")
     [(symbol, value)] = initial.items()
+    if not (section := image.section_at(image.symbols[symbol])) or not section.writable:
+        raise Refuted(f"its first call must write {symbol}, which is read-only")
     by_value = {each.when[symbol]: each for each in alike}
     wider = next((MACHINES[each.needs] for each in alike if each.needs), manifest.machine)
     if not (cpus := list(semantics_of(manifest.machine.isa).cpus(manifest.machine, wider))):

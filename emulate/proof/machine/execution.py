@@ -72,6 +72,10 @@ class Execution:
             self._pass_on_stack(atoms.undefined("the caller's frame"))
         memory.stack.writable = writable
         self._on_arrival = dict(state.registers)
+        # So far there are atoms for the kept registers, but for no scratch register.
+        first_scratch = len(atoms.all)
+        if not kernel.leaves:
+            self.secrets.is_harmless = lambda x: x < first_scratch or convention.copies_scratch
 
     def _pass_on_stack(self, value: Word) -> None:
         stack, size = self.memory.stack, self.convention.word_bytes
@@ -174,7 +178,10 @@ class Execution:
         if not self.manifest.wipe:
             return
         self.memory.abandon(-self.memory.red_zone, self.memory.stack.writable)
-        spared = {self.convention.result} if self.kernel.contract.operation.flag else set()
+        spared = set[str]()
+        if self.kernel.contract.operation.flag:
+            self.secrets.require_only_a_flag(self.convention.result)
+            spared.add(self.convention.result)
         if leaves := self.kernel.leaves:
             untouched = (
                 x for x, cell in self._on_arrival.items() if state.registers.get(x) == cell
@@ -182,4 +189,4 @@ class Execution:
             spared |= {*untouched, *self.kernel.contract.clobbers}
             self.secrets.require_only(leaves, spared)
         else:
-            self.secrets.require_wiped(spared)
+            self.secrets.require_wiped(lambda name, _: name in spared)

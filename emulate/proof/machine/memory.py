@@ -195,7 +195,9 @@ class Memory:
                 self.require_aligned_in_image(place, self._word_bytes)
             if (place, size) in self.variables:
                 return self.variables[place, size]
-            return self.constant(place, size)
+            value = self.constant(place, size)
+            is_linked = size == self._word_bytes and self.image.relocation_in(place, size)
+            return self.image_base + value if is_linked and self.image.section_at(value) else value
         return self._load_at(*self.check(address, size, False, strict), size)
 
     def load_words(self, address: Word, count: int) -> list[Cell]:

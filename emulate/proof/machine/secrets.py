@@ -1,12 +1,14 @@
 """Where a run has left secrets, for a manifest that says its kernels wipe."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from ...isa.folders import facts_of
 from ...model.manifest import Remains
+from ...model.signatures import FLAG_BITS
 from ..kernel.polynomial import Word, atoms_in
-from ..outcome import Refuted
+from ..outcome import Refuted, Stuck
+from .pieces import cut
 from .state import State
 from .vectors import vector_named
 from .wrapped import source
@@ -24,8 +26,12 @@ class Places(NamedTuple):
 class Secrets:
     def __init__(self, state: State) -> None:
         self.state, self.atoms, self.memory = state, state.atoms, state.memory
+        # Says by its atom whether an unknown value from the caller may be copied, and left.
+        self.is_harmless: Callable[[int], bool] = lambda index: False
         # The atoms of counts, which are unknown but public.
         self.public: set[int] = set()
+        # Whole registers in which callees returned flags, with nothing secret above those.
+        self.returned: set[Word] = set()
 
     def is_secret(self, word: Word) -> bool:
         return not self.atoms.foreign.issuperset(set(atoms_in(word)) - self.public)
@@ -38,11 +44,18 @@ class Secrets:
         known = {*state.registers, *state.vectors.registers, *state.vectors.masks}
         yield from ((name, self.atoms.secret) for name in self.atoms.soiled - known)
 
+    def _may_be_secret(self, place: str, word: Word) -> bool:
+        """What another register held on entry may be a secret of the caller's."""
+        atoms = (self.atoms.all[index] for index in atoms_in(word) if not self.is_harmless(index))
+        is_moved = (atom.kind == "undefined" and atom.name != place for atom in atoms)
+        return self.is_secret(word) or any(is_moved)
+
     def registers(self) -> frozenset[str]:
-        return frozenset(name for name, word in self._words() if self.is_secret(word))
+        return frozenset(name for name, word in self._words() if self._may_be_secret(name, word))
 
     def places(self) -> Places:
-        stack = (at for at, word in self.memory.abandoned.items() if self.is_secret(word))
+        abandoned = self.memory.abandoned.items()
+        stack = (at for at, word in abandoned if self._may_be_secret("", word))
         return Places(self.registers(), frozenset(stack))
 
     def _secret_flag(self) -> Word:
@@ -50,7 +63,10 @@ class Secrets:
 
     @property
     def has_soiled_flags(self) -> bool:
-        return self._secret_flag in self.state.flags.values()
+        try:
+            return any(self.is_secret(flag()) for flag in self.state.flags.values())
+        except Stuck:
+            return True
 
     def soil(self, registers: Iterable[str], flags: bool) -> None:
         """Of the registers that were just forgotten, these and no others may hold secrets."""
@@ -58,19 +74,28 @@ class Secrets:
         names = facts_of(self.state.machine.isa).flags if flags else ""
         self.state.flags |= dict.fromkeys(names, self._secret_flag)
 
-    def require_wiped(self, spared: Collection[str]) -> None:
-        left = {name: word for name, word in self._words() if self.is_secret(word)}
-        left |= {f"the {name} flag": self.state.flag(name) for name in self.state.flags}
-        left |= {f"the stack at {at}": word for at, word in self.memory.abandoned.items()}
-        for name, word in left.items():
-            if name not in spared and self.is_secret(word):
+    def left(self) -> Iterator[tuple[str, Word]]:
+        """Each place that holds a secret and that no buffer covers, with what it holds."""
+        flags = ((f"the {name} flag", self.state.flag(name)) for name in self.state.flags)
+        stack = ((f"the stack at {at}", word) for at, word in self.memory.abandoned.items())
+        words = (*self._words(), *flags, *stack)
+        return ((name, word) for name, word in words if self._may_be_secret(name, word))
+
+    def require_wiped(self, is_spared: Callable[[str, Word], bool]) -> None:
+        for name, word in self.left():
+            if not is_spared(name, word):
                 raise Refuted(f"it leaves a secret in {name}, though the manifest says it wipes")
 
-    def _may_be_secret(self, register: str, word: Word) -> bool:
-        """What another register held on entry may be a secret of the caller's."""
-        atoms = (self.atoms.all[index] for index in atoms_in(word))
-        is_moved = any(atom.kind == "undefined" and atom.name != register for atom in atoms)
-        return is_moved or self.is_secret(word)
+    def require_only_a_flag(self, register: str) -> None:
+        """A caller reads the low 32 bits. The rest may tell no more than those do."""
+        word, unit = self.state[register], 1 << FLAG_BITS
+        if word in self.returned or self.atoms.interval(word)[1] < unit:
+            return
+        choice = self.atoms.as_bit_function(word)
+        if choice and (choice[1] - choice[2]) % unit:
+            return
+        if self.is_secret(source(cut(self.atoms, self.state.cell(register), FLAG_BITS)[1])):
+            raise Stuck(f"cannot show that the upper half of {register} holds no secret")
 
     def require_only(self, remains: Remains, spared: Collection[str]) -> None:
         allowed = {*map(vector_named, remains.registers), *spared}

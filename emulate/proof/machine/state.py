@@ -1,6 +1,7 @@
 """The symbolic processor that instruction records act on."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from ...isa.operands import Part
 from ...model.machines import Machine
@@ -16,6 +17,14 @@ from .wrapped import Cell, Wrapped, plain, source
 
 # A flag is worked out only if something reads it.
 Flag = Callable[[], Word]
+
+
+class HighPart(NamedTuple):
+    """What the first of two instructions makes of an address."""
+
+    made_at: int
+    target: int
+    value: Word
 
 
 class State:
@@ -45,6 +54,8 @@ class State:
         self.names_factors = False
         # Each signed address maps to the plain one, and the key and stack pointer that signed it.
         self.signatures: dict[Word, tuple[Word, str, Word]] = {}
+        # Each of these words stands for a high part, until its low part is added.
+        self.high_parts: dict[Cell, HighPart] = {}
 
     def __getitem__(self, register: str | Part) -> Word:
         return plain(self.atoms, self.cell(register))

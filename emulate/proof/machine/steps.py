@@ -1,10 +1,13 @@
 """Advance the state by one instruction, if the prover accepts its form."""
 
+from functools import partial
+
 from ...isa.folders import semantics_of
 from ...isa.forms import accepted_forms
 from ..deadline import check_time
 from ..outcome import Stuck
 from .code import Code
+from .relocated import apply_as_linked
 from .state import State
 
 
@@ -19,4 +22,4 @@ def step(state: State, code: Code, position: int) -> None:
         semantics.require_on_core(state, instruction)
         if (form := semantics.form_of(instruction)) not in accepted_forms(machine):
             raise Stuck(f"the prover does not know the form `{form}` on {machine.name}")
-        semantics.apply(state, instruction)
+        apply_as_linked(state, instruction, partial(semantics.apply, state, instruction))
