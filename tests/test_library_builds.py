@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support import build, edit_manifest, fieldsmith, needs_host, run_tool
+from support import assert_refused, build, edit_manifest, fieldsmith, needs_host, run_tool
 
 from emulate import load_manifest
 from emulate.proof import attempt_proof
@@ -12,6 +12,7 @@ from emulate.run.runner import Call, Runner
 from generator.compiler.kernels import compiler_for
 from generator.integration.builds import build_conditions
 from generator.integration.changes import changed
+from generator.integration.tree import digest
 from generator.profiles import bundled_profiles, load_profile
 from generator.profiles.library import Change
 from generator.spec.options import Options
@@ -64,6 +65,29 @@ def test_a_build_for_any_cpu_runs_without_adx_and_another_keeps_the_librarys_cod
     assert run_tool(tmp_path / "a.out") == "12"
     assert run_tool("qemu-x86_64", "-cpu", "Nehalem", tmp_path / "a.out") == "12"
     assert "mulx" in run_tool("objdump", "-d", tmp_path / "a.out")
+
+
+def integrate_toy(folder, profile):
+    (folder / "toy.toml").write_text(profile.replace("any_cpu = true", ""))
+    options = "--profile", folder / "toy.toml", "--effort", 0, "--no-verify"
+    return fieldsmith("integrate", folder, "-t", "x86-64", *options)
+
+
+def test_a_set_with_another_prime_is_refused(tmp_path):
+    profile = PROFILE.replace("if_present", 'prime_in = "main.c", if_present')
+    (tmp_path / "main.c").write_text(f"{MAIN}// 0x1FFFFFFFFFFFFFE1")
+    assert_refused(integrate_toy(tmp_path, profile), "does not hold the prime")
+    (tmp_path / "main.c").write_text(f"{MAIN}// 0x1FFFFFFFFFFFFFFF")
+    assert integrate_toy(tmp_path, profile).returncode == 0
+
+
+def test_a_tree_that_has_lost_its_record_is_not_called_the_users_own(tmp_path):
+    digests = f'digests = {{ "main.c" = "{digest(MAIN.encode())}" }}\nsets'
+    profile = PROFILE.replace("sets", digests)
+    (tmp_path / "main.c").write_text(MAIN)
+    assert integrate_toy(tmp_path, profile).returncode == 0
+    (tmp_path / "fieldsmith-undo.json").unlink()
+    assert_refused(integrate_toy(tmp_path, profile), "fieldsmith-undo.json is missing")
 
 
 @pytest.mark.parametrize(

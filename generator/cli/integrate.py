@@ -43,7 +43,9 @@ def _undo(tree: "Tree", dry_run: bool) -> None:
         _print_patch(tree, {})
     elif tree.is_integrated:
         tree.undo()
-        click.echo(f"Restored {tree.root}")
+        click.echo(
+            f"Restored {tree.root}. Build it from clean: its objects may still hold our code."
+        )
     else:
         click.echo(f"{tree.root} has nothing to undo")
 

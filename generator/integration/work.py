@@ -23,7 +23,7 @@ from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
 from .changes import changed
-from .recognition import recognise, require_as_tried
+from .recognition import recognise, require_as_tried, require_prime
 from .tree import Tree
 
 
@@ -52,6 +52,9 @@ class Integration:
         }
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
+        for each in self.sets:
+            if each.prime_in:
+                require_prime(tree, each.prime_in, load_spec(each.prime).p)
         self.edited: dict[str, bytes | None] = {}
         for edit in self.library.edits:
             for each in self.sets if edit.each_set else self.sets[:1]:

@@ -19,6 +19,8 @@ class ParameterSet(_Table, frozen=True):
     # Where the generated files go.
     folder: str
     prefix: str = ""
+    # A file of the library that must spell each 64-bit word of the prime in hexadecimal.
+    prime_in: str = ""
     # Further values for the templates of the edits.
     values: dict[str, Any] = {}
 
