@@ -10,6 +10,8 @@ import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache, partial
+from operator import le
+from statistics import geometric_mean
 
 from common import ROOT, build, fieldsmith, llvm_mca, traced_mca
 from reached import KERNELS, REACHED, REACHED_ON_CURVES, REACHED_ON_NEON, REACHED_WITHOUT_FPU
@@ -23,6 +25,8 @@ PAGES = ("docs/performance.md", "docs/assurance.md", "README.md")
 BLOCK = re.compile(r"(<!-- figures: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
 SIKE = ("p434", "p503", "p610", "p751")
 M4 = f"compare {' '.join(REACHED)} --target cortex-m4f --ops {','.join(KERNELS)}"
+NO_FPU = f"compare {' '.join(REACHED_WITHOUT_FPU)} --target cortex-m4 --ops mul"
+ON_CURVES = ("mul", "sqr", "inv")
 
 
 @cache
@@ -68,17 +72,50 @@ def _m4_row(prime, kernels):
 
 
 def m4():
-    plain = f"compare {' '.join(REACHED_WITHOUT_FPU)} --target cortex-m4 --ops mul"
-    for prime, bounds in REACHED.items():
-        for kernel, bound in zip(KERNELS, bounds, strict=True):
-            row = find(run(M4), prime=prime, kernel=kernel)
-            assert row["modelled_cycles_fitted"] <= bound, f"{prime} {kernel} got slower"
+    without = {prime: cycles(NO_FPU, prime=prime) for prime in REACHED_WITHOUT_FPU}
+    rows = [[*_m4_row(prime, KERNELS), without.get(prime, "")] for prime in REACHED]
+    return table(["Prime", *(f"`{k}`" for k in KERNELS), "`mul`, no FPU"], rows, M4, NO_FPU)
+
+
+def _on_curve(prime, form):
+    return f"compare {prime} --target cortex-m4f --form {form} --ops {','.join(ON_CURVES)}"
+
+
+def bounds():
+    """It has no table. Without its wipe, no kernel may be slower than it has been, or than a peer."""
+    for prime, mosts in REACHED.items():
+        for kernel, most in zip(KERNELS, mosts, strict=True):
+            row = find(run(f"{M4} --no-wipe"), prime=prime, kernel=kernel)
+            assert row["modelled_cycles_fitted"] <= most, f"{prime} {kernel} got slower"
             peer = theirs(prime, "cortex-m4f", kernel, "modelled_cycles_manual")
             assert not peer or row["modelled_cycles_manual"] < peer
-    without = {prime: cycles(plain, prime=prime) for prime in REACHED_WITHOUT_FPU}
-    assert all(without[prime] <= bound for prime, bound in REACHED_WITHOUT_FPU.items())
-    rows = [[*_m4_row(prime, KERNELS), without.get(prime, "")] for prime in REACHED]
-    return table(["Prime", *(f"`{k}`" for k in KERNELS), "`mul`, no FPU"], rows, M4, plain)
+    for prime, most in REACHED_WITHOUT_FPU.items():
+        assert cycles(f"{NO_FPU} --no-wipe", prime=prime) <= most, f"{prime} got slower"
+    for (prime, form), mosts in REACHED_ON_CURVES.items():
+        for kernel, most in zip(ON_CURVES, mosts, strict=True):
+            command = f"{_on_curve(prime, form)} --no-wipe"
+            assert cycles(command, kernel=kernel) <= most, f"{prime} {kernel} got slower"
+    for prime, mosts in REACHED_ON_NEON.items():
+        found = _by_llvm(prime, "armv7-neon", list(mosts), "thumbv7a", "cortex-a57", wipe=False)
+        for ours, most in zip(found, mosts.values(), strict=True):
+            assert all(map(le, ours, most)), f"{prime} got slower on NEON"
+    return ""
+
+
+def wiping():
+    primes, kernels = ("p248_5", "p434", "p751"), ("add", "mul", "inv", "xdbl", "xdbladd")
+    targets, rows = ("cortex-m4f", "aarch64", "x86-64"), []
+    command = f"compare {' '.join(primes)} --target {','.join(targets)} --ops {','.join(kernels)}"
+    commands = command, f"{command} --no-wipe"
+    for target in targets:
+        rows.append([f"`{target}`"])
+        for kernel in kernels:
+            wiped, bare = (
+                geometric_mean(cycles(each, prime=x, target=target, kernel=kernel) for x in primes)
+                for each in commands
+            )
+            rows[-1].append(f"{wiped / bare - 1:.1%}")
+    return table(["More cycles", *(f"`{k}`" for k in kernels)], rows, *commands)
 
 
 def headline():
@@ -150,15 +187,14 @@ def _by_llvm(prime, target, kernels, triple, core, **options):
 
 
 def neon():
-    rows = []
-    for prime, bounds in REACHED_ON_NEON.items():
-        found = _by_llvm(prime, "armv7-neon", list(bounds), "thumbv7a", "cortex-a57")
+    kernels, rows = ("mul", "sqr", "fp2_mul"), []
+    for prime in REACHED_ON_NEON:
+        found = _by_llvm(prime, "armv7-neon", kernels, "thumbv7a", "cortex-a57")
         for index, column in enumerate(("instructions", "llvm-mca_cycles")):
             ours = [pair[index] for pair in found]
-            assert all(n <= most[index] for n, most in zip(ours, bounds.values(), strict=True))
-            peers = (theirs(prime, "armv7-neon", kernel, column) for kernel in bounds)
+            peers = (theirs(prime, "armv7-neon", kernel, column) for kernel in kernels)
             rows.append([f"{prime}, {column.rpartition('_')[2]}", *map(beside, ours, peers)])
-    return table(["", "`mul`", "`sqr`", "`fp2_mul`"], rows)
+    return table(["", *(f"`{k}`" for k in kernels)], rows)
 
 
 def neon_cores():
@@ -184,14 +220,13 @@ def aarch64():
 
 
 def curves():
-    kernels, rows, commands = KERNELS[:2] + KERNELS[-1:], [], []
-    for (prime, form), bounds in REACHED_ON_CURVES.items():
-        commands += [f"compare {prime} --target cortex-m4f --form {form} --ops {','.join(kernels)}"]
-        ours = [cycles(commands[-1], kernel=kernel) for kernel in kernels]
-        assert all(n <= most for n, most in zip(ours, bounds, strict=True)), f"{prime} got slower"
-        peers = (theirs(prime, "cortex-m4f", k, "modelled_cycles_fitted") for k in kernels)
+    rows, commands = [], []
+    for prime, form in REACHED_ON_CURVES:
+        commands.append(_on_curve(prime, form))
+        ours = [cycles(commands[-1], kernel=kernel) for kernel in ON_CURVES]
+        peers = (theirs(prime, "cortex-m4f", k, "modelled_cycles_fitted") for k in ON_CURVES)
         rows.append([f"{prime}, {form}", *map(beside, ours, peers)])
-    return table(["Prime and form", *(f"`{k}`" for k in kernels)], rows, *commands)
+    return table(["Prime and form", *(f"`{k}`" for k in ON_CURVES)], rows, *commands)
 
 
 def curves_aarch64():
@@ -333,6 +368,8 @@ def exchange():
 # The longest come first.
 BLOCKS = (
     m4,
+    bounds,
+    wiping,
     exchange,
     methods,
     curves_aarch64,

@@ -1,4 +1,4 @@
-"""Modelled cycles at the default effort. Lower a bound when a change beats it.
+"""Modelled cycles at the default effort, with no wipe. Lower a bound when a change beats it.
 
 `make test` checks one prime, and `make report` all of them.
 """

@@ -55,7 +55,7 @@ def test_a_failed_check_writes_nothing(tmp_path):
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=False
     )
     assert result.returncode == 1
-    assert "p248_5_add failed" in result.stderr
+    assert "p248_5_add refuted" in result.stderr
     assert contents(tmp_path) == {}
 
 

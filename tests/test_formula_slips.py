@@ -152,4 +152,4 @@ def test_points_count_towards_the_limit_on_steps(tmp_path):
 def test_a_formula_on_a_state_cannot_take_the_name_of_a_constant():
     formulas = [parse_formula(name, "field fp\nin a\nout a\na = a^2") for name in ("one", "two")]
     with pytest.raises(BadInput, match="needs the name one"):
-        compile_resident(formulas, "2^61-1", "aarch64", effort=0)
+        generator.compile_resident(formulas, "2^61-1", "aarch64", effort=0)

@@ -48,8 +48,7 @@ def _scalar_routines(compiler: Compiler, jobs: Sequence[Job], plain: bool) -> di
     """Every formula widens the shared kernels' ranges before any call of one is written."""
     pairs, variants = [pair for job in jobs for pair in job.routines], Variants()
     helpers = [_helpers(compiler, formula, plain, variants) for _, formula in pairs]
-    # Elsewhere, addressing a result's buffer costs as much as wiping a temporary would.
-    saves_stack = compiler.options.wipe and compiler.target.machine.microcontroller
+    saves_stack = compiler.options.wipe and compiler.target.wipes_slowly
     routines = {}
     for (kernel, formula), own in zip(pairs, helpers, strict=True):
         routines[kernel.name] = routine = Routine(compiler.representation.field, kernel.contract)

@@ -91,6 +91,11 @@ class Target(ABC):
         """The timing tables leave out fetch and decode, which long code does pay for."""
         return 4
 
+    @property
+    def wipes_slowly(self) -> bool:
+        """Whether to wipe a temporary costs more than to address a result's buffer in its place."""
+        return False
+
     def calls_priced(self, program: Program) -> int:
         """So many calls are priced back to back, where the units that one leaves idle matter."""
         return 1

@@ -39,6 +39,10 @@ class Thumb(Target):
     def word_unit(self) -> WordUnit:
         return replace(super().word_unit, parking=max(0, self._spare_counts[0] - 2))
 
+    @property
+    def wipes_slowly(self) -> bool:
+        return self.machine.microcontroller
+
     def instructions_per_fetch_cycle(self, program: Program) -> int | None:
         return None
 
