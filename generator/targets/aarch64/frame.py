@@ -96,6 +96,9 @@ class A64Frame(Writer):
     def _store_zeros(self, base: str, offset: int) -> None:
         self.transfer("stp", ("xzr", "xzr"), "xzr", "xzr", Memory(base, offset))
 
+    def zero_frame(self, size: int) -> None:
+        self.zero_stack(size, 16, self._store_zeros, "x17", "x16")
+
     def _move_stack_pointer(self, size: int, direction: int) -> None:
         """Only a routine does this, and Windows unwinds a routine by its frame pointer."""
         for part in immediates(size):
@@ -105,7 +108,7 @@ class A64Frame(Writer):
     def wipe(self, registers: list[str], spared: str) -> None:
         below = self.program.callees_leave.stack_bytes
         self._move_stack_pointer(below, -1)
-        self.zero_stack(below + self.frame.local_bytes, 16, self._store_zeros, "x17", "x16")
+        self.zero_frame(below + self.frame.local_bytes)
         self._move_stack_pointer(below, 1)
         for name in registers:
             if name[0] == "x":

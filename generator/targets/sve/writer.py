@@ -33,17 +33,31 @@ FORMS = {
 
 
 class SveWriter(A64Writer):
+    @property
+    def _vector_bytes(self) -> int:
+        return next(each.size for each in self.program.types if each.kind is Kind.VECTOR)
+
     def check_cpu(self) -> None:
         """Code on words is right at any vector length, and a routine's callees check for it."""
         if not self.program.uses_lanes:
             return
-        vector = next(each for each in self.program.types if each.kind is Kind.VECTOR)
         self.compute("cntb", _FAR)
         self.note("seh .seh_nop")
-        self.compute("sub", _FAR, _FAR, vector.size)
+        self.compute("sub", _FAR, _FAR, self._vector_bytes)
         self.note("seh .seh_nop")
         self.emit("cbnz", Usage("cbnz", (), (_FAR,)), _FAR, f"{_WRONG_LENGTH}f")
         self.note("seh .seh_nop")
+
+    def _store_zero_vector(self, base: str, offset: int) -> None:
+        place = Memory(base, offset // self._vector_bytes, unit=", mul vl")
+        self.emit("str", Usage("vst", (), ("z0",), (base,), 1), "z0", place)
+
+    def zero_frame(self, size: int) -> None:
+        if not (size and self.program.uses_lanes) or size % self._vector_bytes:
+            super().zero_frame(size)
+            return
+        self.lane_clear("z0")
+        self.zero_stack(size, self._vector_bytes, self._store_zero_vector, "x17", "x16")
 
     def leave(self) -> None:
         super().leave()
