@@ -9,7 +9,7 @@ from support import build, edit_manifest, edit_source, fieldsmith, hand_written
 import emulate
 from emulate.proof import attempt_proof, with_callees
 from emulate.run.assemble import build_image
-from generator import compile_formula
+from generator import compile_formula, compile_resident
 
 P31 = 2**31 - 1
 ADD = """
@@ -244,6 +244,12 @@ def test_each_unit_keeps_the_exported_promise(tmp_path, dispatching, change, obj
     path = dispatching.write(tmp_path)
     edit_manifest(path, lambda document: change(document["helpers"]["xdbl_scalar"]))
     assert objection in objections(path)
+
+
+def test_each_unit_may_keep_a_state_in_its_own_form(tmp_path):
+    output = compile_resident(["xdbl"], "2^127-1", "x86-64", simd=True, effort=0)
+    assert '"limbs"' in output.manifest
+    assert not objections(output.write(tmp_path)).strip()
 
 
 def test_the_first_call_needs_a_variable_that_it_can_write(tmp_path, dispatching):

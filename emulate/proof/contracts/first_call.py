@@ -100,19 +100,23 @@ def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int
             raise Refuted(f"it chooses {by_value[value].needs} code")
 
 
-def _promise(kernel: Kernel) -> object:
+def _promise(kernel: Kernel, states: set[str]) -> object:
     contract, operation = kernel.contract, kernel.contract.operation
     if not isinstance(operation, FormulaOperation):
         return contract
     # Each kernel reads its formula anew, so only the texts can be compared.
-    meaning = operation.source.text, operation.source.points, operation.feeds, operation.arguments
-    return meaning, vars(contract) | {"operation": None}
+    meaning = operation.source.text, operation.source.points, operation.source.repeats
+    seen = [argument for argument in operation.arguments if argument.name not in states]
+    terms = vars(contract) | {"operation": meaning, "parameters": contract.parameter_names}
+    return terms, seen
 
 
 def _require_one_promise(kernel: Kernel, alike: list[Kernel]) -> None:
     """A caller cannot tell which of them will run."""
+    # A state has limbs in one unit, and only the same unit's code ever reads it.
+    states = {x.name for each in alike for x in each.contract.operation.arguments if x.limbs}
     for each in alike:
-        if _promise(each) != _promise(kernel) or each.leaves:
+        if _promise(each, states) != _promise(kernel, states) or each.leaves:
             raise Stuck(f"{each.name} has its symbol, but promises something else")
         # The entry point for Windows saves only the registers of the exported kernel's units.
         if each.needs not in ("", kernel.needs):
