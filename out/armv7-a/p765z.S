@@ -868,8 +868,29 @@ _\name:
     strd    r0, lr, [r12, #84]
     adc     r3, r3, r2
     str     r3, [r12, #92]
+    /* wipe */
     add     sp, sp, #132
-    .cfi_def_cfa_offset 36
+    .cfi_adjust_cfa_offset -132
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r2}
+    .cfi_adjust_cfa_offset 12
+    add     sp, sp, #132
+    .cfi_adjust_cfa_offset -132
     pop     {r4-r11, pc}
     end_function p765z_redc
 
@@ -912,10 +933,10 @@ _\name:
 
 /* ==== SECOND NAMES AND CLEAN-UP ==== (no instructions or data follow) */
 
-/* The header calls each kernel by a second name, which spells the layout. So a header for another
+/* The header uses each symbol by a second name, which spells the layout. So a header for another
  * layout does not link with this file. Only a build with the C preprocessor needs these names. */
     .ifc __ASSEMBLER__,1
-    .macro name_with_layout name, layout
+    .macro name_with_layout name, layout, kind
     .ifc __APPLE__,1
     .globl _\name\layout
     .set _\name\layout, _\name
@@ -925,16 +946,27 @@ _\name:
     .else
     .globl \name\layout
     .endif
+    .ifc \kind,code
     .thumb_set \name\layout, \name
+    .else
+    .set \name\layout, \name
+    .endif
     .endif
     .endm
-    name_with_layout p765z_redc, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24
+    name_with_layout p765z_redc, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, code
+    name_with_layout p765z_p, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, data
+    name_with_layout p765z_p_times_2, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, data
+    name_with_layout p765z_p_plus_1, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, data
+    name_with_layout p765z_one, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, data
+    name_with_layout p765z_r_squared, _for_24_words_of_32_bits_R768_below_2p_p765_02555c24, data
     .purgem name_with_layout
 
     /* A field and its formulas each have this empty section. The linker keeps one for each layout,
      * so with two layouts it finds the symbol twice, and names both sections. */
     .ifc __ELF__,1
     .ifnc FIELDSMITH_NO_LAYOUT_CHECK,1
+    /* A shared library must not send its own calls to another that has these plain names. */
+    .protected p765z_redc
     .ifndef .Lp765z_in_24_words_of_32_bits_R768_below_2p_p765_02555c24
     .pushsection .rodata.p765z_in_24_words_of_32_bits_R768_below_2p_p765_02555c24, "aG", %progbits, p765z_in_24_words_of_32_bits_R768_below_2p_p765_02555c24, comdat
     .globl p765z_must_have_one_layout

@@ -11,6 +11,11 @@
  * value divided by R = 2^768. No branch or address depends on an operand.
  */
 
+#if defined(FIELDSMITH_p765z_H) && !defined(FIELDSMITH_p765z_IS_FOR_24_words_of_32_bits_R768_below_2p_p765_02555c24) && \
+    !defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#error "another p765z.h, for another prime, layout or formula, has been included already"
+#endif
+
 #ifndef FIELDSMITH_p765z_H
 #define FIELDSMITH_p765z_H
 
@@ -23,22 +28,22 @@
 
 typedef uint32_t p765z_word;
 
-/* A call goes to a symbol that spells the layout, so it links only with kernels that have this
- * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to call the plain symbols, with no check. */
+/* Each symbol is used by a name that spells the layout, so it links only with a file that has this
+ * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to use the plain symbols, with no check. */
 #define FIELDSMITH_p765z_LAYOUT "24_words_of_32_bits_R768_below_2p_p765_02555c24"
+#define FIELDSMITH_p765z_IS_FOR_24_words_of_32_bits_R768_below_2p_p765_02555c24
 #define FIELDSMITH_QUOTE(name) #name
 #define FIELDSMITH_TEXT(name) FIELDSMITH_QUOTE(name)
 #define FIELDSMITH_SYMBOL(name) FIELDSMITH_TEXT(__USER_LABEL_PREFIX__) FIELDSMITH_TEXT(name)
-#if defined(FIELDSMITH_NO_LAYOUT_CHECK) || !(defined(__GNUC__) || defined(__clang__))
-#define FIELDSMITH_p765z_CHECKED(name)
-#elif defined(__arm__)
-#define FIELDSMITH_p765z_CHECKED(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_" FIELDSMITH_p765z_LAYOUT)
+#if defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#elif (defined(__GNUC__) || defined(__clang__)) && defined(__arm__)
+#define FIELDSMITH_p765z_SECOND_NAME(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_24_words_of_32_bits_R768_below_2p_p765_02555c24")
 /* A compiler that refuses this type has seen a field and a formula with different layouts. */
 #ifndef FIELDSMITH_p765z_IN_24_words_of_32_bits_R768_below_2p_p765_02555c24
 #define FIELDSMITH_p765z_IN_24_words_of_32_bits_R768_below_2p_p765_02555c24
 typedef struct p765z_in_24_words_of_32_bits_R768_below_2p_p765_02555c24 p765z_must_have_one_layout;
 #endif
-#else
+#elif defined(__GNUC__) || defined(__clang__)
 #define FIELDSMITH_p765z_CHECKED(name) __attribute__((__error__( \
     "p765z.h is for armv7-a, with the layout " FIELDSMITH_p765z_LAYOUT \
     ", but this compiler is for " FIELDSMITH_ARCHITECTURE)))
@@ -52,17 +57,23 @@ typedef struct p765z_in_24_words_of_32_bits_R768_below_2p_p765_02555c24 p765z_mu
 #define FIELDSMITH_ARCHITECTURE "another architecture"
 #endif
 #endif
+#ifndef FIELDSMITH_p765z_SECOND_NAME
+#define FIELDSMITH_p765z_SECOND_NAME(name)
+#endif
+#ifndef FIELDSMITH_p765z_CHECKED
+#define FIELDSMITH_p765z_CHECKED(name) FIELDSMITH_p765z_SECOND_NAME(name)
+#endif
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* p, 2p and p + 1 as plain numbers; 1 as an element (R mod p); and R^2 mod p. */
-extern const uint32_t p765z_p[24];
-extern const uint32_t p765z_p_times_2[24];
-extern const uint32_t p765z_p_plus_1[24];
-extern const uint32_t p765z_one[24];
-extern const uint32_t p765z_r_squared[24];
+extern const uint32_t p765z_p[24] FIELDSMITH_p765z_SECOND_NAME(p765z_p);
+extern const uint32_t p765z_p_times_2[24] FIELDSMITH_p765z_SECOND_NAME(p765z_p_times_2);
+extern const uint32_t p765z_p_plus_1[24] FIELDSMITH_p765z_SECOND_NAME(p765z_p_plus_1);
+extern const uint32_t p765z_one[24] FIELDSMITH_p765z_SECOND_NAME(p765z_one);
+extern const uint32_t p765z_r_squared[24] FIELDSMITH_p765z_SECOND_NAME(p765z_r_squared);
 
 /* r = a / R mod p
  * r: 24 words, below 2p

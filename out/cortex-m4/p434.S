@@ -190,598 +190,616 @@ _\name:
     .cfi_offset r10, -12
     .cfi_offset r11, -8
     .cfi_offset lr, -4
-    ldr     lr, [r1]
-    ldr     r10, [r1, #4]
-    ldr     r9, [r1, #8]
-    ldr     r8, [r1, #12]
-    ldr     r7, [r1, #16]
-    ldr     r3, [r2]
+    ldr     r11, [r1]
+    ldr     r9, [r1, #4]
+    ldr     r8, [r1, #8]
+    ldr     r7, [r1, #12]
+    ldr     r6, [r1, #16]
+    ldr.w   r3, [r2]
     str     r0, [sp, #-96]!
     ehabi .pad #96
     .cfi_def_cfa_offset 132
     /* a[0..4] * b[0..13] */
-    umull   r12, r4, r9, r3
+    umull   lr, r4, r8, r3
     str.w   r1, [sp, #4]
-    umull   r1, r6, lr, r3
+    umull   r1, r12, r11, r3
     str.w   r1, [sp, #8]
-    umull   r1, r11, r10, r3
+    umull   r1, r10, r9, r3
     mov     r5, #0
-    umaal   r4, r5, r8, r3
+    umaal   r4, r5, r7, r3
     mov     r0, #0
-    umaal   r5, r0, r7, r3
+    umaal   r5, r0, r6, r3
     ldr.w   r3, [r2, #4]
-    umaal   r1, r6, lr, r3
+    umaal   r1, r12, r11, r3
     str.w   r1, [sp, #12]
-    umaal   r12, r6, r10, r3
-    umaal   r4, r6, r9, r3
-    umaal   r5, r6, r8, r3
-    umaal   r0, r6, r7, r3
+    umaal   lr, r12, r9, r3
+    umaal   r4, r12, r8, r3
+    umaal   r5, r12, r7, r3
+    umaal   r0, r12, r6, r3
     ldr     r1, [r2, #8]
     ldr     r3, [r2, #12]
-    umaal   r12, r11, lr, r1
-    str     r12, [sp, #16]
-    umaal   r4, r11, r10, r1
-    umaal   r5, r11, r9, r1
-    umaal   r0, r11, r8, r1
-    umaal   r6, r11, r7, r1
+    umaal   lr, r10, r11, r1
+    str     lr, [sp, #16]
+    umaal   r4, r10, r9, r1
+    umaal   r5, r10, r8, r1
+    umaal   r0, r10, r7, r1
+    umaal   r12, r10, r6, r1
     mov     r1, #0
-    umaal   r4, r1, lr, r3
-    ldr     r12, [r2, #16]
+    umaal   r4, r1, r11, r3
+    ldr     lr, [r2, #16]
     str.w   r4, [sp, #20]
-    umaal   r5, r1, r10, r3
-    umaal   r0, r1, r9, r3
-    umaal   r6, r1, r8, r3
-    umaal   r11, r1, r7, r3
+    umaal   r5, r1, r9, r3
+    umaal   r0, r1, r8, r3
+    umaal   r12, r1, r7, r3
+    umaal   r10, r1, r6, r3
     mov     r4, #0
-    umaal   r5, r4, lr, r12
+    umaal   r5, r4, r11, lr
     ldr     r3, [r2, #20]
     str     r5, [sp, #24]
-    umaal   r0, r4, r10, r12
-    umaal   r6, r4, r9, r12
-    umaal   r11, r4, r8, r12
-    umaal   r1, r4, r7, r12
+    umaal   r0, r4, r9, lr
+    umaal   r12, r4, r8, lr
+    umaal   r10, r4, r7, lr
+    umaal   r1, r4, r6, lr
     mov     r5, #0
-    umaal   r0, r5, lr, r3
-    umaal   r6, r5, r10, r3
-    umaal   r11, r5, r9, r3
-    umaal   r1, r5, r8, r3
-    umaal   r4, r5, r7, r3
-    mov     r12, #0
+    umaal   r0, r5, r11, r3
+    umaal   r12, r5, r9, r3
+    umaal   r10, r5, r8, r3
+    umaal   r1, r5, r7, r3
+    umaal   r4, r5, r6, r3
+    mov     lr, #0
     ldr.w   r3, [r2, #24]
-    umaal   r6, r12, lr, r3
-    str.w   r6, [sp, #28]
-    umaal   r11, r12, r10, r3
+    umaal   r12, lr, r11, r3
+    str     r12, [sp, #28]
+    umaal   r10, lr, r9, r3
+    umaal   r1, lr, r8, r3
+    umaal   r4, lr, r7, r3
+    umaal   r5, lr, r6, r3
+    mov     r12, #0
+    ldr.w   r3, [r2, #28]
+    umaal   r10, r12, r11, r3
+    str     r10, [sp, #32]
     umaal   r1, r12, r9, r3
     umaal   r4, r12, r8, r3
     umaal   r5, r12, r7, r3
-    mov     r6, #0
-    ldr.w   r3, [r2, #28]
-    umaal   r11, r6, lr, r3
-    str     r11, [sp, #32]
-    umaal   r1, r6, r10, r3
-    umaal   r4, r6, r9, r3
-    umaal   r5, r6, r8, r3
-    umaal   r12, r6, r7, r3
-    mov     r11, #0
+    umaal   lr, r12, r6, r3
+    mov     r10, #0
     ldr.w   r3, [r2, #32]
-    umaal   r1, r11, lr, r3
+    umaal   r1, r10, r11, r3
     str.w   r1, [sp, #36]
-    umaal   r4, r11, r10, r3
-    umaal   r5, r11, r9, r3
-    umaal   r12, r11, r8, r3
-    umaal   r6, r11, r7, r3
+    umaal   r4, r10, r9, r3
+    umaal   r5, r10, r8, r3
+    umaal   lr, r10, r7, r3
+    umaal   r12, r10, r6, r3
     mov     r1, #0
     ldr.w   r3, [r2, #36]
-    umaal   r4, r1, lr, r3
+    umaal   r4, r1, r11, r3
     str.w   r4, [sp, #40]
-    umaal   r5, r1, r10, r3
-    umaal   r12, r1, r9, r3
-    umaal   r6, r1, r8, r3
-    umaal   r11, r1, r7, r3
+    umaal   r5, r1, r9, r3
+    umaal   lr, r1, r8, r3
+    umaal   r12, r1, r7, r3
+    umaal   r10, r1, r6, r3
     mov     r4, #0
     ldr.w   r3, [r2, #40]
-    umaal   r5, r4, lr, r3
+    umaal   r5, r4, r11, r3
     str.w   r5, [sp, #44]
-    umaal   r12, r4, r10, r3
-    umaal   r6, r4, r9, r3
-    umaal   r11, r4, r8, r3
-    umaal   r1, r4, r7, r3
+    umaal   lr, r4, r9, r3
+    umaal   r12, r4, r8, r3
+    umaal   r10, r4, r7, r3
+    umaal   r1, r4, r6, r3
     mov     r5, #0
     ldr.w   r3, [r2, #44]
-    umaal   r12, r5, lr, r3
-    str     r12, [sp, #48]
-    umaal   r6, r5, r10, r3
-    umaal   r11, r5, r9, r3
-    umaal   r1, r5, r8, r3
-    umaal   r4, r5, r7, r3
-    mov     r12, #0
+    umaal   lr, r5, r11, r3
+    str     lr, [sp, #48]
+    umaal   r12, r5, r9, r3
+    umaal   r10, r5, r8, r3
+    umaal   r1, r5, r7, r3
+    umaal   r4, r5, r6, r3
+    mov     lr, #0
     ldr.w   r3, [r2, #48]
-    umaal   r6, r12, lr, r3
-    str.w   r6, [sp, #52]
-    umaal   r11, r12, r10, r3
+    umaal   r12, lr, r11, r3
+    str     r12, [sp, #52]
+    umaal   r10, lr, r9, r3
+    umaal   r1, lr, r8, r3
+    umaal   r4, lr, r7, r3
+    umaal   r5, lr, r6, r3
+    mov     r12, #0
+    ldr.w   r3, [r2, #52]
+    umaal   r10, r12, r11, r3
     umaal   r1, r12, r9, r3
     umaal   r4, r12, r8, r3
     umaal   r5, r12, r7, r3
-    mov     r6, #0
-    ldr.w   r3, [r2, #52]
-    umaal   r11, r6, lr, r3
-    umaal   r1, r6, r10, r3
-    umaal   r4, r6, r9, r3
-    umaal   r5, r6, r8, r3
-    umaal   r12, r6, r7, r3
+    umaal   lr, r12, r6, r3
     ldr     r3, [sp, #4]
     str     r1, [sp, #56]
     strd    r4, r5, [sp, #60]
-    strd    r6, r12, [sp, #68]
-    ldr     r9, [r3, #20]
+    strd    r12, lr, [sp, #68]
+    ldr     r8, [r3, #20]
     ldr     r7, [r3, #24]
     ldr     r6, [r3, #28]
     ldr     r5, [r3, #32]
     ldr     r3, [r3, #36]
     ldr.w   r1, [r2]
-    ldr     r12, [sp, #28]
-    ldr.w   r4, [sp, #32]
-    ldr     r10, [sp, #36]
-    ldr     lr, [sp, #40]
-    mov     r8, #0
+    ldr     lr, [sp, #28]
+    ldr     r12, [sp, #32]
+    ldr     r11, [sp, #36]
+    ldr.w   r4, [sp, #40]
+    mov     r9, #0
     /* a[5..9] * b[0..13] */
-    umaal   r0, r8, r9, r1
+    umaal   r0, r9, r8, r1
     str.w   r0, [sp, #28]
-    umaal   r12, r8, r7, r1
-    umaal   r4, r8, r6, r1
-    umaal   r10, r8, r5, r1
-    umaal   lr, r8, r3, r1
+    umaal   lr, r9, r7, r1
+    umaal   r12, r9, r6, r1
+    umaal   r11, r9, r5, r1
+    umaal   r4, r9, r3, r1
     mov     r1, #0
     ldr.w   r0, [r2, #4]
-    umaal   r12, r1, r9, r0
-    str     r12, [sp, #32]
-    umaal   r4, r1, r7, r0
-    umaal   r10, r1, r6, r0
-    umaal   lr, r1, r5, r0
-    umaal   r8, r1, r3, r0
-    mov     r12, #0
+    umaal   lr, r1, r8, r0
+    str     lr, [sp, #32]
+    umaal   r12, r1, r7, r0
+    umaal   r11, r1, r6, r0
+    umaal   r4, r1, r5, r0
+    umaal   r9, r1, r3, r0
+    mov     lr, #0
     ldr.w   r0, [r2, #8]
-    umaal   r4, r12, r9, r0
-    str.w   r4, [sp, #36]
-    umaal   r10, r12, r7, r0
-    umaal   lr, r12, r6, r0
-    umaal   r8, r12, r5, r0
-    umaal   r1, r12, r3, r0
-    mov     r0, #0
-    ldr.w   r4, [r2, #12]
-    umaal   r10, r0, r9, r4
-    str     r10, [sp, #40]
-    umaal   lr, r0, r7, r4
-    umaal   r8, r0, r6, r4
-    umaal   r1, r0, r5, r4
-    umaal   r12, r0, r3, r4
-    mov     r10, #0
-    ldr.w   r4, [r2, #16]
-    umaal   lr, r10, r9, r4
-    str     lr, [sp, #76]
-    umaal   r8, r10, r7, r4
-    umaal   r1, r10, r6, r4
-    umaal   r12, r10, r5, r4
-    umaal   r0, r10, r3, r4
-    ldr     lr, [sp, #44]
-    ldr.w   r4, [r2, #20]
-    umaal   lr, r8, r9, r4
-    str     lr, [sp, #44]
-    umaal   r1, r8, r7, r4
-    umaal   r12, r8, r6, r4
-    umaal   r0, r8, r5, r4
-    umaal   r10, r8, r3, r4
-    ldr     lr, [sp, #48]
-    ldr.w   r4, [r2, #24]
-    umaal   lr, r1, r9, r4
-    str     lr, [sp, #48]
-    umaal   r12, r1, r7, r4
-    umaal   r0, r1, r6, r4
-    umaal   r10, r1, r5, r4
-    umaal   r8, r1, r3, r4
-    ldr     lr, [sp, #52]
-    ldr.w   r4, [r2, #28]
-    umaal   lr, r12, r9, r4
-    umaal   r0, r12, r7, r4
-    umaal   r10, r12, r6, r4
-    umaal   r8, r12, r5, r4
-    umaal   r1, r12, r3, r4
+    umaal   r12, lr, r8, r0
+    str     r12, [sp, #36]
+    umaal   r11, lr, r7, r0
+    umaal   r4, lr, r6, r0
+    umaal   r9, lr, r5, r0
+    umaal   r1, lr, r3, r0
+    mov     r12, #0
+    ldr.w   r0, [r2, #12]
+    umaal   r11, r12, r8, r0
+    str     r11, [sp, #40]
+    umaal   r4, r12, r7, r0
+    umaal   r9, r12, r6, r0
+    umaal   r1, r12, r5, r0
+    umaal   lr, r12, r3, r0
+    mov     r11, #0
+    ldr.w   r0, [r2, #16]
+    umaal   r4, r11, r8, r0
+    str.w   r4, [sp, #76]
+    umaal   r9, r11, r7, r0
+    umaal   r1, r11, r6, r0
+    umaal   lr, r11, r5, r0
+    umaal   r12, r11, r3, r0
+    ldr     r4, [sp, #44]
+    ldr     r0, [r2, #20]
+    umaal   r4, r9, r8, r0
+    str.w   r4, [sp, #44]
+    umaal   r1, r9, r7, r0
+    umaal   lr, r9, r6, r0
+    umaal   r12, r9, r5, r0
+    umaal   r11, r9, r3, r0
+    ldr     r4, [sp, #48]
+    ldr     r0, [r2, #24]
+    umaal   r4, r1, r8, r0
+    str.w   r4, [sp, #48]
+    umaal   lr, r1, r7, r0
+    umaal   r12, r1, r6, r0
+    umaal   r11, r1, r5, r0
+    umaal   r9, r1, r3, r0
+    ldr     r0, [sp, #52]
+    ldr     r4, [r2, #28]
+    umaal   r0, lr, r8, r4
+    umaal   r12, lr, r7, r4
+    umaal   r11, lr, r6, r4
+    umaal   r9, lr, r5, r4
+    umaal   r1, lr, r3, r4
     ldr.w   r4, [r2, #32]
-    umaal   r11, r0, r9, r4
-    str     r11, [sp, #52]
-    umaal   r10, r0, r7, r4
-    umaal   r8, r0, r6, r4
-    umaal   r1, r0, r5, r4
-    umaal   r12, r0, r3, r4
-    ldr     r11, [sp, #56]
+    umaal   r10, r12, r8, r4
+    str     r10, [sp, #52]
+    umaal   r11, r12, r7, r4
+    umaal   r9, r12, r6, r4
+    umaal   r1, r12, r5, r4
+    umaal   lr, r12, r3, r4
+    ldr     r10, [sp, #56]
     ldr.w   r4, [r2, #36]
-    umaal   r11, r10, r9, r4
-    str     r11, [sp, #56]
-    umaal   r8, r10, r7, r4
-    umaal   r1, r10, r6, r4
-    umaal   r12, r10, r5, r4
-    umaal   r0, r10, r3, r4
-    ldr     r11, [sp, #60]
+    umaal   r10, r11, r8, r4
+    str     r10, [sp, #56]
+    umaal   r9, r11, r7, r4
+    umaal   r1, r11, r6, r4
+    umaal   lr, r11, r5, r4
+    umaal   r12, r11, r3, r4
+    ldr     r10, [sp, #60]
     ldr.w   r4, [r2, #40]
-    umaal   r11, r8, r9, r4
-    str     r11, [sp, #60]
-    umaal   r1, r8, r7, r4
-    umaal   r12, r8, r6, r4
-    umaal   r0, r8, r5, r4
-    umaal   r10, r8, r3, r4
-    ldr     r11, [sp, #64]
+    umaal   r10, r9, r8, r4
+    str     r10, [sp, #60]
+    umaal   r1, r9, r7, r4
+    umaal   lr, r9, r6, r4
+    umaal   r12, r9, r5, r4
+    umaal   r11, r9, r3, r4
+    ldr     r10, [sp, #64]
     ldr.w   r4, [r2, #44]
-    umaal   r11, r1, r9, r4
-    str     r11, [sp, #64]
-    umaal   r12, r1, r7, r4
-    umaal   r0, r1, r6, r4
-    umaal   r10, r1, r5, r4
-    umaal   r8, r1, r3, r4
-    ldr     r11, [sp, #72]
+    umaal   r10, r1, r8, r4
+    str     r10, [sp, #64]
+    umaal   lr, r1, r7, r4
+    umaal   r12, r1, r6, r4
+    umaal   r11, r1, r5, r4
+    umaal   r9, r1, r3, r4
+    ldr     r10, [sp, #72]
     ldr.w   r4, [r2, #48]
-    umaal   r11, r12, r9, r4
-    str     r11, [sp, #72]
-    umaal   r0, r12, r7, r4
-    umaal   r10, r12, r6, r4
-    umaal   r8, r12, r5, r4
-    umaal   r1, r12, r3, r4
-    ldr     r11, [sp, #68]
+    umaal   r10, lr, r8, r4
+    str     r10, [sp, #72]
+    umaal   r12, lr, r7, r4
+    umaal   r11, lr, r6, r4
+    umaal   r9, lr, r5, r4
+    umaal   r1, lr, r3, r4
+    ldr     r10, [sp, #68]
     ldr.w   r4, [r2, #52]
-    umaal   r11, r0, r9, r4
-    umaal   r10, r0, r7, r4
-    umaal   r8, r0, r6, r4
-    umaal   r1, r0, r5, r4
-    umaal   r12, r0, r3, r4
+    umaal   r10, r12, r8, r4
+    umaal   r11, r12, r7, r4
+    umaal   r9, r12, r6, r4
+    umaal   r1, r12, r5, r4
+    umaal   lr, r12, r3, r4
     ldr     r3, [sp, #4]
     str     r1, [sp, #80]
-    str.w   r0, [sp, #84]
-    str     r12, [sp, #4]
+    str     r12, [sp, #84]
+    str     lr, [sp, #4]
     ldr     r7, [r3, #40]
     ldr     r5, [r3, #44]
-    ldr     r4, [r3, #48]
-    ldr     r1, [r3, #52]
-    ldr     r0, [sp, #44]
-    ldr     r3, [r2]
-    ldr.w   r6, [sp, #48]
-    ldr     r9, [sp, #52]
-    mov     r12, #0
-    /* a[10..13] * b[0..13] */
-    umaal   r0, r12, r7, r3
-    str.w   r0, [sp, #44]
-    umaal   r6, r12, r5, r3
-    umaal   lr, r12, r4, r3
-    umaal   r9, r12, r1, r3
-    mov     r0, #0
-    ldr.w   r3, [r2, #4]
-    umaal   r6, r0, r7, r3
-    str.w   r6, [sp, #48]
-    umaal   lr, r0, r5, r3
-    umaal   r9, r0, r4, r3
-    umaal   r12, r0, r1, r3
-    mov     r3, #0
-    ldr.w   r6, [r2, #8]
-    umaal   lr, r3, r7, r6
-    str     lr, [sp, #52]
-    umaal   r9, r3, r5, r6
-    umaal   r12, r3, r4, r6
-    umaal   r0, r3, r1, r6
-    mov     lr, #0
-    ldr.w   r6, [r2, #12]
-    umaal   r9, lr, r7, r6
-    str     r9, [sp, #68]
-    umaal   r12, lr, r5, r6
-    umaal   r0, lr, r4, r6
-    umaal   r3, lr, r1, r6
-    ldr     r9, [sp, #56]
-    ldr.w   r6, [r2, #16]
-    umaal   r9, r12, r7, r6
-    str     r9, [sp, #56]
-    umaal   r0, r12, r5, r6
-    umaal   r3, r12, r4, r6
-    umaal   lr, r12, r1, r6
-    ldr     r9, [sp, #60]
-    ldr.w   r6, [r2, #20]
-    umaal   r9, r0, r7, r6
-    str     r9, [sp, #60]
-    umaal   r3, r0, r5, r6
-    umaal   lr, r0, r4, r6
-    umaal   r12, r0, r1, r6
-    ldr     r9, [sp, #64]
-    ldr.w   r6, [r2, #24]
-    umaal   r9, r3, r7, r6
-    str     r9, [sp, #64]
-    umaal   lr, r3, r5, r6
-    umaal   r12, r3, r4, r6
-    umaal   r0, r3, r1, r6
-    ldr     r9, [sp, #72]
-    ldr.w   r6, [r2, #28]
-    umaal   r9, lr, r7, r6
-    str     r9, [sp, #72]
-    umaal   r12, lr, r5, r6
-    umaal   r0, lr, r4, r6
-    umaal   r3, lr, r1, r6
-    ldr.w   r6, [r2, #32]
-    ldr     r9, [r2, #36]
-    umaal   r11, r12, r7, r6
-    str     r11, [sp, #88]
-    umaal   r0, r12, r5, r6
-    umaal   r3, r12, r4, r6
-    umaal   lr, r12, r1, r6
-    umaal   r10, r0, r7, r9
-    ldr.w   r6, [r2, #40]
-    ldr     r11, [sp, #80]
-    str     r10, [sp, #80]
-    umaal   r3, r0, r5, r9
-    umaal   lr, r0, r4, r9
-    umaal   r12, r0, r1, r9
-    umaal   r8, r3, r7, r6
-    ldr     r9, [r2, #44]
-    ldr     r10, [sp, #4]
-    str     r8, [sp, #4]
-    umaal   lr, r3, r5, r6
-    umaal   r12, r3, r4, r6
-    umaal   r0, r3, r1, r6
-    umaal   r11, lr, r7, r9
-    ldr     r8, [r2, #48]
-    ldr.w   r6, [sp, #84]
-    str     r11, [sp, #84]
-    umaal   r12, lr, r5, r9
-    umaal   r0, lr, r4, r9
-    umaal   r3, lr, r1, r9
-    umaal   r10, r12, r7, r8
-    ldr.w   r2, [r2, #52]
-    ldr     r9, [sp, #32]
-    str     r10, [sp, #32]
-    umaal   r0, r12, r5, r8
-    umaal   r3, r12, r4, r8
-    umaal   lr, r12, r1, r8
-    umaal   r6, r0, r7, r2
-    str.w   r6, [sp, #92]
-    umaal   r3, r0, r5, r2
-    umaal   lr, r0, r4, r2
-    umaal   r12, r0, r1, r2
-    ldr     r10, [sp, #8]
-    ldr     r8, [sp, #36]
-    ldr.w   r7, [sp, #12]
-    ldr     r11, [sp, #40]
-    ldr     r5, [sp, #16]
-    ldr     r6, [sp, #76]
-    ldr     r2, [sp, #20]
+    ldr     lr, [r3, #48]
+    ldr     r12, [r3, #52]
     ldr     r4, [sp, #44]
-    ldr     r1, [sp, #48]
-    str     r3, [sp, #8]
-    str     lr, [sp, #12]
-    strd    r0, r12, [sp, #36]
-    mov     lr, #0
-    mov     r3, #0xe3000000
-    /* reduce by q[0..3] * (p+1)[6..13] */
-    umaal   r9, lr, r10, r3
-    umaal   r8, lr, r7, r3
-    umaal   r11, lr, r5, r3
-    umaal   r6, lr, r2, r3
-    mov     r0, #0
-    movw    r3, #0x767a
-    movt    r3, #0xfdc1
-    umaal   r8, r0, r10, r3
-    umaal   r11, r0, r7, r3
-    umaal   r6, r0, r5, r3
-    umaal   lr, r0, r2, r3
-    mov     r12, #0
-    movw    r3, #0xaea3
-    movt    r3, #0x3158
-    umaal   r11, r12, r10, r3
-    str     r11, [sp, #16]
-    umaal   r6, r12, r7, r3
-    umaal   lr, r12, r5, r3
-    umaal   r0, r12, r2, r3
-    mov     r3, #0
-    movw    r11, #0x5c78
-    movt    r11, #0x7bc6
-    umaal   r6, r3, r10, r11
-    umaal   lr, r3, r7, r11
-    umaal   r0, r3, r5, r11
-    umaal   r12, r3, r2, r11
-    movw    r11, #0x2056
-    movt    r11, #0x81c5
-    umaal   r4, lr, r10, r11
-    umaal   r0, lr, r7, r11
-    umaal   r12, lr, r5, r11
-    umaal   r3, lr, r2, r11
-    movw    r11, #0x5fd6
-    movt    r11, #0x6cfc
-    umaal   r1, r0, r10, r11
-    umaal   r12, r0, r7, r11
-    umaal   r3, r0, r5, r11
-    umaal   lr, r0, r2, r11
-    ldr     r11, [sp, #52]
-    str.w   r6, [sp, #44]
-    movw    r6, #0x7344
-    movt    r6, #0x2717
-    umaal   r11, r12, r10, r6
-    umaal   r3, r12, r7, r6
-    umaal   lr, r12, r5, r6
-    umaal   r0, r12, r2, r6
-    ldr.w   r2, [sp, #68]
-    movw    r6, #0x341f
-    movt    r6, #2
-    umaal   r2, r3, r10, r6
-    umaal   lr, r3, r7, r6
-    umaal   r0, r3, r5, r6
-    ldr     r5, [sp, #20]
-    ldr     r7, [sp, #24]
-    ldr     r10, [sp, #28]
-    umaal   r12, r3, r5, r6
-    str.w   r3, [sp, #20]
-    mov     r5, #0
-    mov     r3, #0xe3000000
-    /* reduce by q[4..8] * (p+1)[6..13] */
-    umaal   r4, r5, r7, r3
-    ldr     r6, [sp, #16]
-    str     r4, [sp, #16]
-    umaal   r1, r5, r10, r3
-    umaal   r11, r5, r9, r3
-    umaal   r2, r5, r8, r3
-    umaal   lr, r5, r6, r3
+    ldr     r3, [r2]
+    ldr.w   r1, [sp, #48]
+    ldr     r8, [sp, #52]
+    mov     r6, #0
+    /* a[10..13] * b[0..13] */
+    umaal   r4, r6, r7, r3
+    str.w   r4, [sp, #44]
+    umaal   r1, r6, r5, r3
+    umaal   r0, r6, lr, r3
+    umaal   r8, r6, r12, r3
     mov     r4, #0
+    ldr.w   r3, [r2, #4]
+    umaal   r1, r4, r7, r3
+    str.w   r1, [sp, #48]
+    umaal   r0, r4, r5, r3
+    umaal   r8, r4, lr, r3
+    umaal   r6, r4, r12, r3
+    mov     r1, #0
+    ldr.w   r3, [r2, #8]
+    umaal   r0, r1, r7, r3
+    str.w   r0, [sp, #52]
+    umaal   r8, r1, r5, r3
+    umaal   r6, r1, lr, r3
+    umaal   r4, r1, r12, r3
+    mov     r0, #0
+    ldr.w   r3, [r2, #12]
+    umaal   r8, r0, r7, r3
+    str     r8, [sp, #68]
+    umaal   r6, r0, r5, r3
+    umaal   r4, r0, lr, r3
+    umaal   r1, r0, r12, r3
+    ldr     r8, [sp, #56]
+    ldr.w   r3, [r2, #16]
+    umaal   r8, r6, r7, r3
+    str     r8, [sp, #56]
+    umaal   r4, r6, r5, r3
+    umaal   r1, r6, lr, r3
+    umaal   r0, r6, r12, r3
+    ldr     r8, [sp, #60]
+    ldr.w   r3, [r2, #20]
+    umaal   r8, r4, r7, r3
+    str     r8, [sp, #60]
+    umaal   r1, r4, r5, r3
+    umaal   r0, r4, lr, r3
+    umaal   r6, r4, r12, r3
+    ldr     r8, [sp, #64]
+    ldr.w   r3, [r2, #24]
+    umaal   r8, r1, r7, r3
+    str     r8, [sp, #64]
+    umaal   r0, r1, r5, r3
+    umaal   r6, r1, lr, r3
+    umaal   r4, r1, r12, r3
+    ldr     r8, [sp, #72]
+    ldr.w   r3, [r2, #28]
+    umaal   r8, r0, r7, r3
+    str     r8, [sp, #72]
+    umaal   r6, r0, r5, r3
+    umaal   r4, r0, lr, r3
+    umaal   r1, r0, r12, r3
+    ldr     r8, [r2, #32]
+    ldr.w   r3, [r2, #36]
+    umaal   r10, r6, r7, r8
+    umaal   r4, r6, r5, r8
+    umaal   r1, r6, lr, r8
+    umaal   r0, r6, r12, r8
+    umaal   r11, r4, r7, r3
+    ldr     r8, [r2, #40]
+    str     r10, [sp, #88]
+    str     r11, [sp, #92]
+    umaal   r1, r4, r5, r3
+    umaal   r0, r4, lr, r3
+    umaal   r6, r4, r12, r3
+    umaal   r9, r1, r7, r8
+    ldr     r10, [sp, #80]
+    ldr.w   r3, [r2, #44]
+    str     r9, [sp, #80]
+    umaal   r0, r1, r5, r8
+    umaal   r6, r1, lr, r8
+    umaal   r4, r1, r12, r8
+    umaal   r10, r0, r7, r3
+    ldr     r9, [sp, #4]
+    ldr     r8, [r2, #48]
+    str     r10, [sp, #4]
+    umaal   r6, r0, r5, r3
+    umaal   r4, r0, lr, r3
+    umaal   r1, r0, r12, r3
+    umaal   r9, r6, r7, r8
+    ldr     r3, [sp, #84]
+    ldr     r2, [r2, #52]
+    str     r9, [sp, #84]
+    umaal   r4, r6, r5, r8
+    umaal   r1, r6, lr, r8
+    umaal   r0, r6, r12, r8
+    umaal   r3, r4, r7, r2
+    umaal   r1, r4, r5, r2
+    umaal   r0, r4, lr, r2
+    umaal   r6, r4, r12, r2
+    ldr.w   r2, [sp, #32]
+    ldr     r11, [sp, #8]
+    ldr     r12, [sp, #36]
+    ldr     r10, [sp, #12]
+    ldr     lr, [sp, #40]
+    ldr     r9, [sp, #16]
+    ldr.w   r5, [sp, #76]
+    ldr     r8, [sp, #20]
+    str.w   r3, [sp, #8]
+    strd    r1, r0, [sp, #12]
+    str     r4, [sp, #20]
+    str     r6, [sp, #32]
+    mov     r1, #0
+    mov     r3, #0xe3000000
+    /* reduce by q[0..4] * (p+1)[6..13] */
+    umaal   r2, r1, r11, r3
+    ldr     r7, [sp, #44]
+    ldr     r4, [sp, #24]
+    str.w   r2, [sp, #24]
+    umaal   r12, r1, r10, r3
+    umaal   lr, r1, r9, r3
+    umaal   r5, r1, r8, r3
+    umaal   r7, r1, r4, r3
+    mov     r2, #0
     movw    r3, #0x767a
     movt    r3, #0xfdc1
-    umaal   r1, r4, r7, r3
-    str.w   r1, [sp, #28]
-    umaal   r11, r4, r10, r3
-    umaal   r2, r4, r9, r3
-    umaal   lr, r4, r8, r3
-    umaal   r5, r4, r6, r3
+    umaal   r12, r2, r11, r3
+    umaal   lr, r2, r10, r3
+    umaal   r5, r2, r9, r3
+    umaal   r7, r2, r8, r3
+    umaal   r1, r2, r4, r3
     mov     r3, #0
-    movw    r1, #0xaea3
-    movt    r1, #0x3158
-    umaal   r11, r3, r7, r1
-    str     r11, [sp, #48]
-    umaal   r2, r3, r10, r1
-    umaal   lr, r3, r9, r1
-    umaal   r5, r3, r8, r1
-    umaal   r4, r3, r6, r1
-    mov     r1, #0
-    movw    r11, #0x5c78
-    movt    r11, #0x7bc6
-    umaal   r2, r1, r7, r11
-    umaal   lr, r1, r10, r11
-    umaal   r5, r1, r9, r11
-    umaal   r4, r1, r8, r11
-    umaal   r3, r1, r6, r11
-    ldr     r11, [sp, #56]
-    str.w   r2, [sp, #52]
+    movw    r0, #0xaea3
+    movt    r0, #0x3158
+    umaal   lr, r3, r11, r0
+    strd    r12, lr, [sp, #36]
+    umaal   r5, r3, r10, r0
+    umaal   r7, r3, r9, r0
+    umaal   r1, r3, r8, r0
+    umaal   r2, r3, r4, r0
+    mov     r12, #0
+    movw    r0, #0x5c78
+    movt    r0, #0x7bc6
+    umaal   r5, r12, r11, r0
+    umaal   r7, r12, r10, r0
+    umaal   r1, r12, r9, r0
+    umaal   r2, r12, r8, r0
+    umaal   r3, r12, r4, r0
+    mov     r6, #0
+    movw    r0, #0x2056
+    movt    r0, #0x81c5
+    umaal   r7, r6, r11, r0
+    ldr     lr, [sp, #48]
+    str     r5, [sp, #44]
+    str     r7, [sp, #48]
+    umaal   r1, r6, r10, r0
+    umaal   r2, r6, r9, r0
+    umaal   r3, r6, r8, r0
+    umaal   r12, r6, r4, r0
+    movw    r0, #0x5fd6
+    movt    r0, #0x6cfc
+    umaal   lr, r1, r11, r0
+    umaal   r2, r1, r10, r0
+    umaal   r3, r1, r9, r0
+    umaal   r12, r1, r8, r0
+    umaal   r6, r1, r4, r0
+    ldr     r5, [sp, #52]
+    ldr     r0, [sp, #68]
+    movw    r7, #0x7344
+    movt    r7, #0x2717
+    umaal   r5, r2, r11, r7
+    umaal   r3, r2, r10, r7
+    umaal   r12, r2, r9, r7
+    umaal   r6, r2, r8, r7
+    umaal   r1, r2, r4, r7
+    movw    r7, #0x341f
+    movt    r7, #2
+    umaal   r0, r3, r11, r7
+    umaal   r12, r3, r10, r7
+    umaal   r6, r3, r9, r7
+    umaal   r1, r3, r8, r7
+    umaal   r2, r3, r4, r7
+    ldr     r10, [sp, #28]
+    ldr     r9, [sp, #24]
+    ldr     r8, [sp, #36]
+    ldr     r7, [sp, #40]
+    str     r3, [sp, #24]
+    str.w   r2, [sp, #28]
+    mov     r4, #0
+    mov     r2, #0xe3000000
+    /* reduce by q[5..9] * (p+1)[6..13] */
+    umaal   lr, r4, r10, r2
+    ldr.w   r3, [sp, #44]
+    str     lr, [sp, #36]
+    umaal   r5, r4, r9, r2
+    umaal   r0, r4, r8, r2
+    umaal   r12, r4, r7, r2
+    umaal   r6, r4, r3, r2
+    mov     lr, #0
+    movw    r2, #0x767a
+    movt    r2, #0xfdc1
+    umaal   r5, lr, r10, r2
+    str.w   r5, [sp, #40]
+    umaal   r0, lr, r9, r2
+    umaal   r12, lr, r8, r2
+    umaal   r6, lr, r7, r2
+    umaal   r4, lr, r3, r2
+    mov     r11, #0
+    movw    r2, #0xaea3
+    movt    r2, #0x3158
+    umaal   r0, r11, r10, r2
+    ldr     r5, [sp, #56]
+    str     r0, [sp, #44]
+    umaal   r12, r11, r9, r2
+    umaal   r6, r11, r8, r2
+    umaal   r4, r11, r7, r2
+    umaal   lr, r11, r3, r2
+    movw    r2, #0x5c78
+    movt    r2, #0x7bc6
+    umaal   r5, r12, r10, r2
+    ldr.w   r0, [sp]
+    str     r5, [r0], #4
+    umaal   r6, r12, r9, r2
+    umaal   r4, r12, r8, r2
+    umaal   lr, r12, r7, r2
+    umaal   r11, r12, r3, r2
+    ldr.w   r5, [sp, #60]
     movw    r2, #0x2056
     movt    r2, #0x81c5
-    umaal   r11, lr, r7, r2
-    ldr.w   r7, [sp]
-    str     r11, [r7], #4
-    umaal   r5, lr, r10, r2
-    umaal   r4, lr, r9, r2
-    umaal   r3, lr, r8, r2
-    umaal   r1, lr, r6, r2
-    ldr     r11, [sp, #24]
-    ldr.w   r2, [sp, #20]
-    movw    r7, #0x5fd6
-    movt    r7, #0x6cfc
-    umaal   r0, r5, r11, r7
-    umaal   r4, r5, r10, r7
-    umaal   r3, r5, r9, r7
-    umaal   r1, r5, r8, r7
-    umaal   lr, r5, r6, r7
-    movw    r7, #0x7344
-    movt    r7, #0x2717
-    umaal   r12, r4, r11, r7
-    umaal   r3, r4, r10, r7
-    umaal   r1, r4, r9, r7
-    umaal   lr, r4, r8, r7
-    umaal   r5, r4, r6, r7
-    movw    r7, #0x341f
-    movt    r7, #2
-    umaal   r2, r3, r11, r7
-    umaal   r1, r3, r10, r7
-    umaal   lr, r3, r9, r7
-    umaal   r5, r3, r8, r7
-    umaal   r4, r3, r6, r7
-    str     r3, [sp, #20]
-    ldr     r7, [sp, #60]
-    ldr     r11, [sp, #44]
+    umaal   r5, r6, r10, r2
+    str     r5, [r0], #4
+    umaal   r4, r6, r9, r2
+    umaal   lr, r6, r8, r2
+    umaal   r11, r6, r7, r2
+    umaal   r12, r6, r3, r2
+    movw    r2, #0x5fd6
+    movt    r2, #0x6cfc
+    umaal   r1, r4, r10, r2
+    umaal   lr, r4, r9, r2
+    umaal   r11, r4, r8, r2
+    umaal   r12, r4, r7, r2
+    umaal   r6, r4, r3, r2
+    ldr     r2, [sp, #28]
+    ldr     r0, [sp, #24]
+    movw    r5, #0x7344
+    movt    r5, #0x2717
+    umaal   r2, lr, r10, r5
+    umaal   r11, lr, r9, r5
+    umaal   r12, lr, r8, r5
+    umaal   r6, lr, r7, r5
+    umaal   r4, lr, r3, r5
+    movw    r5, #0x341f
+    movt    r5, #2
+    umaal   r0, r11, r10, r5
+    umaal   r12, r11, r9, r5
+    umaal   r6, r11, r8, r5
+    umaal   r4, r11, r7, r5
+    umaal   lr, r11, r3, r5
+    ldr     r10, [sp, #64]
+    ldr     r9, [sp, #48]
     ldr.w   r3, [sp]
-    ldr     r10, [sp, #16]
-    ldr     r9, [sp, #28]
-    ldr     r8, [sp, #48]
-    ldr     r6, [sp, #52]
-    str     r4, [sp]
-    mov     r4, #0xe3000000
-    /* reduce by q[9..13] * (p+1)[6..13] */
-    umaal   r7, r0, r11, r4
-    umaal   r12, r0, r10, r4
-    umaal   r2, r0, r9, r4
-    umaal   r1, r0, r8, r4
-    umaal   lr, r0, r6, r4
-    ldr     r4, [sp, #64]
-    str     r7, [r3, #4]
-    movw    r7, #0x767a
-    movt    r7, #0xfdc1
-    umaal   r4, r12, r11, r7
-    umaal   r2, r12, r10, r7
-    umaal   r1, r12, r9, r7
-    umaal   lr, r12, r8, r7
-    umaal   r0, r12, r6, r7
-    ldr     r7, [sp, #72]
-    str     r4, [r3, #8]
-    movw    r4, #0xaea3
-    movt    r4, #0x3158
-    umaal   r7, r2, r11, r4
-    umaal   r1, r2, r10, r4
-    umaal   lr, r2, r9, r4
-    umaal   r0, r2, r8, r4
-    umaal   r12, r2, r6, r4
-    ldr     r4, [sp, #88]
-    str     r7, [r3, #12]
-    movw    r7, #0x5c78
-    movt    r7, #0x7bc6
-    umaal   r4, r1, r11, r7
-    umaal   lr, r1, r10, r7
-    umaal   r0, r1, r9, r7
-    umaal   r12, r1, r8, r7
-    umaal   r2, r1, r6, r7
-    ldr     r7, [sp, #80]
-    str     r4, [r3, #16]
-    movw    r4, #0x2056
-    movt    r4, #0x81c5
-    umaal   r7, lr, r11, r4
-    str.w   r7, [r3, #20]
-    umaal   r0, lr, r10, r4
-    umaal   r12, lr, r9, r4
-    umaal   r2, lr, r8, r4
-    umaal   r1, lr, r6, r4
-    movw    r4, #0x5fd6
-    movt    r4, #0x6cfc
-    umaal   r5, r0, r11, r4
-    umaal   r12, r0, r10, r4
-    umaal   r2, r0, r9, r4
-    umaal   r1, r0, r8, r4
-    umaal   lr, r0, r6, r4
-    ldr     r7, [sp, #4]
-    ldr     r4, [sp]
-    adds    r7, r5, r7
-    ldr     r5, [sp, #84]
-    str.w   r7, [r3, #24]
-    movw    r7, #0x7344
-    movt    r7, #0x2717
-    umaal   r4, r12, r11, r7
-    umaal   r2, r12, r10, r7
-    umaal   r1, r12, r9, r7
-    umaal   lr, r12, r8, r7
-    umaal   r0, r12, r6, r7
-    adcs    r7, r4, r5
-    ldr     r4, [sp, #20]
-    ldr     r5, [sp, #32]
-    str.w   r7, [r3, #28]
-    movw    r7, #0x341f
-    movt    r7, #2
-    umaal   r4, r2, r11, r7
-    umaal   r1, r2, r10, r7
-    umaal   lr, r2, r9, r7
-    umaal   r0, r2, r8, r7
-    umaal   r12, r2, r6, r7
-    adcs    r9, r4, r5
-    ldr     r8, [sp, #92]
-    ldr     r7, [sp, #8]
+    ldr     r8, [sp, #36]
+    ldr     r7, [sp, #40]
+    ldr     r5, [sp, #44]
+    str     r11, [sp]
+    mov     r11, #0xe3000000
+    /* reduce by q[10..13] * (p+1)[6..13] */
+    umaal   r10, r1, r9, r11
+    umaal   r2, r1, r8, r11
+    umaal   r0, r1, r7, r11
+    umaal   r12, r1, r5, r11
+    ldr     r11, [sp, #72]
+    str     r10, [r3, #8]
+    movw    r10, #0x767a
+    movt    r10, #0xfdc1
+    umaal   r11, r2, r9, r10
+    umaal   r0, r2, r8, r10
+    umaal   r12, r2, r7, r10
+    umaal   r1, r2, r5, r10
+    ldr     r10, [sp, #88]
+    str     r11, [r3, #12]
+    movw    r11, #0xaea3
+    movt    r11, #0x3158
+    umaal   r10, r0, r9, r11
+    umaal   r12, r0, r8, r11
+    umaal   r1, r0, r7, r11
+    umaal   r2, r0, r5, r11
+    ldr     r11, [sp, #92]
+    str     r10, [r3, #16]
+    movw    r10, #0x5c78
+    movt    r10, #0x7bc6
+    umaal   r11, r12, r9, r10
+    str     r11, [r3, #20]
+    umaal   r1, r12, r8, r10
+    umaal   r2, r12, r7, r10
+    umaal   r0, r12, r5, r10
+    movw    r10, #0x2056
+    movt    r10, #0x81c5
+    umaal   r6, r1, r9, r10
+    umaal   r2, r1, r8, r10
+    umaal   r0, r1, r7, r10
+    umaal   r12, r1, r5, r10
+    ldr     r11, [sp, #80]
+    ldr     r10, [sp, #4]
+    adds    r6, r6, r11
+    movw    r11, #0x5fd6
+    movt    r11, #0x6cfc
+    umaal   r4, r2, r9, r11
+    umaal   r0, r2, r8, r11
+    umaal   r12, r2, r7, r11
+    umaal   r1, r2, r5, r11
+    adcs    r10, r4, r10
+    ldr     r4, [sp, #84]
+    str     r6, [r3, #24]
+    str     r10, [r3, #28]
+    movw    r6, #0x7344
+    movt    r6, #0x2717
+    umaal   lr, r0, r9, r6
+    umaal   r12, r0, r8, r6
+    umaal   r1, r0, r7, r6
+    umaal   r2, r0, r5, r6
+    adcs    r6, lr, r4
+    ldr     lr, [sp]
+    ldr     r4, [sp, #8]
+    str     r6, [r3, #32]
+    movw    r6, #0x341f
+    movt    r6, #2
+    umaal   lr, r12, r9, r6
+    umaal   r1, r12, r8, r6
+    umaal   r2, r12, r7, r6
+    umaal   r0, r12, r5, r6
+    adcs    r7, lr, r4
     ldr     r6, [sp, #12]
-    ldr     r5, [sp, #40]
-    ldr     r4, [sp, #36]
-    str     r9, [r3, #32]
-    adcs    r1, r1, r8
-    adcs    lr, lr, r7
-    adcs.w  r0, r0, r6
-    adcs    r12, r12, r5
-    adc     r2, r2, r4
-    strd    r1, lr, [r3, #36]
-    strd    r0, r12, [r3, #44]
+    ldr     r5, [sp, #16]
+    ldr.w   r4, [sp, #32]
+    ldr     lr, [sp, #20]
+    str     r7, [r3, #36]
+    adcs    r1, r1, r6
+    adcs    r2, r2, r5
+    adcs    r0, r0, r4
+    adc     r12, r12, lr
+    strd    r1, r2, [r3, #40]
+    strd    r0, r12, [r3, #48]
+    /* wipe */
     add     sp, sp, #96
-    .cfi_def_cfa_offset 36
-    str     r2, [r3, #52]
+    .cfi_adjust_cfa_offset -96
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #96
+    .cfi_adjust_cfa_offset -96
     pop     {r4-r11, pc}
     end_function p434_mul
 
@@ -794,7 +812,7 @@ _\name:
  * On entry: r in r0, a in r1.
  * Works in: lr, r0-r12.
  * Saves: r4-r11, lr.
- * Stack: 104 bytes of spills.
+ * Stack: 72 bytes of spills.
  */
     function p434_sqr, global
     push    {r4-r11, lr}
@@ -810,439 +828,447 @@ _\name:
     .cfi_offset r11, -8
     .cfi_offset lr, -4
     ldr     r4, [r1]
-    ldr     r6, [r1, #4]
-    ldr     lr, [r1, #8]
+    ldr     r7, [r1, #4]
+    ldr     r2, [r1, #8]
     ldr     r3, [r1, #12]
-    ldr     r7, [r1, #16]
-    ldr.w   r2, [r1, #20]
+    ldr.w   r5, [r1, #16]
+    ldr     lr, [r1, #20]
     ldr     r12, [r1, #24]
-    str     r0, [sp, #-104]!
-    ehabi .pad #104
-    .cfi_def_cfa_offset 140
+    str     r0, [sp, #-72]!
+    ehabi .pad #72
+    .cfi_def_cfa_offset 108
     /* 2a[0..4] * a[0..13], and their squares */
     umull   r0, r8, r4, r4
     adds    r10, r4, r4
     mov     r9, #0
-    umaal   r8, r9, r10, r6
-    and     r4, r6, r4, asr #31
-    umaal   r9, r4, r6, r6
-    mov     r5, #0
-    umaal   r9, r5, r10, lr
+    umaal   r8, r9, r10, r7
+    and     r4, r7, r4, asr #31
+    umaal   r9, r4, r7, r7
+    mov     r6, #0
+    umaal   r9, r6, r10, r2
     strd    r0, r8, [sp, #4]
     str     r9, [sp, #12]
-    adcs    r8, r6, r6
-    umaal   r4, r5, r8, lr
-    and     r0, lr, r6, asr #31
-    umaal   r5, r0, lr, lr
+    adcs    r9, r7, r7
+    umaal   r4, r6, r9, r2
+    and     r0, r2, r7, asr #31
+    umaal   r6, r0, r2, r2
     mov     r11, #0
     umaal   r4, r11, r10, r3
-    umaal   r5, r11, r8, r3
-    adcs    r6, lr, lr
-    umaal   r0, r11, r6, r3
-    and     r9, r3, lr, asr #31
-    umaal   r11, r9, r3, r3
-    mov     lr, #0
-    umaal   r5, lr, r10, r7
-    strd    r4, r5, [sp, #16]
-    umaal   r0, lr, r8, r7
-    umaal   r11, lr, r6, r7
-    adcs    r5, r3, r3
-    umaal   r9, lr, r5, r7
-    and     r4, r7, r3, asr #31
-    umaal   lr, r4, r7, r7
-    mov     r3, #0
-    umaal   r0, r3, r10, r2
+    umaal   r6, r11, r9, r3
+    adcs    r8, r2, r2
+    umaal   r0, r11, r8, r3
+    and     r7, r3, r2, asr #31
+    umaal   r11, r7, r3, r3
+    mov     r2, #0
+    umaal   r6, r2, r10, r5
+    strd    r4, r6, [sp, #16]
+    umaal   r0, r2, r9, r5
+    umaal   r11, r2, r8, r5
+    adcs    r6, r3, r3
+    umaal   r7, r2, r6, r5
+    and     r3, r5, r3, asr #31
+    umaal   r2, r3, r5, r5
+    mov     r4, #0
+    umaal   r0, r4, r10, lr
     str.w   r0, [sp, #24]
-    umaal   r11, r3, r8, r2
-    umaal   r9, r3, r6, r2
-    umaal   lr, r3, r5, r2
-    adcs    r0, r7, r7
-    umaal   r4, r3, r0, r2
-    mov     r7, #0
-    umaal   r11, r7, r10, r12
-    ldr.w   r2, [r1, #28]
+    umaal   r11, r4, r9, lr
+    ldr.w   r0, [r1, #28]
     str     r11, [sp, #28]
-    umaal   r9, r7, r8, r12
-    umaal   lr, r7, r6, r12
-    umaal   r4, r7, r5, r12
-    umaal   r3, r7, r0, r12
-    mov     r11, #0
-    umaal   r9, r11, r10, r2
-    ldr     r12, [r1, #32]
-    str     r9, [sp, #32]
-    umaal   lr, r11, r8, r2
-    umaal   r4, r11, r6, r2
-    umaal   r3, r11, r5, r2
-    umaal   r7, r11, r0, r2
-    mov     r9, #0
-    umaal   lr, r9, r10, r12
-    ldr.w   r2, [r1, #36]
-    str     lr, [sp, #36]
-    umaal   r4, r9, r8, r12
-    umaal   r3, r9, r6, r12
-    umaal   r7, r9, r5, r12
-    umaal   r11, r9, r0, r12
+    umaal   r7, r4, r8, lr
+    umaal   r2, r4, r6, lr
+    adcs.w  r5, r5, r5
+    umaal   r3, r4, r5, lr
+    umull   r11, lr, r10, r12
+    umaal   r7, lr, r9, r12
+    umaal   r2, lr, r8, r12
+    umaal   r3, lr, r6, r12
+    umaal   r4, lr, r5, r12
     mov     r12, #0
-    umaal   r4, r12, r10, r2
-    ldr     lr, [r1, #40]
-    str.w   r4, [sp, #40]
-    umaal   r3, r12, r8, r2
-    umaal   r7, r12, r6, r2
-    umaal   r11, r12, r5, r2
-    umaal   r9, r12, r0, r2
-    mov     r2, #0
-    umaal   r3, r2, r10, lr
-    umaal   r7, r2, r8, lr
-    umaal   r11, r2, r6, lr
-    umaal   r9, r2, r5, lr
-    umaal   r12, r2, r0, lr
-    mov     lr, #0
-    ldr.w   r4, [r1, #44]
-    umaal   r7, lr, r10, r4
-    str.w   r7, [sp, #44]
-    umaal   r11, lr, r8, r4
-    umaal   r9, lr, r6, r4
-    umaal   r12, lr, r5, r4
-    umaal   r2, lr, r0, r4
+    umaal   r7, r12, r10, r0
+    str.w   r7, [sp, #32]
+    umaal   r2, r12, r9, r0
+    umaal   r3, r12, r8, r0
+    umaal   r4, r12, r6, r0
+    umaal   lr, r12, r5, r0
     mov     r7, #0
-    ldr.w   r4, [r1, #48]
-    umaal   r11, r7, r10, r4
-    str     r11, [sp, #48]
-    umaal   r9, r7, r8, r4
-    umaal   r12, r7, r6, r4
-    umaal   r2, r7, r5, r4
-    umaal   lr, r7, r0, r4
-    mov     r11, #0
-    ldr.w   r4, [r1, #52]
-    umaal   r9, r11, r10, r4
-    umaal   r12, r11, r8, r4
-    umaal   r2, r11, r6, r4
-    umaal   lr, r11, r5, r4
-    umaal   r7, r11, r0, r4
-    ldr     r0, [r1, #20]
-    ldr     r6, [r1, #16]
-    ldr.w   r4, [sp, #44]
-    ldr     r8, [r1, #24]
-    ldr     r10, [sp, #48]
-    ldr.w   r5, [r1, #28]
-    str     r11, [sp, #44]
-    /* 2a[5..8] * a[5..13], and their squares */
-    and     r6, r0, r6, asr #31
-    umaal   r3, r6, r0, r0
-    adcs    r11, r0, r0
-    umaal   r4, r6, r11, r8
-    strd    r3, r4, [sp, #48]
-    and     r4, r8, r0, asr #31
-    umaal   r6, r4, r8, r8
-    umaal   r10, r6, r11, r5
-    ldr     r3, [r1, #32]
-    ldr     r0, [r1, #36]
-    str     r10, [sp, #56]
-    adcs    r10, r8, r8
-    umaal   r4, r6, r10, r5
-    and     r8, r5, r8, asr #31
-    umaal   r6, r8, r5, r5
-    umaal   r9, r4, r11, r3
-    str     r9, [sp, #60]
-    umaal   r6, r4, r10, r3
-    adcs    r9, r5, r5
-    umaal   r8, r4, r9, r3
-    and     r5, r3, r5, asr #31
-    umaal   r4, r5, r3, r3
-    umaal   r12, r6, r11, r0
-    str     r12, [sp, #64]
-    umaal   r8, r6, r10, r0
-    umaal   r4, r6, r9, r0
-    adcs    r12, r3, r3
-    umaal   r5, r6, r12, r0
-    ldr.w   r3, [r1, #40]
-    umaal   r2, r8, r11, r3
-    str.w   r2, [sp, #68]
-    umaal   r4, r8, r10, r3
-    umaal   r5, r8, r9, r3
-    umaal   r6, r8, r12, r3
-    ldr.w   r2, [r1, #44]
-    umaal   lr, r4, r11, r2
-    str     lr, [sp, #72]
-    umaal   r5, r4, r10, r2
-    umaal   r6, r4, r9, r2
-    umaal   r8, r4, r12, r2
-    ldr     lr, [r1, #48]
-    umaal   r7, r5, r11, lr
-    str.w   r7, [sp, #76]
-    umaal   r6, r5, r10, lr
-    umaal   r8, r5, r9, lr
-    umaal   r4, r5, r12, lr
-    ldr.w   r7, [sp, #44]
-    ldr     lr, [r1, #52]
-    umaal   r7, r6, r11, lr
-    umaal   r8, r6, r10, lr
-    umaal   r4, r6, r9, lr
-    umaal   r5, r6, r12, lr
-    ldr     r12, [r1, #32]
-    ldr.w   r1, [r1, #48]
-    ldr     r9, [sp, #28]
-    ldr     r10, [sp, #4]
-    /* 2a[9..12] * a[9..13], and their squares */
-    and     r12, r0, r12, asr #31
-    umaal   r7, r12, r0, r0
-    adcs    r11, r0, r0
-    umaal   r8, r12, r11, r3
-    strd    r7, r8, [sp, #80]
-    and     r0, r3, r0, asr #31
-    umaal   r12, r0, r3, r3
-    umaal   r4, r12, r11, r2
-    adcs    r8, r3, r3
-    umaal   r0, r12, r8, r2
-    and     r7, r2, r3, asr #31
-    umaal   r12, r7, r2, r2
-    umaal   r5, r0, r11, r1
-    umaal   r12, r0, r8, r1
-    adcs    r3, r2, r2
-    umaal   r7, r0, r3, r1
-    and     r2, r1, r2, asr #31
-    umaal   r0, r2, r1, r1
-    umaal   r6, r12, r11, lr
-    umaal   r7, r12, r8, lr
-    strd    r4, r5, [sp, #88]
-    strd    r6, r7, [sp, #96]
-    umaal   r0, r12, r3, lr
-    adc     r3, r1, r1
-    umaal   r2, r12, r3, lr
-    /* 2a[13] * a[13], and their squares */
-    and     r3, lr, r1, asr #31
-    umaal   r12, r3, lr, lr
-    ldr     r8, [sp, #32]
-    ldr.w   r7, [sp, #8]
-    ldr     r11, [sp, #36]
-    ldr     r5, [sp, #12]
-    ldr     r6, [sp, #40]
-    ldr     lr, [sp, #16]
-    ldr     r4, [sp, #48]
-    ldr     r1, [sp, #52]
-    str     r0, [sp, #4]
-    str     r2, [sp, #8]
-    strd    r3, r12, [sp, #28]
+    ldr.w   r0, [r1, #32]
+    umaal   r2, r7, r10, r0
+    str.w   r2, [sp, #36]
+    umaal   r3, r7, r9, r0
+    umaal   r4, r7, r8, r0
+    umaal   lr, r7, r6, r0
+    umaal   r12, r7, r5, r0
     mov     r2, #0
-    mov     r0, #0xe3000000
-    /* reduce by q[0..3] * (p+1)[6..13] */
-    umaal   r9, r2, r10, r0
-    umaal   r8, r2, r7, r0
-    umaal   r11, r2, r5, r0
-    umaal   r6, r2, lr, r0
+    ldr.w   r0, [r1, #36]
+    umaal   r3, r2, r10, r0
+    str.w   r3, [sp, #40]
+    umaal   r4, r2, r9, r0
+    umaal   lr, r2, r8, r0
+    umaal   r12, r2, r6, r0
+    umaal   r7, r2, r5, r0
     mov     r3, #0
+    ldr.w   r0, [r1, #40]
+    umaal   r4, r3, r10, r0
+    str.w   r4, [sp, #44]
+    umaal   lr, r3, r9, r0
+    umaal   r12, r3, r8, r0
+    umaal   r7, r3, r6, r0
+    umaal   r2, r3, r5, r0
+    mov     r4, #0
+    ldr.w   r0, [r1, #44]
+    umaal   lr, r4, r10, r0
+    str     lr, [sp, #48]
+    umaal   r12, r4, r9, r0
+    umaal   r7, r4, r8, r0
+    umaal   r2, r4, r6, r0
+    umaal   r3, r4, r5, r0
+    mov     r0, #0
+    ldr     lr, [r1, #48]
+    str.w   r1, [sp, #52]
+    umaal   r12, r0, r10, lr
+    umaal   r7, r0, r9, lr
+    umaal   r2, r0, r8, lr
+    umaal   r3, r0, r6, lr
+    umaal   r4, r0, r5, lr
+    mov     lr, #0
+    ldr.w   r1, [r1, #52]
+    umaal   r7, lr, r10, r1
+    umaal   r2, lr, r9, r1
+    umaal   r3, lr, r8, r1
+    umaal   r4, lr, r6, r1
+    umaal   r0, lr, r5, r1
+    strd    r2, r3, [sp, #56]
+    strd    r4, lr, [sp, #64]
+    ldr.w   r5, [sp, #28]
+    ldr     r10, [sp, #4]
+    ldr.w   r2, [sp, #32]
+    ldr     r9, [sp, #8]
+    ldr.w   r3, [sp, #36]
+    ldr     r8, [sp, #12]
+    ldr     lr, [sp, #40]
+    ldr     r6, [sp, #16]
+    ldr     r4, [sp, #44]
+    ldr     r1, [sp, #20]
+    str     r0, [sp, #4]
+    mov     r0, #0xe3000000
+    /* reduce by q[0..4] * (p+1)[6..13] */
+    umaal   r11, r5, r10, r0
+    str     r11, [sp, #8]
+    umaal   r2, r5, r9, r0
+    umaal   r3, r5, r8, r0
+    umaal   lr, r5, r6, r0
+    umaal   r4, r5, r1, r0
+    mov     r11, #0
     movw    r0, #0x767a
     movt    r0, #0xfdc1
-    umaal   r8, r3, r10, r0
-    umaal   r11, r3, r7, r0
-    umaal   r6, r3, r5, r0
-    umaal   r2, r3, lr, r0
+    umaal   r2, r11, r10, r0
+    str.w   r2, [sp, #12]
+    umaal   r3, r11, r9, r0
+    umaal   lr, r11, r8, r0
+    umaal   r4, r11, r6, r0
+    umaal   r5, r11, r1, r0
+    mov     r0, #0
+    movw    r2, #0xaea3
+    movt    r2, #0x3158
+    umaal   r3, r0, r10, r2
+    str.w   r3, [sp, #16]
+    umaal   lr, r0, r9, r2
+    umaal   r4, r0, r8, r2
+    umaal   r5, r0, r6, r2
+    umaal   r11, r0, r1, r2
+    mov     r2, #0
+    movw    r3, #0x5c78
+    movt    r3, #0x7bc6
+    umaal   lr, r2, r10, r3
+    str     lr, [sp, #20]
+    umaal   r4, r2, r9, r3
+    umaal   r5, r2, r8, r3
+    umaal   r11, r2, r6, r3
+    umaal   r0, r2, r1, r3
+    mov     r3, #0
+    movw    lr, #0x2056
+    movt    lr, #0x81c5
+    umaal   r4, r3, r10, lr
+    umaal   r5, r3, r9, lr
+    umaal   r11, r3, r8, lr
+    umaal   r0, r3, r6, lr
+    umaal   r2, r3, r1, lr
+    ldr     lr, [sp, #48]
+    str.w   r4, [sp, #28]
+    movw    r4, #0x5fd6
+    movt    r4, #0x6cfc
+    umaal   lr, r5, r10, r4
+    umaal   r11, r5, r9, r4
+    umaal   r0, r5, r8, r4
+    umaal   r2, r5, r6, r4
+    umaal   r3, r5, r1, r4
+    movw    r4, #0x7344
+    movt    r4, #0x2717
+    umaal   r12, r11, r10, r4
+    umaal   r0, r11, r9, r4
+    umaal   r2, r11, r8, r4
+    umaal   r3, r11, r6, r4
+    umaal   r5, r11, r1, r4
+    movw    r4, #0x341f
+    movt    r4, #2
+    umaal   r7, r0, r10, r4
+    umaal   r2, r0, r9, r4
+    umaal   r3, r0, r8, r4
+    umaal   r5, r0, r6, r4
+    umaal   r11, r0, r1, r4
+    ldr     r10, [sp, #24]
+    ldr     r9, [sp, #8]
+    ldr     r8, [sp, #12]
+    ldr     r6, [sp, #16]
+    ldr     r1, [sp, #20]
+    str.w   r0, [sp, #8]
+    mov     r4, #0
+    mov     r0, #0xe3000000
+    /* reduce by q[5..9] * (p+1)[6..13] */
+    umaal   lr, r4, r10, r0
+    str     lr, [sp, #12]
+    umaal   r12, r4, r9, r0
+    umaal   r7, r4, r8, r0
+    umaal   r2, r4, r6, r0
+    umaal   r3, r4, r1, r0
+    mov     lr, #0
+    movw    r0, #0x767a
+    movt    r0, #0xfdc1
+    umaal   r12, lr, r10, r0
+    str     r12, [sp, #16]
+    umaal   r7, lr, r9, r0
+    umaal   r2, lr, r8, r0
+    umaal   r3, lr, r6, r0
+    umaal   r4, lr, r1, r0
     mov     r12, #0
     movw    r0, #0xaea3
     movt    r0, #0x3158
-    umaal   r11, r12, r10, r0
-    str     r11, [sp, #12]
-    umaal   r6, r12, r7, r0
-    umaal   r2, r12, r5, r0
-    umaal   r3, r12, lr, r0
-    mov     r0, #0
-    movw    r11, #0x5c78
-    movt    r11, #0x7bc6
-    umaal   r6, r0, r10, r11
-    umaal   r2, r0, r7, r11
-    umaal   r3, r0, r5, r11
-    umaal   r12, r0, lr, r11
-    movw    r11, #0x2056
-    movt    r11, #0x81c5
-    umaal   r4, r2, r10, r11
-    umaal   r3, r2, r7, r11
-    umaal   r12, r2, r5, r11
-    umaal   r0, r2, lr, r11
-    movw    r11, #0x5fd6
-    movt    r11, #0x6cfc
-    umaal   r1, r3, r10, r11
-    umaal   r12, r3, r7, r11
-    umaal   r0, r3, r5, r11
-    umaal   r2, r3, lr, r11
-    ldr     r11, [sp, #56]
-    str.w   r6, [sp, #36]
-    movw    r6, #0x7344
-    movt    r6, #0x2717
-    umaal   r11, r12, r10, r6
-    umaal   r0, r12, r7, r6
-    umaal   r2, r12, r5, r6
-    umaal   r3, r12, lr, r6
-    ldr     lr, [sp, #60]
-    movw    r6, #0x341f
-    movt    r6, #2
-    umaal   lr, r0, r10, r6
-    umaal   r2, r0, r7, r6
-    umaal   r3, r0, r5, r6
-    ldr     r5, [sp, #16]
-    ldr     r7, [sp, #20]
-    ldr     r10, [sp, #24]
-    umaal   r12, r0, r5, r6
-    str.w   r0, [sp, #16]
-    mov     r5, #0
-    mov     r0, #0xe3000000
-    /* reduce by q[4..8] * (p+1)[6..13] */
-    umaal   r4, r5, r7, r0
-    ldr     r6, [sp, #12]
-    str     r4, [sp, #12]
-    umaal   r1, r5, r10, r0
-    umaal   r11, r5, r9, r0
-    umaal   lr, r5, r8, r0
-    umaal   r2, r5, r6, r0
-    mov     r4, #0
-    movw    r0, #0x767a
-    movt    r0, #0xfdc1
-    umaal   r1, r4, r7, r0
-    str.w   r1, [sp, #24]
-    umaal   r11, r4, r10, r0
-    umaal   lr, r4, r9, r0
-    umaal   r2, r4, r8, r0
-    umaal   r5, r4, r6, r0
-    mov     r0, #0
-    movw    r1, #0xaea3
-    movt    r1, #0x3158
-    umaal   r11, r0, r7, r1
-    str     r11, [sp, #40]
-    umaal   lr, r0, r10, r1
-    umaal   r2, r0, r9, r1
-    umaal   r5, r0, r8, r1
-    umaal   r4, r0, r6, r1
-    mov     r1, #0
-    movw    r11, #0x5c78
-    movt    r11, #0x7bc6
-    umaal   lr, r1, r7, r11
-    umaal   r2, r1, r10, r11
-    umaal   r5, r1, r9, r11
-    umaal   r4, r1, r8, r11
-    umaal   r0, r1, r6, r11
-    ldr     r11, [sp, #64]
-    str     lr, [sp, #44]
-    movw    lr, #0x2056
-    movt    lr, #0x81c5
-    umaal   r11, r2, r7, lr
-    ldr.w   r7, [sp]
-    str     r11, [r7], #4
-    umaal   r5, r2, r10, lr
-    umaal   r4, r2, r9, lr
-    umaal   r0, r2, r8, lr
-    umaal   r1, r2, r6, lr
-    ldr     r11, [sp, #20]
-    ldr     lr, [sp, #16]
-    movw    r7, #0x5fd6
-    movt    r7, #0x6cfc
-    umaal   r3, r5, r11, r7
-    umaal   r4, r5, r10, r7
-    umaal   r0, r5, r9, r7
-    umaal   r1, r5, r8, r7
-    umaal   r2, r5, r6, r7
-    movw    r7, #0x7344
-    movt    r7, #0x2717
-    umaal   r12, r4, r11, r7
-    umaal   r0, r4, r10, r7
-    umaal   r1, r4, r9, r7
-    umaal   r2, r4, r8, r7
-    umaal   r5, r4, r6, r7
-    movw    r7, #0x341f
-    movt    r7, #2
-    umaal   lr, r0, r11, r7
-    umaal   r1, r0, r10, r7
-    umaal   r2, r0, r9, r7
-    umaal   r5, r0, r8, r7
-    umaal   r4, r0, r6, r7
-    str     r0, [sp, #16]
-    ldr     r7, [sp, #68]
-    ldr     r11, [sp, #36]
-    ldr.w   r0, [sp]
-    ldr     r10, [sp, #12]
-    ldr     r9, [sp, #24]
-    ldr     r8, [sp, #40]
-    ldr     r6, [sp, #44]
-    str     r4, [sp]
-    mov     r4, #0xe3000000
-    /* reduce by q[9..13] * (p+1)[6..13] */
-    umaal   r7, r3, r11, r4
-    umaal   r12, r3, r10, r4
-    umaal   lr, r3, r9, r4
-    umaal   r1, r3, r8, r4
-    umaal   r2, r3, r6, r4
-    ldr     r4, [sp, #72]
-    str     r7, [r0, #4]
-    movw    r7, #0x767a
-    movt    r7, #0xfdc1
-    umaal   r4, r12, r11, r7
-    umaal   lr, r12, r10, r7
-    umaal   r1, r12, r9, r7
-    umaal   r2, r12, r8, r7
-    umaal   r3, r12, r6, r7
-    ldr     r7, [sp, #76]
-    str     r4, [r0, #8]
-    movw    r4, #0xaea3
-    movt    r4, #0x3158
-    umaal   r7, lr, r11, r4
-    umaal   r1, lr, r10, r4
-    umaal   r2, lr, r9, r4
-    umaal   r3, lr, r8, r4
-    umaal   r12, lr, r6, r4
-    ldr     r4, [sp, #80]
-    str     r7, [r0, #12]
+    umaal   r7, r12, r10, r0
+    umaal   r2, r12, r9, r0
+    umaal   r3, r12, r8, r0
+    umaal   r4, r12, r6, r0
+    umaal   lr, r12, r1, r0
+    ldr     r0, [sp, #56]
+    str     r7, [sp, #20]
     movw    r7, #0x5c78
     movt    r7, #0x7bc6
-    umaal   r4, r1, r11, r7
-    umaal   r2, r1, r10, r7
-    umaal   r3, r1, r9, r7
-    umaal   r12, r1, r8, r7
-    umaal   lr, r1, r6, r7
-    ldr     r7, [sp, #84]
-    str     r4, [r0, #16]
-    movw    r4, #0x2056
-    movt    r4, #0x81c5
-    umaal   r7, r2, r11, r4
-    str.w   r7, [r0, #20]
-    umaal   r3, r2, r10, r4
-    umaal   r12, r2, r9, r4
-    umaal   lr, r2, r8, r4
-    umaal   r1, r2, r6, r4
-    movw    r4, #0x5fd6
-    movt    r4, #0x6cfc
-    umaal   r5, r3, r11, r4
-    umaal   r12, r3, r10, r4
-    umaal   lr, r3, r9, r4
-    umaal   r1, r3, r8, r4
-    umaal   r2, r3, r6, r4
-    ldr     r7, [sp, #88]
+    umaal   r0, r2, r10, r7
+    umaal   r3, r2, r9, r7
+    umaal   r4, r2, r8, r7
+    umaal   lr, r2, r6, r7
+    umaal   r12, r2, r1, r7
+    ldr     r7, [sp, #60]
+    str     r0, [sp, #24]
+    movw    r0, #0x2056
+    movt    r0, #0x81c5
+    umaal   r7, r3, r10, r0
+    umaal   r4, r3, r9, r0
+    umaal   lr, r3, r8, r0
+    umaal   r12, r3, r6, r0
+    umaal   r2, r3, r1, r0
+    movw    r0, #0x5fd6
+    movt    r0, #0x6cfc
+    umaal   r5, r4, r10, r0
+    str.w   r5, [sp, #32]
+    umaal   lr, r4, r9, r0
+    umaal   r12, r4, r8, r0
+    umaal   r2, r4, r6, r0
+    umaal   r3, r4, r1, r0
+    movw    r5, #0x7344
+    movt    r5, #0x2717
+    umaal   r11, lr, r10, r5
+    ldr.w   r0, [sp, #8]
+    str     r11, [sp, #8]
+    umaal   r12, lr, r9, r5
+    umaal   r2, lr, r8, r5
+    umaal   r3, lr, r6, r5
+    umaal   r4, lr, r1, r5
+    movw    r5, #0x341f
+    movt    r5, #2
+    umaal   r0, r12, r10, r5
+    umaal   r2, r12, r9, r5
+    umaal   r3, r12, r8, r5
+    umaal   r4, r12, r6, r5
+    umaal   lr, r12, r1, r5
+    ldr     r1, [sp, #52]
+    str     r0, [sp, #36]
+    strd    r2, r3, [sp, #40]
+    str.w   r4, [sp, #48]
+    strd    r12, lr, [sp, #56]
+    ldr     lr, [r1, #20]
+    ldr.w   r4, [r1, #16]
+    ldr     r11, [sp, #28]
+    ldr     r8, [sp, #12]
+    ldr     r9, [r1, #24]
+    ldr     r5, [sp, #16]
+    ldr     r3, [r1, #28]
+    ldr     r10, [sp, #20]
+    ldr.w   r2, [r1, #32]
+    ldr     r12, [sp, #24]
+    ldr     r0, [r1, #36]
+    ldr     r6, [sp]
+    /* 2a[5..9] * a[5..13], and their squares */
+    and     r4, lr, r4, asr #31
+    umaal   r11, r4, lr, lr
+    str     r11, [sp, #12]
+    adcs    r11, lr, lr
+    umaal   r8, r4, r11, r9
+    str     r8, [sp, #16]
+    and     lr, r9, lr, asr #31
+    umaal   r4, lr, r9, r9
+    umaal   r5, r4, r11, r3
+    adcs    r8, r9, r9
+    umaal   lr, r4, r8, r3
+    and     r9, r3, r9, asr #31
+    umaal   r4, r9, r3, r3
+    umaal   r10, lr, r11, r2
+    strd    r5, r10, [sp, #20]
+    umaal   r4, lr, r8, r2
+    adcs    r5, r3, r3
+    umaal   r9, lr, r5, r2
+    and     r10, r2, r3, asr #31
+    umaal   lr, r10, r2, r2
+    umaal   r12, r4, r11, r0
+    ldr.w   r3, [r1, #40]
+    str     r12, [r6], #4
+    umaal   r9, r4, r8, r0
+    umaal   lr, r4, r5, r0
+    adcs    r12, r2, r2
+    umaal   r10, r4, r12, r0
+    and     r2, r0, r2, asr #31
+    umaal   r4, r2, r0, r0
+    umaal   r7, r9, r11, r3
+    str     r7, [r6], #4
+    umaal   lr, r9, r8, r3
+    umaal   r10, r9, r5, r3
+    umaal   r4, r9, r12, r3
+    adc     r0, r0, r0
+    umaal   r2, r9, r0, r3
+    ldr     r7, [sp, #32]
+    ldr     r3, [r1, #44]
+    ldr.w   r6, [sp, #8]
+    umaal   r7, lr, r11, r3
+    umaal   r10, lr, r8, r3
+    umaal   r4, lr, r5, r3
+    umaal   r2, lr, r12, r3
+    umaal   r9, lr, r0, r3
+    ldr.w   r3, [r1, #48]
+    umaal   r6, r10, r11, r3
+    umaal   r4, r10, r8, r3
+    umaal   r2, r10, r5, r3
+    umaal   r9, r10, r12, r3
+    umaal   lr, r10, r0, r3
+    ldr     r3, [sp, #36]
+    ldr     r1, [r1, #52]
+    umaal   r3, r4, r11, r1
+    umaal   r2, r4, r8, r1
+    umaal   r9, r4, r5, r1
+    umaal   lr, r4, r12, r1
+    umaal   r10, r4, r0, r1
+    ldr.w   r1, [sp, #64]
+    ldr     r11, [sp, #12]
+    ldr.w   r0, [sp]
+    ldr     r8, [sp, #16]
+    ldr.w   r5, [sp, #20]
+    ldr     r12, [sp, #24]
+    str.w   r4, [sp]
+    mov     r4, #0xe3000000
+    /* reduce by q[10..13] * (p+1)[6..13] */
+    umaal   r1, r7, r11, r4
+    umaal   r6, r7, r8, r4
+    umaal   r3, r7, r5, r4
+    umaal   r2, r7, r12, r4
+    ldr     r4, [sp, #4]
+    str     r1, [r0, #8]
+    movw    r1, #0x767a
+    movt    r1, #0xfdc1
+    umaal   r4, r6, r11, r1
+    umaal   r3, r6, r8, r1
+    umaal   r2, r6, r5, r1
+    umaal   r7, r6, r12, r1
+    ldr     r1, [sp, #68]
+    str     r4, [r0, #12]
+    movw    r4, #0xaea3
+    movt    r4, #0x3158
+    umaal   r1, r3, r11, r4
+    umaal   r2, r3, r8, r4
+    umaal   r7, r3, r5, r4
+    umaal   r6, r3, r12, r4
+    ldr     r4, [sp, #40]
+    str     r1, [r0, #16]
+    movw    r1, #0x5c78
+    movt    r1, #0x7bc6
+    umaal   r4, r2, r11, r1
+    umaal   r7, r2, r8, r1
+    umaal   r6, r2, r5, r1
+    umaal   r3, r2, r12, r1
+    movw    r1, #0x2056
+    movt    r1, #0x81c5
+    umaal   r9, r7, r11, r1
+    umaal   r6, r7, r8, r1
+    umaal   r3, r7, r5, r1
+    umaal   r2, r7, r12, r1
+    movw    r1, #0x5fd6
+    movt    r1, #0x6cfc
+    umaal   lr, r6, r11, r1
+    umaal   r3, r6, r8, r1
+    umaal   r2, r6, r5, r1
+    umaal   r7, r6, r12, r1
+    movw    r1, #0x7344
+    movt    r1, #0x2717
+    umaal   r10, r3, r11, r1
+    umaal   r2, r3, r8, r1
+    umaal   r7, r3, r5, r1
+    umaal   r6, r3, r12, r1
+    ldr     r1, [sp]
+    str     r4, [r0, #20]
+    movw    r4, #0x341f
+    movt    r4, #2
+    umaal   r1, r2, r11, r4
+    umaal   r7, r2, r8, r4
+    umaal   r6, r2, r5, r4
+    umaal   r3, r2, r12, r4
+    ldr     r4, [sp, #52]
+    str     r2, [sp]
+    str     r3, [sp, #4]
+    ldr     r3, [r4, #40]
+    ldr     r12, [r4, #36]
+    ldr     r11, [sp, #44]
+    ldr.w   r5, [r4, #44]
+    ldr     r8, [sp, #48]
+    /* 2a[10..13] * a[10..13], and their squares */
+    and     r2, r3, r12, asr #31
+    umaal   r9, r2, r3, r3
+    adds    r9, r9, r11
+    str     r9, [r0, #24]
+    lsr     r12, r12, #31
+    add     r9, r12, r3, lsl #1
+    umaal   lr, r2, r9, r5
+    and     r12, r5, r3, asr #31
+    umaal   r2, r12, r5, r5
+    adcs    r8, lr, r8
+    ldr     lr, [r4, #48]
+    ldr     r11, [sp, #60]
+    str     r8, [r0, #28]
+    umaal   r10, r2, r9, lr
+    lsr     r3, r3, #31
+    add     r8, r3, r5, lsl #1
+    umaal   r12, r2, r8, lr
+    and     r3, lr, r5, asr #31
+    umaal   r2, r3, lr, lr
+    adcs    r10, r10, r11
+    ldr.w   r4, [r4, #52]
+    str     r10, [r0, #32]
+    umaal   r1, r12, r9, r4
+    umaal   r2, r12, r8, r4
+    lsr     r5, r5, #31
+    add     r5, r5, lr, lsl #1
+    umaal   r3, r12, r5, r4
+    and     lr, r4, lr, asr #31
+    umaal   r12, lr, r4, r4
+    ldr     r8, [sp, #56]
+    ldr     r5, [sp, #4]
     ldr     r4, [sp]
-    adds    r7, r5, r7
-    ldr     r5, [sp, #92]
-    str.w   r7, [r0, #24]
-    movw    r7, #0x7344
-    movt    r7, #0x2717
-    umaal   r4, r12, r11, r7
-    umaal   lr, r12, r10, r7
-    umaal   r1, r12, r9, r7
-    umaal   r2, r12, r8, r7
-    umaal   r3, r12, r6, r7
-    adcs    r7, r4, r5
-    ldr     r4, [sp, #16]
-    ldr     r5, [sp, #96]
-    str.w   r7, [r0, #28]
-    movw    r7, #0x341f
-    movt    r7, #2
-    umaal   r4, lr, r11, r7
-    umaal   r1, lr, r10, r7
-    umaal   r2, lr, r9, r7
-    umaal   r3, lr, r8, r7
-    umaal   r12, lr, r6, r7
-    adcs    r9, r4, r5
-    ldr     r8, [sp, #100]
-    ldr     r7, [sp, #4]
-    ldr     r6, [sp, #8]
-    ldr     r5, [sp, #32]
-    ldr     r4, [sp, #28]
-    str     r9, [r0, #32]
     adcs    r1, r1, r8
     adcs    r2, r2, r7
     adcs    r3, r3, r6
@@ -1250,9 +1276,24 @@ _\name:
     adc     lr, lr, r4
     strd    r1, r2, [r0, #36]
     strd    r3, r12, [r0, #44]
-    add.w   sp, sp, #104
-    .cfi_def_cfa_offset 36
     str     lr, [r0, #52]
+    /* wipe */
+    add     sp, sp, #72
+    .cfi_adjust_cfa_offset -72
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #72
+    .cfi_adjust_cfa_offset -72
     pop     {r4-r11, pc}
     end_function p434_sqr
 
@@ -1361,6 +1402,12 @@ _\name:
     movt    lr, #0xfffd
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p434_add
 
@@ -1476,6 +1523,12 @@ _\name:
     movt    lr, #2
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p434_sub
 
@@ -1513,10 +1566,10 @@ _\name:
 
 /* ==== SECOND NAMES AND CLEAN-UP ==== (no instructions or data follow) */
 
-/* The header calls each kernel by a second name, which spells the layout. So a header for another
+/* The header uses each symbol by a second name, which spells the layout. So a header for another
  * layout does not link with this file. Only a build with the C preprocessor needs these names. */
     .ifc __ASSEMBLER__,1
-    .macro name_with_layout name, layout
+    .macro name_with_layout name, layout, kind
     .ifc __APPLE__,1
     .globl _\name\layout
     .set _\name\layout, _\name
@@ -1526,19 +1579,33 @@ _\name:
     .else
     .globl \name\layout
     .endif
+    .ifc \kind,code
     .thumb_set \name\layout, \name
+    .else
+    .set \name\layout, \name
+    .endif
     .endif
     .endm
-    name_with_layout p434_mul, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
-    name_with_layout p434_sqr, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
-    name_with_layout p434_add, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
-    name_with_layout p434_sub, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
+    name_with_layout p434_mul, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, code
+    name_with_layout p434_sqr, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, code
+    name_with_layout p434_add, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, code
+    name_with_layout p434_sub, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, code
+    name_with_layout p434_p, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, data
+    name_with_layout p434_p_times_2, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, data
+    name_with_layout p434_p_plus_1, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, data
+    name_with_layout p434_one, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, data
+    name_with_layout p434_r_squared, _for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, data
     .purgem name_with_layout
 
     /* A field and its formulas each have this empty section. The linker keeps one for each layout,
      * so with two layouts it finds the symbol twice, and names both sections. */
     .ifc __ELF__,1
     .ifnc FIELDSMITH_NO_LAYOUT_CHECK,1
+    /* A shared library must not send its own calls to another that has these plain names. */
+    .protected p434_mul
+    .protected p434_sqr
+    .protected p434_add
+    .protected p434_sub
     .ifndef .Lp434_in_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
     .pushsection .rodata.p434_in_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, "aG", %progbits, p434_in_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d, comdat
     .globl p434_must_have_one_layout

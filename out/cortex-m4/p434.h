@@ -10,6 +10,11 @@
  * value divided by R = 2^448. No branch or address depends on an operand.
  */
 
+#if defined(FIELDSMITH_p434_H) && !defined(FIELDSMITH_p434_IS_FOR_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d) && \
+    !defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#error "another p434.h, for another prime, layout or formula, has been included already"
+#endif
+
 #ifndef FIELDSMITH_p434_H
 #define FIELDSMITH_p434_H
 
@@ -22,22 +27,22 @@
 
 typedef uint32_t p434_word;
 
-/* A call goes to a symbol that spells the layout, so it links only with kernels that have this
- * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to call the plain symbols, with no check. */
+/* Each symbol is used by a name that spells the layout, so it links only with a file that has this
+ * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to use the plain symbols, with no check. */
 #define FIELDSMITH_p434_LAYOUT "14_words_of_32_bits_R448_below_2p_p434_57c8ee5d"
+#define FIELDSMITH_p434_IS_FOR_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
 #define FIELDSMITH_QUOTE(name) #name
 #define FIELDSMITH_TEXT(name) FIELDSMITH_QUOTE(name)
 #define FIELDSMITH_SYMBOL(name) FIELDSMITH_TEXT(__USER_LABEL_PREFIX__) FIELDSMITH_TEXT(name)
-#if defined(FIELDSMITH_NO_LAYOUT_CHECK) || !(defined(__GNUC__) || defined(__clang__))
-#define FIELDSMITH_p434_CHECKED(name)
-#elif defined(__arm__)
-#define FIELDSMITH_p434_CHECKED(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_" FIELDSMITH_p434_LAYOUT)
+#if defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#elif (defined(__GNUC__) || defined(__clang__)) && defined(__arm__)
+#define FIELDSMITH_p434_SECOND_NAME(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d")
 /* A compiler that refuses this type has seen a field and a formula with different layouts. */
 #ifndef FIELDSMITH_p434_IN_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
 #define FIELDSMITH_p434_IN_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d
 typedef struct p434_in_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d p434_must_have_one_layout;
 #endif
-#else
+#elif defined(__GNUC__) || defined(__clang__)
 #define FIELDSMITH_p434_CHECKED(name) __attribute__((__error__( \
     "p434.h is for cortex-m4, with the layout " FIELDSMITH_p434_LAYOUT \
     ", but this compiler is for " FIELDSMITH_ARCHITECTURE)))
@@ -51,17 +56,23 @@ typedef struct p434_in_14_words_of_32_bits_R448_below_2p_p434_57c8ee5d p434_must
 #define FIELDSMITH_ARCHITECTURE "another architecture"
 #endif
 #endif
+#ifndef FIELDSMITH_p434_SECOND_NAME
+#define FIELDSMITH_p434_SECOND_NAME(name)
+#endif
+#ifndef FIELDSMITH_p434_CHECKED
+#define FIELDSMITH_p434_CHECKED(name) FIELDSMITH_p434_SECOND_NAME(name)
+#endif
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* p, 2p and p + 1 as plain numbers; 1 as an element (R mod p); and R^2 mod p. */
-extern const uint32_t p434_p[14];
-extern const uint32_t p434_p_times_2[14];
-extern const uint32_t p434_p_plus_1[14];
-extern const uint32_t p434_one[14];
-extern const uint32_t p434_r_squared[14];
+extern const uint32_t p434_p[14] FIELDSMITH_p434_SECOND_NAME(p434_p);
+extern const uint32_t p434_p_times_2[14] FIELDSMITH_p434_SECOND_NAME(p434_p_times_2);
+extern const uint32_t p434_p_plus_1[14] FIELDSMITH_p434_SECOND_NAME(p434_p_plus_1);
+extern const uint32_t p434_one[14] FIELDSMITH_p434_SECOND_NAME(p434_one);
+extern const uint32_t p434_r_squared[14] FIELDSMITH_p434_SECOND_NAME(p434_r_squared);
 
 /* r = a * b / R mod p
  * r, a, b: 14 words, below 2p

@@ -57,18 +57,39 @@
  * p248_5_from_bytes_be(r, a): as from_bytes, with the most significant byte first; r < 2p
  * p248_5_to_bytes_be(r, a): as to_bytes, with the most significant byte first; a < 2p
  * p248_5_from_bytes_wide(r, a): r = a * R mod p; r < 2p
+ * local p248_5_mul_unwiped(r, a, b): r = a * b / R mod p; r < 2p, a < 2p, b < 2p
+ * local p248_5_unpack_unwiped(r, a): r = a and true if a < p, else r = 0 and false; r < p
+ * local p248_5_from_mont_unwiped(r, a): r = a / R mod p; r < p, a < 2p
+ * local p248_5_pack_unwiped(r, a): r = a mod p; r < p, a < p
+ * local p248_5_reduce_unwiped(r, a): r = a mod p; r < p
  * local p248_5_lift_252(r, a): r = a + 2^251; a < p
  * local p248_5_divsteps_27(r, z, a, b): r = (u, v, u_sign, v_sign, q, r, q_sign, r_sign, zeta) of 27 divsteps on (z, a, b), for an odd a
  * local p248_5_transform_27_252_252(r, a, b, m): r = floor((u * a + v * b) / 2^27) mod 2^252, each with 2^251 added
  * local p248_5_transform_cofactor_27_252(r, a, b, m): r = (u * a + v * b) / 2^32 mod p, each with 2^250 added
  * local p248_5_settle_252(r, a, b): r = a - 2^250 mod p, negated if bit 1 of b is set; r < 2p
+ * local p248_5_sqr_unwiped(r, a): r = a^2 / R mod p; r < 2p, a < 2p
+ * local p248_5_is_equal_unwiped(a, b): true if a = b mod p; a < 2p, b < 2p
+ * local p248_5_copy_unwiped(r, a): r = a
  * local p248_5_jacobi_steps_24(r, z, a, b): r = (u, v, u_sign, v_sign, q, r, q_sign, r_sign, zeta, turns) of 24 divsteps on (z, a, b), for an odd a
  * local p248_5_transform_24_252_252(r, a, b, m): r = floor((u * a + v * b) / 2^24) mod 2^252, each with 2^251 added
  * local p248_5_add_turns_252(r, a, b, c): r = a + b mod 4, rounded up to be odd just if c is negative, and true if r is 0 or 3
+ * local p248_5_add_unwiped(r, a, b): r = a + b mod p; r < 2p, a < 2p, b < 2p
+ * local p248_5_inv_unwiped(r, a): r = R^2 / a mod p, or 0 for a = 0 mod p; r < 2p, a < 2p
+ * local p248_5_neg_unwiped(r, a): r = -a mod p; r < 2p, a < 2p
+ * local p248_5_is_square_unwiped(a): true if a is a square mod p, 0 included; a < 2p
+ * local p248_5_sqrt_unwiped(r, a): r^2 / R = a mod p and true if a is a square, else false; r < 2p, a < 2p
+ * local p248_5_half_unwiped(r, a): r = a / 2 mod p; r < 2p, a < 2p
+ * local p248_5_is_zero_unwiped(a): true if a = 0 mod p; a < 2p
+ * local p248_5_cmov_unwiped(r, a, c): r = a if bit 0 of c is set
+ * local p248_5_sqrt_ratio_unwiped(r, a, b): r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false; r < 2p, a < 2p, b < 2p
+ * local p248_5_exp3div4_unwiped(r, a): r = (a / R)^((p - 3) / 4) * R mod p; r < 2p, a < 2p
  * local p248_5_invert_block(r, a, n): r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n; r < 2p, a < 2p, n < 0x11
+ * local p248_5_to_bytes_unwiped(r, a): r = a / R mod p; r < p, a < 2p
  * local p248_5_is_odd(a): the low bit of a
  * local p248_5_reverse_bytes(r, a): r = a with its bytes in the other order
+ * local p248_5_from_bytes_unwiped(r, a): r = a * R mod p and true if a < p, else r = 0 mod p and false; r < 2p
  * local p248_5_unpack_any(r, a): r = a mod p; r < 2p
+ * local p248_5_sum_of_products_unwiped(r, a, b, c, d): r = (a * b + c * d) / R mod p; r < 2p, a < 2p, b < 2p, c < 2p, d < 2p
  */
 
 /* ==== BUILD SUPPORT ====
@@ -352,7 +373,7 @@ _\name:
     mov     lr, #0
     vmov    r0, s10
     mov     r9, #0x5000000
-    /* reduce by q[0..7] * (p+1)[7] */
+    /* reduce by q[0..3] * (p+1)[7] */
     umaal   r8, lr, r0, r9
     vmov    r0, s11
     umaal   r1, lr, r0, r9
@@ -362,6 +383,7 @@ _\name:
     vmov    r11, s13
     umaal   r3, lr, r11, r9
     vmov    r11, s14
+    /* reduce by q[4..7] * (p+1)[7] */
     umaal   r4, lr, r11, r9
     vmov    r11, s1
     umaal   r5, lr, r11, r9
@@ -369,6 +391,21 @@ _\name:
     umaal   r12, lr, r8, r9
     add.w   lr, lr, r7
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
     pop     {r4-r11, pc}
     end_function p248_5_mul
 
@@ -379,7 +416,7 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: strips / strips.
  * On entry: r in r0, a in r1.
- * Works in: lr, r0-r12, s0-s7.
+ * Works in: lr, r0-r12, s0-s2.
  * Saves: r4-r11, lr.
  */
     function p248_5_sqr, global
@@ -395,101 +432,108 @@ _\name:
     .cfi_offset r10, -12
     .cfi_offset r11, -8
     .cfi_offset lr, -4
-    vmov    s0, r0
-    ldr     lr, [r1]
-    ldr.w   r2, [r1, #4]
-    ldr     r12, [r1, #8]
-    ldr     r5, [r1, #12]
-    ldr     r4, [r1, #16]
-    ldr     r6, [r1, #20]
-    ldr     r7, [r1, #24]
-    ldr.w   r0, [r1, #28]
+    ldr     r9, [r1]
+    ldr     r8, [r1, #4]
+    ldr.w   r3, [r1, #8]
+    ldr     lr, [r1, #12]
+    ldr.w   r7, [r1, #16]
     /* 2a[0..2] * a[0..7], and their squares */
-    umull   r3, r1, lr, lr
-    vmov    s1, r3
-    adds    r3, lr, lr
-    mov     r8, #0
-    umaal   r1, r8, r3, r2
-    vmov    s2, r1
-    and     lr, r2, lr, asr #31
-    umaal   r8, lr, r2, r2
-    mov     r1, #0
-    umaal   r8, r1, r3, r12
-    vmov    s3, r8
-    adcs    r11, r2, r2
-    umaal   lr, r1, r11, r12
-    and     r2, r12, r2, asr #31
-    umaal   r1, r2, r12, r12
-    mov     r9, #0
-    umaal   lr, r9, r3, r5
-    vmov    s4, lr
-    umaal   r1, r9, r11, r5
-    adcs    r10, r12, r12
-    umaal   r2, r9, r10, r5
-    mov     lr, #0
-    umaal   r1, lr, r3, r4
-    vmov    s5, r1
-    umaal   r2, lr, r11, r4
-    umaal   r9, lr, r10, r4
-    mov     r1, #0
-    umaal   r2, r1, r3, r6
-    vmov    s6, r2
-    umaal   r9, r1, r11, r6
-    umaal   lr, r1, r10, r6
+    umull   r4, r12, r9, r9
+    adds    r6, r9, r9
     mov     r2, #0
-    umaal   r9, r2, r3, r7
-    umaal   lr, r2, r11, r7
-    umaal   r1, r2, r10, r7
-    umull   r8, r3, r3, r0
-    umaal   r1, r3, r11, r0
-    umaal   r2, r3, r10, r0
+    umaal   r12, r2, r6, r8
+    and     r10, r8, r9, asr #31
+    umaal   r2, r10, r8, r8
+    mov     r9, #0
+    umaal   r2, r9, r6, r3
+    adcs    r11, r8, r8
+    umaal   r10, r9, r11, r3
+    and     r5, r3, r8, asr #31
+    umaal   r9, r5, r3, r3
+    mov     r8, #0
+    umaal   r10, r8, r6, lr
+    vmov    s0, r10
+    umaal   r9, r8, r11, lr
+    adcs.w  r3, r3, r3
+    umaal   r5, r8, r3, lr
+    mov     lr, #0
+    umaal   r9, lr, r6, r7
+    vmov    s1, r9
+    umaal   r5, lr, r11, r7
+    umaal   r8, lr, r3, r7
+    mov     r10, #0
+    ldr     r9, [r1, #20]
+    ldr.w   r7, [r1, #24]
+    umaal   r5, r10, r6, r9
+    vmov    s2, r5
+    umaal   r8, r10, r11, r9
+    umaal   lr, r10, r3, r9
+    mov     r9, #0
+    umaal   r8, r9, r6, r7
+    umaal   lr, r9, r11, r7
+    umaal   r10, r9, r3, r7
+    ldr.w   r7, [r1, #28]
+    umull   r6, r5, r6, r7
+    umaal   r10, r5, r11, r7
+    umaal   r9, r5, r3, r7
+    mov     r3, #0x5000000
+    /* reduce by q[0..2] * (p+1)[7] */
+    umaal   r6, lr, r4, r3
+    umaal   r10, lr, r12, r3
+    umaal   r9, lr, r2, r3
+    ldr.w   r3, [r1, #12]
+    ldr     r12, [r1, #8]
+    ldr     r2, [r1, #16]
+    ldr     r4, [r1, #20]
     /* 2a[3..7] * a[3..7], and their squares */
-    and     r12, r5, r12, asr #31
-    umaal   r9, r12, r5, r5
-    vmov    s7, r9
-    adcs    r11, r5, r5
-    umaal   r8, r12, r11, r4
-    and     r5, r4, r5, asr #31
-    umaal   r12, r5, r4, r4
-    umaal   r1, r12, r11, r6
-    adcs    r10, r4, r4
-    umaal   r5, r12, r10, r6
-    and     r4, r6, r4, asr #31
-    umaal   r12, r4, r6, r6
-    umaal   r2, r5, r11, r7
-    umaal   r12, r5, r10, r7
-    adcs    r9, r6, r6
-    umaal   r4, r5, r9, r7
-    and     r6, r7, r6, asr #31
-    umaal   r5, r6, r7, r7
-    umaal   r3, r12, r11, r0
-    umaal   r4, r12, r10, r0
-    umaal   r5, r12, r9, r0
-    adc     r9, r7, r7
-    umaal   r6, r12, r9, r0
-    and     r7, r0, r7, asr #31
-    umaal   r12, r7, r0, r0
-    vmov    r0, s1
-    mov     r9, #0x5000000
-    /* reduce by q[0..3] * (p+1)[7] */
-    umaal   r8, lr, r0, r9
-    vmov    r0, s2
-    umaal   r1, lr, r0, r9
-    vmov    r0, s0
-    vmov    r10, s3
-    umaal   r2, lr, r10, r9
-    vmov    r10, s4
-    umaal   r3, lr, r10, r9
-    vmov    r10, s5
-    /* reduce by q[4..7] * (p+1)[7] */
-    umaal   r4, lr, r10, r9
-    vmov    r10, s6
-    umaal   r5, lr, r10, r9
-    vmov    r10, s7
-    umaal   r6, lr, r10, r9
-    umaal   r12, lr, r8, r9
-    add.w   lr, lr, r7
-    stm     r0!, {r1-r6, r12, lr}
+    and     r12, r3, r12, asr #31
+    umaal   r8, r12, r3, r3
+    adcs    r11, r3, r3
+    umaal   r6, r12, r11, r2
+    and     r3, r2, r3, asr #31
+    umaal   r12, r3, r2, r2
+    umaal   r10, r12, r11, r4
+    str     r10, [r0], #4
+    adcs    r10, r2, r2
+    umaal   r3, r12, r10, r4
+    and     r2, r4, r2, asr #31
+    umaal   r12, r2, r4, r4
+    ldr.w   r1, [r1, #24]
+    umaal   r9, r3, r11, r1
+    str     r9, [r0], #12
+    umaal   r12, r3, r10, r1
+    adcs    r9, r4, r4
+    umaal   r2, r3, r9, r1
+    and     r4, r1, r4, asr #31
+    umaal   r3, r4, r1, r1
+    umaal   lr, r12, r11, r7
+    umaal   r2, r12, r10, r7
+    umaal   r3, r12, r9, r7
+    adc     r9, r1, r1
+    umaal   r4, r12, r9, r7
+    and     r1, r7, r1, asr #31
+    umaal   r12, r1, r7, r7
+    vmov    r9, s0
+    mov     r7, #0x5000000
+    /* reduce by q[3..7] * (p+1)[7] */
+    umaal   r5, lr, r9, r7
+    vmov    r9, s1
+    umaal   r2, lr, r9, r7
+    vmov    r9, s2
+    umaal   r3, lr, r9, r7
+    umaal   r4, lr, r8, r7
+    umaal   r12, lr, r6, r7
+    add.w   lr, lr, r1
+    strd    r5, r2, [r0, #-8]
+    stm     r0!, {r3, r4, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r1, r1
+    vmov    s2, r1
     pop     {r4-r11, pc}
     end_function p248_5_sqr
 
@@ -501,7 +545,7 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: strips.
  * On entry: r in r0, a in r1, b in r2.
- * Works in: lr, r0-r12, s0-s12.
+ * Works in: lr, r0-r12, s0-s8.
  * Saves: r4-r11, lr.
  */
     function p248_5_mul_wide, global
@@ -518,136 +562,144 @@ _\name:
     .cfi_offset r11, -8
     .cfi_offset lr, -4
     vmov    s0, r0
-    vldr    s1, [r2, #16]
-    vldr    s2, [r2, #20]
-    vldr    s3, [r2, #24]
-    vldr    s4, [r2, #28]
-    ldr.w   r0, [r1]
-    ldr     r8, [r1, #4]
-    ldr     r10, [r1, #8]
-    ldr     r9, [r1, #12]
-    ldr     r12, [r1, #16]
-    ldr.w   r3, [r2]
-    vmov    s5, r1
-    /* a[0..4] * b[0..7] */
-    umull   r1, r11, r0, r3
-    vmov    s6, r1
-    umull   r4, r1, r8, r3
-    umull   r7, r5, r10, r3
-    mov     r6, #0
-    umaal   r5, r6, r9, r3
-    mov     lr, #0
-    umaal   r6, lr, r12, r3
-    ldr.w   r3, [r2, #4]
-    umaal   r4, r11, r0, r3
-    vmov    s7, r4
-    umaal   r7, r11, r8, r3
-    umaal   r5, r11, r10, r3
-    umaal   r6, r11, r9, r3
-    umaal   lr, r11, r12, r3
-    ldr     r4, [r2, #8]
-    ldr     r3, [r2, #12]
-    umaal   r7, r1, r0, r4
-    vmov    s8, r7
-    umaal   r5, r1, r8, r4
-    umaal   r6, r1, r10, r4
-    umaal   lr, r1, r9, r4
-    umaal   r11, r1, r12, r4
-    mov     r4, #0
-    umaal   r5, r4, r0, r3
-    vmov    s9, r5
-    umaal   r6, r4, r8, r3
-    umaal   lr, r4, r10, r3
-    umaal   r11, r4, r9, r3
-    umaal   r1, r4, r12, r3
+    ldr.w   r3, [r1]
+    ldr     r12, [r1, #4]
+    ldr     r11, [r1, #8]
+    ldr     r6, [r1, #12]
+    ldr     r4, [r2]
+    ldr.w   r0, [r2, #4]
+    /* a[0..3] * b[0..7] */
+    umull   r5, lr, r3, r4
+    vmov    s1, r5
+    umull   r5, r7, r12, r4
+    umull   r8, r9, r11, r4
+    umull   r4, r10, r6, r4
+    umaal   r5, lr, r3, r0
+    vmov    s2, r5
+    umaal   r8, lr, r12, r0
+    umaal   r4, lr, r11, r0
+    umaal   r10, lr, r6, r0
+    ldr     r5, [r2, #8]
+    ldr     r0, [r2, #12]
+    umaal   r8, r7, r3, r5
+    vmov    s3, r8
+    umaal   r4, r7, r12, r5
+    umaal   r10, r7, r11, r5
+    umaal   lr, r7, r6, r5
+    umaal   r4, r9, r3, r0
+    vmov    s4, r4
+    umaal   r10, r9, r12, r0
+    umaal   lr, r9, r11, r0
+    umaal   r7, r9, r6, r0
     mov     r5, #0
-    vmov    r3, s1
-    umaal   r6, r5, r0, r3
-    vmov    s10, r6
-    umaal   lr, r5, r8, r3
-    umaal   r11, r5, r10, r3
-    umaal   r1, r5, r9, r3
-    umaal   r4, r5, r12, r3
-    mov     r6, #0
-    vmov    r3, s2
-    umaal   lr, r6, r0, r3
-    umaal   r11, r6, r8, r3
-    umaal   r1, r6, r10, r3
-    umaal   r4, r6, r9, r3
-    umaal   r5, r6, r12, r3
-    mov     r7, #0
-    vmov    r3, s3
-    umaal   r11, r7, r0, r3
-    umaal   r1, r7, r8, r3
-    vmov    s11, r1
-    umaal   r4, r7, r10, r3
-    umaal   r5, r7, r9, r3
-    umaal   r6, r7, r12, r3
-    vmov    r3, s4
-    umull   r1, r0, r0, r3
-    umaal   r4, r0, r8, r3
-    umaal   r5, r0, r10, r3
-    umaal   r6, r0, r9, r3
-    umaal   r7, r0, r12, r3
-    vmov    s12, r0
-    vmov    r0, s5
-    ldr     r9, [r2, #4]
-    ldr.w   r3, [r0, #20]
-    ldr     r8, [r0, #24]
-    ldr     r10, [r0, #28]
-    ldr.w   r0, [r2]
-    mov     r12, #0
-    /* a[5..7] * b[0..7] */
-    umaal   lr, r12, r3, r0
-    vmov    s5, lr
-    umaal   r11, r12, r8, r0
-    umaal   r1, r12, r10, r0
+    ldr     r8, [r2, #16]
+    ldr     r0, [r2, #20]
+    ldr     r4, [r2, #24]
+    umaal   r10, r5, r3, r8
+    umaal   lr, r5, r12, r8
+    umaal   r7, r5, r11, r8
+    umaal   r9, r5, r6, r8
+    mov     r8, #0
+    umaal   lr, r8, r3, r0
+    umaal   r7, r8, r12, r0
+    umaal   r9, r8, r11, r0
+    umaal   r5, r8, r6, r0
+    mov     r0, #0
+    umaal   r7, r0, r3, r4
+    umaal   r9, r0, r12, r4
+    vmov    s5, r9
+    umaal   r5, r0, r11, r4
+    umaal   r8, r0, r6, r4
+    ldr     r9, [r2, #28]
+    umull   r4, r3, r3, r9
+    umaal   r5, r3, r12, r9
+    umaal   r8, r3, r11, r9
+    umaal   r0, r3, r6, r9
+    vmov    s6, r3
+    vmov    s7, r0
+    ldr     r12, [r1, #16]
+    ldr     r11, [r1, #20]
+    ldr     r3, [r1, #24]
+    ldr     r6, [r1, #28]
+    ldr     r0, [r2]
+    ldr     r1, [r2, #4]
+    mov     r9, #0
+    /* a[4..7] * b[0..7] */
+    umaal   r10, r9, r12, r0
+    vmov    s8, r10
+    umaal   lr, r9, r11, r0
+    umaal   r7, r9, r3, r0
+    umaal   r4, r9, r6, r0
     vmov    r0, s0
-    vmov    lr, s6
+    vmov    r10, s1
+    str     r10, [r0], #4
+    mov     r10, #0
+    umaal   lr, r10, r12, r1
+    vmov    s0, lr
+    umaal   r7, r10, r11, r1
+    umaal   r4, r10, r3, r1
+    umaal   r9, r10, r6, r1
+    vmov    r1, s2
+    ldr     lr, [r2, #8]
+    str     r1, [r0], #4
+    mov     r1, #0
+    umaal   r7, r1, r12, lr
+    vmov    s1, r7
+    umaal   r4, r1, r11, lr
+    umaal   r9, r1, r3, lr
+    umaal   r10, r1, r6, lr
+    vmov    lr, s3
+    ldr.w   r7, [r2, #12]
     str     lr, [r0], #4
+    vmov    lr, s5
+    umaal   r4, lr, r12, r7
+    umaal   r9, lr, r11, r7
+    umaal   r10, lr, r3, r7
+    umaal   r1, lr, r6, r7
+    vmov    r7, s4
+    str     r7, [r0], #12
+    ldr.w   r7, [r2, #16]
+    umaal   r5, r9, r12, r7
+    umaal   r10, r9, r11, r7
+    umaal   r1, r9, r3, r7
+    umaal   lr, r9, r6, r7
+    ldr.w   r7, [r2, #20]
+    umaal   r8, r10, r12, r7
+    vmov    s2, r8
+    umaal   r1, r10, r11, r7
+    umaal   lr, r10, r3, r7
+    umaal   r9, r10, r6, r7
+    vmov    r7, s7
+    ldr     r8, [r2, #24]
+    umaal   r7, r1, r12, r8
+    umaal   lr, r1, r11, r8
+    umaal   r9, r1, r3, r8
+    umaal   r10, r1, r6, r8
+    vmov    r8, s6
+    ldr.w   r2, [r2, #28]
+    umaal   r8, lr, r12, r2
+    vmov    r12, s8
+    umaal   r9, lr, r11, r2
+    vmov    r11, s0
+    umaal   r10, lr, r3, r2
+    vmov    r3, s1
+    umaal   r1, lr, r6, r2
+    vmov    r6, s2
+    strd    r12, r11, [r0, #-8]
+    stm     r0!, {r3-r10}
+    strd    r1, lr, [r0], #8
+    /* wipe */
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
     mov     lr, #0
-    umaal   r11, lr, r3, r9
-    vmov    s0, r11
-    umaal   r1, lr, r8, r9
-    umaal   r12, lr, r10, r9
-    vmov    r9, s7
-    ldr     r11, [r2, #8]
-    str     r9, [r0], #4
-    vmov    r9, s11
-    umaal   r1, r9, r3, r11
-    umaal   r12, r9, r8, r11
-    umaal   lr, r9, r10, r11
-    vmov    r11, s8
-    ldr.w   r2, [r2, #12]
-    str     r11, [r0], #4
-    umaal   r4, r12, r3, r2
-    umaal   lr, r12, r8, r2
-    umaal   r9, r12, r10, r2
-    vmov    r2, s9
-    vmov    r11, s10
-    strd    r2, r11, [r0], #16
-    vmov    r2, s1
-    umaal   r5, lr, r3, r2
-    umaal   r9, lr, r8, r2
-    umaal   r12, lr, r10, r2
-    vmov    r2, s2
-    umaal   r6, r9, r3, r2
-    umaal   r12, r9, r8, r2
-    umaal   lr, r9, r10, r2
-    vmov    r2, s3
-    umaal   r7, r12, r3, r2
-    umaal   lr, r12, r8, r2
-    umaal   r9, r12, r10, r2
-    vmov    r2, s12
-    vmov    r11, s4
-    umaal   r2, lr, r3, r11
-    vmov    r3, s5
-    umaal   r9, lr, r8, r11
-    vmov    r8, s0
-    umaal   r12, lr, r10, r11
-    strd    r3, r8, [r0, #-8]
-    stm.w   r0!, {r1, r4-r7}
-    stm     r0!, {r2, r9, r12, lr}
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    s8, r0
     pop     {r4-r11, pc}
     end_function p248_5_mul_wide
 
@@ -657,103 +709,116 @@ _\name:
  * r: 16 words, below 4p^2
  * a: 8 words, below 2p
  * Any two buffers may be the same; none may overlap in part.
- * Method: strips.
+ * Method: blocks.
  * On entry: r in r0, a in r1.
- * Works in: lr, r0-r9, r12, s0-s5.
- * Saves: r4-r9, lr.
+ * Works in: lr, r0-r12, s0-s2.
+ * Saves: r4-r11, lr.
  */
     function p248_5_sqr_wide, global
-    push    {r4-r9, lr}
-    ehabi .save {r4-r9, lr}
-    .cfi_def_cfa_offset 28
-    .cfi_offset r4, -28
-    .cfi_offset r5, -24
-    .cfi_offset r6, -20
-    .cfi_offset r7, -16
-    .cfi_offset r8, -12
-    .cfi_offset r9, -8
+    push    {r4-r11, lr}
+    ehabi .save {r4-r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_offset r4, -36
+    .cfi_offset r5, -32
+    .cfi_offset r6, -28
+    .cfi_offset r7, -24
+    .cfi_offset r8, -20
+    .cfi_offset r9, -16
+    .cfi_offset r10, -12
+    .cfi_offset r11, -8
     .cfi_offset lr, -4
-    vldr    s0, [r1, #8]
-    vldr    s1, [r1, #12]
-    vldr    s2, [r1, #16]
-    vldr    s3, [r1, #20]
-    vldr    s4, [r1, #24]
-    vldr    s5, [r1, #28]
-    ldr     r2, [r1]
-    ldr     r4, [r1, #4]
-    /* 2a[0..2] * a[0..7], and their squares */
-    umull   r1, r8, r2, r2
-    adds    r9, r2, r2
-    mov     r12, #0
-    umaal   r8, r12, r9, r4
-    and     lr, r4, r2, asr #31
-    umaal   r12, lr, r4, r4
-    mov     r2, #0
-    vmov    r3, s0
-    umaal   r12, r2, r9, r3
-    adcs    r5, r4, r4
-    umaal   lr, r2, r5, r3
-    and     r6, r3, r4, asr #31
-    umaal   r2, r6, r3, r3
+    ldr     lr, [r1]
+    ldr     r8, [r1, #4]
+    ldr.w   r4, [r1, #8]
+    ldr     r9, [r1, #12]
+    ldr     r12, [r1, #16]
+    ldr.w   r2, [r1, #20]
+    /* 2a[0..1] * a[0..3], and their squares */
+    umull   r3, r10, lr, lr
+    adds    r11, lr, lr
+    mov     r5, #0
+    umaal   r10, r5, r11, r8
+    and     lr, r8, lr, asr #31
+    str     r3, [r0], #4
+    umaal   r5, lr, r8, r8
+    mov     r6, #0
+    umaal   r5, r6, r11, r4
+    adcs    r7, r8, r8
+    umaal   lr, r6, r7, r4
+    mov     r3, #0
+    umaal   lr, r3, r11, r9
+    umaal   r6, r3, r7, r9
+    /* 2a[2..3] * a[2..3], and their squares */
+    and     r8, r4, r8, asr #31
+    str     r10, [r0], #4
+    umaal   r6, r8, r4, r4
+    adcs    r10, r4, r4
+    umaal   r3, r8, r10, r9
+    and     r4, r9, r4, asr #31
+    str     r5, [r0], #4
+    umaal   r8, r4, r9, r9
+    mov     r5, #0
+    /* 2a[0..1] * a[4..7], and their squares */
+    umaal   r6, r5, r11, r12
+    vmov    s0, r6
+    umaal   r3, r5, r7, r12
+    mov     r6, #0
+    umaal   r3, r6, r11, r2
+    vmov    s1, r3
+    umaal   r5, r6, r7, r2
+    ldr.w   r3, [r1, #24]
+    umaal   r8, r5, r11, r3
+    umaal   r6, r5, r7, r3
+    ldr.w   r1, [r1, #28]
+    umaal   r4, r6, r11, r1
+    umaal   r5, r6, r7, r1
     mov     r7, #0
-    vmov    r4, s1
-    umaal   lr, r7, r9, r4
-    stm     r0!, {r1, r8, r12, lr}
-    umaal   r2, r7, r5, r4
-    adcs    r12, r3, r3
-    umaal   r6, r7, r12, r4
+    /* 2a[2..3] * a[4..7], and their squares */
+    umaal   r8, r7, r10, r12
+    vmov    s2, r8
+    adcs    r11, r9, r9
+    umaal   r4, r7, r11, r12
     mov     r8, #0
-    vmov    r1, s2
-    umaal   r2, r8, r9, r1
-    umaal   r6, r8, r5, r1
-    umaal   r7, r8, r12, r1
-    mov     lr, #0
-    vmov    r1, s3
-    umaal   r6, lr, r9, r1
-    strd    r2, r6, [r0], #8
-    umaal   r7, lr, r5, r1
-    umaal   r8, lr, r12, r1
-    mov     r1, #0
-    vmov    r2, s4
-    umaal   r7, r1, r9, r2
-    umaal   r8, r1, r5, r2
-    umaal   lr, r1, r12, r2
-    mov     r2, #0
-    vmov    r6, s5
-    umaal   r8, r2, r9, r6
-    umaal   lr, r2, r5, r6
-    umaal   r1, r2, r12, r6
-    /* 2a[3..7] * a[3..7], and their squares */
-    and     r12, r4, r3, asr #31
-    umaal   r7, r12, r4, r4
-    adcs    r9, r4, r4
+    umaal   r4, r8, r10, r2
+    umaal   r7, r8, r11, r2
+    umaal   r5, r7, r10, r3
+    umaal   r8, r7, r11, r3
+    umaal   r6, r8, r10, r1
+    umaal   r7, r8, r11, r1
+    /* 2a[4..5] * a[4..7], and their squares */
+    and     r9, r12, r9, asr #31
+    str     lr, [r0], #12
+    umaal   r5, r9, r12, r12
+    adcs    lr, r12, r12
+    umaal   r6, r9, lr, r2
+    and     r10, r2, r12, asr #31
+    vmov    r11, s0
+    umaal   r9, r10, r2, r2
+    umaal   r7, r9, lr, r3
+    adcs    r12, r2, r2
+    umaal   r10, r9, r12, r3
+    umaal   r8, r10, lr, r1
+    umaal   r9, r10, r12, r1
+    /* 2a[6..7] * a[6..7], and their squares */
+    and     r12, r3, r2, asr #31
+    vmov    r2, s1
+    umaal   r9, r12, r3, r3
+    adc     lr, r3, r3
+    umaal   r10, r12, lr, r1
+    and     lr, r1, r3, asr #31
     vmov    r3, s2
-    umaal   r8, r12, r9, r3
-    and     r4, r3, r4, asr #31
-    umaal   r12, r4, r3, r3
-    vmov    r5, s3
-    umaal   lr, r12, r9, r5
-    stm     r0!, {r7, r8, lr}
-    adcs    r8, r3, r3
-    umaal   r4, r12, r8, r5
-    and     r3, r5, r3, asr #31
-    umaal   r12, r3, r5, r5
-    vmov    lr, s4
-    umaal   r1, r4, r9, lr
-    umaal   r12, r4, r8, lr
-    adcs    r7, r5, r5
-    umaal   r3, r4, r7, lr
-    and     r5, lr, r5, asr #31
-    umaal   r4, r5, lr, lr
-    umaal   r2, r12, r9, r6
-    umaal   r3, r12, r8, r6
-    umaal   r4, r12, r7, r6
-    adc     r7, lr, lr
-    umaal   r5, r12, r7, r6
-    and     lr, r6, lr, asr #31
-    umaal   r12, lr, r6, r6
-    stm     r0!, {r1-r5, r12, lr}
-    pop     {r4-r9, pc}
+    umaal   r12, lr, r1, r1
+    strd    r11, r2, [r0, #-8]
+    stm     r0!, {r3-r10, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r1, r1
+    vmov    s2, r1
+    pop     {r4-r11, pc}
     end_function p248_5_sqr_wide
 
 /* void p248_5_redc(uint32_t *r, const uint32_t *a)
@@ -809,6 +874,12 @@ _\name:
     umaal   r2, r3, r12, lr
     add.w   r1, r3, r1
     strd    r2, r1, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4, r5, pc}
     end_function p248_5_redc
 
@@ -872,6 +943,12 @@ _\name:
     mov     lr, #0xfb000000
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p248_5_add
 
@@ -943,6 +1020,12 @@ _\name:
     mvn     lr, #0xfb000000
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p248_5_sub
 
@@ -1004,6 +1087,12 @@ _\name:
     mvn     lr, #0xfb000000
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r6, pc}
     end_function p248_5_neg
 
@@ -1059,6 +1148,12 @@ _\name:
     mov     lr, #0x2800000
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0, #24]
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4, r5, pc}
     end_function p248_5_half
 
@@ -1143,6 +1238,12 @@ _\name:
     mov     r9, #0xfb000000
     umaal   lr, r2, r8, r9
     stm     r0!, {r1, r3-r7, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r11, pc}
     end_function p248_5_mul_small
 
@@ -1213,6 +1314,12 @@ _\name:
     and     r7, r7, r8
     adc     lr, lr, r7
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_reduce
 
@@ -1245,9 +1352,30 @@ _\name:
     mov     r1, r5
 2:
     add     r2, pc
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
+    /* wipe */
     add     sp, sp, #4
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -4
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3}
+    .cfi_adjust_cfa_offset 16
+    add     sp, sp, #40
+    .cfi_adjust_cfa_offset -40
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
     pop     {r4, r5, pc}
     end_function p248_5_to_mont
 
@@ -1321,6 +1449,12 @@ _\name:
     and     r7, r7, r8
     adc     lr, lr, r7
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p248_5_from_mont
 
@@ -1351,18 +1485,33 @@ _\name:
     mov     r5, r1
     mov     r0, r4
     mov     r1, r5
-    bl      p248_5_unpack
+    bl      p248_5_from_bytes_unwiped
     str     r0, [sp]
-    mov     r0, r4
-    movw    r2, #:lower16:(.Lp248_5_r_squared - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_r_squared - (2f + 4))
-    mov     r1, r4
-2:
-    add     r2, pc
-    bl      p248_5_mul
     ldr     r0, [sp]
+    /* wipe */
     add     sp, sp, #4
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -4
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12}
+    .cfi_adjust_cfa_offset 16
+    add.w   sp, sp, #56
+    .cfi_adjust_cfa_offset -56
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
+    vmov    d5, r1, r1
+    vmov    d6, r1, r1
+    vmov    s14, r1
     pop     {r4, r5, pc}
     end_function p248_5_from_bytes
 
@@ -1376,7 +1525,7 @@ _\name:
  * On entry: r in r0, a in r1.
  * Works in: r4, r5.
  * Saves: r4, r5, lr.
- * Stack: 36 bytes of temporaries.
+ * Stack: 4 bytes of temporaries.
  */
     function p248_5_to_bytes, global
     push    {r4, r5, lr}
@@ -1385,19 +1534,33 @@ _\name:
     .cfi_offset r4, -12
     .cfi_offset r5, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #36
-    ehabi .pad #36
-    .cfi_def_cfa_offset 48
+    sub     sp, sp, #4
+    ehabi .pad #4
+    .cfi_def_cfa_offset 16
     mov     r4, r0
     mov     r5, r1
-    mov     r0, sp
-    mov     r1, r5
-    bl      p248_5_from_mont
     mov     r0, r4
-    mov     r1, sp
-    bl      p248_5_pack
-    add     sp, sp, #36
-    .cfi_def_cfa_offset 12
+    mov     r1, r5
+    bl      p248_5_to_bytes_unwiped
+    /* wipe */
+    add     sp, sp, #4
+    .cfi_adjust_cfa_offset -4
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0}
+    .cfi_adjust_cfa_offset 4
+    add     sp, sp, #76
+    .cfi_adjust_cfa_offset -76
     pop     {r4, r5, pc}
     end_function p248_5_to_bytes
 
@@ -1452,6 +1615,12 @@ _\name:
     and     lr, lr, r1
     stm     r0!, {r2-r7, r12, lr}
     mov     r0, r1
+    /* wipe */
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r7, pc}
     end_function p248_5_unpack
 
@@ -1482,6 +1651,9 @@ _\name:
     str     r2, [r0, #24]
     ldr     r1, [r1, #28]
     str     r1, [r0, #28]
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
     bx      lr
     end_function p248_5_pack
 
@@ -1543,6 +1715,12 @@ _\name:
     orr     r0, r0, r1
     subs.w  r0, r0, #1
     sbc     r0, r0, r0
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r7, pc}
     end_function p248_5_is_zero
 
@@ -1640,6 +1818,12 @@ _\name:
     orr     r0, r0, r1
     subs.w  r0, r0, #1
     sbc     r0, r0, r0
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r11, pc}
     end_function p248_5_is_equal
 
@@ -1669,6 +1853,9 @@ _\name:
     str     r2, [r0], #4
     ldr.w   r1, [r1, #28]
     str     r1, [r0], #4
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
     bx      lr
     end_function p248_5_copy
 
@@ -1732,6 +1919,12 @@ _\name:
     sub     r2, r2, r12
     mla     r2, r2, r3, r12
     strd    r1, r2, [r0, #8]
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r7, pc}
     end_function p248_5_cmov
 
@@ -1811,6 +2004,11 @@ _\name:
     mls     r3, r3, r12, lr
     str     r2, [r0], #4
     str     r3, [r1], #4
+    /* wipe */
+    subs.w  r2, r2, r2
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4, r5, pc}
     end_function p248_5_cswap
 
@@ -1823,7 +2021,7 @@ _\name:
  * On entry: r in r0, a in r1.
  * Works in: r4, r5.
  * Saves: r4, r5, lr.
- * Stack: 372 bytes of temporaries.
+ * Stack: 4 bytes of temporaries.
  */
     function p248_5_inv, global
     push    {r4, r5, lr}
@@ -1832,211 +2030,61 @@ _\name:
     .cfi_offset r4, -12
     .cfi_offset r5, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #0x174
-    ehabi .pad #372
-    .cfi_def_cfa_offset 384
+    sub     sp, sp, #4
+    ehabi .pad #4
+    .cfi_def_cfa_offset 16
     mov     r4, r0
     mov     r5, r1
-    /* f = p and g = a */
-    add     r0, sp, #32
-    mov     r1, r5
-    bl      p248_5_reduce
-    mov     r0, sp
-    add     r1, sp, #32
-    bl      p248_5_lift_252
-    /* 27 divsteps on the low words of f and g */
-    add.w   r0, sp, #64
-    movw    r1, #:lower16:(.Lp248_5_first_zeta - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_zeta - (2f + 4))
-2:
-    add     r1, pc
-    movw    r2, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r2, pc
-    mov.w   r3, sp
-    bl      p248_5_divsteps_27
-    /* apply a matrix to f and g */
-    add.w   r0, sp, #104
-    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r1, pc
-    mov     r2, sp
-    add.w   r3, sp, #64
-    bl      p248_5_transform_27_252_252
-    add.w   r0, sp, #136
-    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r1, pc
-    mov     r2, sp
-    add.w   r3, sp, #80
-    bl      p248_5_transform_27_252_252
-    /* 27 divsteps on the low words of f and g */
-    add     r0, sp, #168
-    add     r1, sp, #96
-    add     r2, sp, #104
-    add     r3, sp, #136
-    bl      p248_5_divsteps_27
-    /* apply a matrix to d and e */
-    add.w   r0, sp, #208
-    movw    r1, #:lower16:(.Lp248_5_first_d - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_d - (2f + 4))
-2:
-    add     r1, pc
-    movw    r2, #:lower16:(.Lp248_5_first_e - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_first_e - (2f + 4))
-2:
-    add     r2, pc
-    add.w   r3, sp, #64
-    bl      p248_5_transform_cofactor_27_252
-    add.w   r0, sp, #240
-    movw    r1, #:lower16:(.Lp248_5_first_d - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_d - (2f + 4))
-2:
-    add     r1, pc
-    movw    r2, #:lower16:(.Lp248_5_first_e - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_first_e - (2f + 4))
-2:
-    add     r2, pc
-    add.w   r3, sp, #80
-    bl      p248_5_transform_cofactor_27_252
-    /* apply a matrix to f and g */
-    add     r0, sp, #0x110
-    add     r1, sp, #104
-    add     r2, sp, #136
-    add     r3, sp, #168
-    bl      p248_5_transform_27_252_252
-    mov     r0, sp
-    add     r1, sp, #104
-    add     r2, sp, #136
-    add     r3, sp, #184
-    bl      p248_5_transform_27_252_252
-    mov     r5, #9
-    /* 27 divsteps on the low words of f and g */
-3:
-    add     r0, sp, #64
-    add     r1, sp, #200
-    add     r2, sp, #0x110
-    mov     r3, sp
-    bl      p248_5_divsteps_27
-    /* apply a matrix to d and e */
-    add     r0, sp, #0x130
-    add     r1, sp, #208
-    add     r2, sp, #240
-    add     r3, sp, #168
-    bl      p248_5_transform_cofactor_27_252
-    add     r0, sp, #0x150
-    add     r1, sp, #208
-    add     r2, sp, #240
-    add     r3, sp, #184
-    bl      p248_5_transform_cofactor_27_252
-    /* apply a matrix to f and g */
-    add     r0, sp, #104
-    add     r1, sp, #0x110
-    mov     r2, sp
-    add     r3, sp, #64
-    bl      p248_5_transform_27_252_252
-    add     r0, sp, #136
-    add     r1, sp, #0x110
-    mov     r2, sp
-    add     r3, sp, #80
-    bl      p248_5_transform_27_252_252
-    /* 27 divsteps on the low words of f and g */
-    add     r0, sp, #168
-    add     r1, sp, #96
-    add     r2, sp, #104
-    add     r3, sp, #136
-    bl      p248_5_divsteps_27
-    /* apply a matrix to d and e */
-    add     r0, sp, #208
-    add     r1, sp, #0x130
-    add     r2, sp, #0x150
-    add     r3, sp, #64
-    bl      p248_5_transform_cofactor_27_252
-    add     r0, sp, #240
-    add     r1, sp, #0x130
-    add     r2, sp, #0x150
-    add     r3, sp, #80
-    bl      p248_5_transform_cofactor_27_252
-    /* apply a matrix to f and g */
-    add     r0, sp, #0x110
-    add     r1, sp, #104
-    add     r2, sp, #136
-    add     r3, sp, #168
-    bl      p248_5_transform_27_252_252
-    mov     r0, sp
-    add     r1, sp, #104
-    add     r2, sp, #136
-    add     r3, sp, #184
-    bl      p248_5_transform_27_252_252
-    subs    r5, r5, #1
-    bne     3b
-    /* 27 divsteps on the low words of f and g */
-    add     r0, sp, #64
-    add     r1, sp, #200
-    add     r2, sp, #0x110
-    mov     r3, sp
-    bl      p248_5_divsteps_27
-    /* apply a matrix to d and e */
-    add     r0, sp, #0x130
-    add     r1, sp, #208
-    add     r2, sp, #240
-    add     r3, sp, #168
-    bl      p248_5_transform_cofactor_27_252
-    add     r0, sp, #0x150
-    add     r1, sp, #208
-    add     r2, sp, #240
-    add     r3, sp, #184
-    bl      p248_5_transform_cofactor_27_252
-    /* apply a matrix to f and g */
-    add     r0, sp, #104
-    add     r1, sp, #0x110
-    mov     r2, sp
-    add     r3, sp, #64
-    bl      p248_5_transform_27_252_252
-    add     r0, sp, #136
-    add     r1, sp, #0x110
-    mov     r2, sp
-    add     r3, sp, #80
-    bl      p248_5_transform_27_252_252
-    /* 27 divsteps on the low words of f and g */
-    add     r0, sp, #168
-    add     r1, sp, #96
-    add     r2, sp, #104
-    add     r3, sp, #136
-    bl      p248_5_divsteps_27
-    /* apply a matrix to d and e */
-    add     r0, sp, #208
-    add     r1, sp, #0x130
-    add     r2, sp, #0x150
-    add     r3, sp, #64
-    bl      p248_5_transform_cofactor_27_252
-    add     r0, sp, #240
-    add     r1, sp, #0x130
-    add     r2, sp, #0x150
-    add     r3, sp, #80
-    bl      p248_5_transform_cofactor_27_252
-    /* apply a matrix to f and g */
-    add     r0, sp, #0x110
-    add     r1, sp, #104
-    add     r2, sp, #136
-    add     r3, sp, #168
-    bl      p248_5_transform_27_252_252
-    /* apply a matrix to d and e */
-    add     r0, sp, #0x130
-    add     r1, sp, #208
-    add     r2, sp, #240
-    add     r3, sp, #168
-    bl      p248_5_transform_cofactor_27_252
-    /* f is 1 or -1, and d is that times the inverse */
     mov     r0, r4
-    add     r1, sp, #0x130
-    add.w   r2, sp, #0x110
-    bl      p248_5_settle_252
-    add     sp, sp, #0x174
-    .cfi_def_cfa_offset 12
+    mov     r1, r5
+    bl      p248_5_inv_unwiped
+    /* wipe */
+    add     sp, sp, #4
+    .cfi_adjust_cfa_offset -4
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r5, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0, r1}
+    .cfi_adjust_cfa_offset 8
+    add     sp, sp, #0x1a8
+    .cfi_adjust_cfa_offset -424
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    s10, r0
     pop     {r4, r5, pc}
     end_function p248_5_inv
 
@@ -2048,71 +2096,62 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: calls.
  * On entry: r in r0, a in r1.
- * Works in: r4-r6.
- * Saves: r4-r6, lr.
- * Stack: 104 bytes of temporaries.
+ * Works in: r4, r5.
+ * Saves: r4, r5, lr.
+ * Stack: 4 bytes of temporaries.
  */
     function p248_5_sqrt, global
-    push    {r4-r6, lr}
-    ehabi .save {r4-r6, lr}
-    .cfi_def_cfa_offset 16
-    .cfi_offset r4, -16
-    .cfi_offset r5, -12
-    .cfi_offset r6, -8
+    push    {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #104
-    ehabi .pad #104
-    .cfi_def_cfa_offset 120
+    sub     sp, sp, #4
+    ehabi .pad #4
+    .cfi_def_cfa_offset 16
     mov     r4, r0
     mov     r5, r1
-    /* a^((p + 1) / 4) */
-    add     r0, sp, #36
-    mov     r1, r5
-    bl      p248_5_sqr
-    add     r0, sp, #36
-    add     r1, sp, #36
-    bl      p248_5_sqr
-    add     r0, sp, #36
-    add     r1, sp, #36
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #4
-    add     r1, sp, #36
-    bl      p248_5_sqr
-    add     r0, sp, #4
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    mov     r6, #61
-3:
-    add     r0, sp, #4
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    add     r0, sp, #4
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    add     r0, sp, #4
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    add     r0, sp, #4
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    /* check the root */
-    add     r0, sp, #68
-    add     r1, sp, #4
-    bl      p248_5_sqr
-    add     r0, sp, #68
-    mov     r1, r5
-    bl      p248_5_is_equal
-    str     r0, [sp]
     mov     r0, r4
-    add.w   r1, sp, #4
-    bl      p248_5_copy
+    mov     r1, r5
+    bl      p248_5_sqrt_unwiped
+    str     r0, [sp]
     ldr     r0, [sp]
-    add     sp, sp, #104
-    .cfi_def_cfa_offset 16
-    pop     {r4-r6, pc}
+    /* wipe */
+    add     sp, sp, #4
+    .cfi_adjust_cfa_offset -4
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    add.w   sp, sp, #160
+    .cfi_adjust_cfa_offset -160
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
+    vmov    d5, r1, r1
+    vmov    d6, r1, r1
+    vmov    s14, r1
+    pop     {r4, r5, pc}
     end_function p248_5_sqrt
 
 /* uint32_t p248_5_is_square(const uint32_t *a)
@@ -2124,7 +2163,7 @@ _\name:
  * On entry: a in r0.
  * Works in: r4.
  * Saves: r4, lr.
- * Stack: 256 bytes of temporaries.
+ * Stack: 8 bytes of temporaries.
  */
     function p248_5_is_square, global
     push    {r4, lr}
@@ -2132,154 +2171,56 @@ _\name:
     .cfi_def_cfa_offset 8
     .cfi_offset r4, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #0x100
-    ehabi .pad #256
-    .cfi_def_cfa_offset 264
+    sub     sp, sp, #8
+    ehabi .pad #8
+    .cfi_def_cfa_offset 16
     mov     r4, r0
-    /* f = p and g = a */
-    add     r0, sp, #36
-    mov.w   r1, r4
-    bl      p248_5_reduce
-    add     r0, sp, #4
-    add     r1, sp, #36
-    bl      p248_5_lift_252
-    /* 24 divsteps on the low words of f and g */
-    add.w   r0, sp, #68
-    movw    r1, #:lower16:(.Lp248_5_first_zeta - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_zeta - (2f + 4))
-2:
-    add     r1, pc
-    movw    r2, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r2, pc
-    add.w   r3, sp, #4
-    bl      p248_5_jacobi_steps_24
-    /* apply a matrix to f and g */
-    add.w   r0, sp, #108
-    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r1, pc
-    add     r2, sp, #4
-    add.w   r3, sp, #68
-    bl      p248_5_transform_24_252_252
-    add.w   r0, sp, #140
-    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
-2:
-    add     r1, pc
-    add     r2, sp, #4
-    add.w   r3, sp, #84
-    bl      p248_5_transform_24_252_252
-    /* count the changes of the Jacobi symbol */
-    add.w   r0, sp, #172
-    movw    r1, #:lower16:(.Lp248_5_first_turns - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_first_turns - (2f + 4))
-2:
-    add     r1, pc
-    add     r2, sp, #104
-    add.w   r3, sp, #108
-    bl      p248_5_add_turns_252
-    str.w   r0, [sp]
-    mov     r4, #11
-    /* 24 divsteps on the low words of f and g */
-3:
-    add     r0, sp, #176
-    add     r1, sp, #100
-    add     r2, sp, #108
-    add     r3, sp, #140
-    bl      p248_5_jacobi_steps_24
-    /* apply a matrix to f and g */
-    add     r0, sp, #216
-    add     r1, sp, #108
-    add     r2, sp, #140
-    add     r3, sp, #176
-    bl      p248_5_transform_24_252_252
-    add     r0, sp, #4
-    add     r1, sp, #108
-    add     r2, sp, #140
-    add     r3, sp, #192
-    bl      p248_5_transform_24_252_252
-    /* count the changes of the Jacobi symbol */
-    add     r0, sp, #248
-    add     r1, sp, #172
-    add     r2, sp, #212
-    add     r3, sp, #216
-    bl      p248_5_add_turns_252
-    str     r0, [sp]
-    /* 24 divsteps on the low words of f and g */
-    add     r0, sp, #68
-    add     r1, sp, #208
-    add     r2, sp, #216
-    add.w   r3, sp, #4
-    bl      p248_5_jacobi_steps_24
-    /* apply a matrix to f and g */
-    add     r0, sp, #108
-    add     r1, sp, #216
-    add     r2, sp, #4
-    add     r3, sp, #68
-    bl      p248_5_transform_24_252_252
-    add     r0, sp, #140
-    add     r1, sp, #216
-    add     r2, sp, #4
-    add     r3, sp, #84
-    bl      p248_5_transform_24_252_252
-    /* count the changes of the Jacobi symbol */
-    add     r0, sp, #172
-    add     r1, sp, #248
-    add     r2, sp, #104
-    add     r3, sp, #108
-    bl      p248_5_add_turns_252
-    str     r0, [sp]
-    subs    r4, r4, #1
-    bne     3b
-    /* 24 divsteps on the low words of f and g */
-    add     r0, sp, #176
-    add     r1, sp, #100
-    add     r2, sp, #108
-    add.w   r3, sp, #140
-    bl      p248_5_jacobi_steps_24
-    /* apply a matrix to f and g */
-    add     r0, sp, #216
-    add     r1, sp, #108
-    add     r2, sp, #140
-    add     r3, sp, #176
-    bl      p248_5_transform_24_252_252
-    add     r0, sp, #4
-    add     r1, sp, #108
-    add     r2, sp, #140
-    add     r3, sp, #192
-    bl      p248_5_transform_24_252_252
-    /* count the changes of the Jacobi symbol */
-    add     r0, sp, #248
-    add     r1, sp, #172
-    add     r2, sp, #212
-    add     r3, sp, #216
-    bl      p248_5_add_turns_252
-    str     r0, [sp]
-    /* 24 divsteps on the low words of f and g */
-    add     r0, sp, #68
-    add     r1, sp, #208
-    add     r2, sp, #216
-    add.w   r3, sp, #4
-    bl      p248_5_jacobi_steps_24
-    /* apply a matrix to f and g */
-    add     r0, sp, #108
-    add     r1, sp, #216
-    add     r2, sp, #4
-    add     r3, sp, #68
-    bl      p248_5_transform_24_252_252
-    /* count the changes of the Jacobi symbol */
-    add     r0, sp, #172
-    add     r1, sp, #248
-    add     r2, sp, #104
-    add     r3, sp, #108
-    bl      p248_5_add_turns_252
+    mov     r0, r4
+    bl      p248_5_is_square_unwiped
     str     r0, [sp]
     ldr     r0, [sp]
-    add     sp, sp, #0x100
-    .cfi_def_cfa_offset 8
+    /* wipe */
+    add     sp, sp, #8
+    .cfi_adjust_cfa_offset -8
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12}
+    .cfi_adjust_cfa_offset 20
+    add.w   sp, sp, #0x134
+    .cfi_adjust_cfa_offset -308
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
     pop     {r4, pc}
     end_function p248_5_is_square
 
@@ -2290,202 +2231,55 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: calls.
  * On entry: r in r0, a in r1.
- * Works in: r4-r6.
- * Saves: r4-r6, lr.
- * Stack: 64 bytes of temporaries.
+ * Works in: r4, r5.
+ * Saves: r4, r5, lr.
+ * Stack: 4 bytes of temporaries.
  */
     function p248_5_exp3div4, global
-    push    {r4-r6, lr}
-    ehabi .save {r4-r6, lr}
-    .cfi_def_cfa_offset 16
-    .cfi_offset r4, -16
-    .cfi_offset r5, -12
-    .cfi_offset r6, -8
+    push    {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #64
-    ehabi .pad #64
-    .cfi_def_cfa_offset 80
+    sub     sp, sp, #4
+    ehabi .pad #4
+    .cfi_def_cfa_offset 16
     mov     r4, r0
     mov     r5, r1
-    /* a^((p - 3) / 4) */
-    mov     r0, sp
-    mov     r1, r5
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    mov.w   r2, r5
-    bl      p248_5_mul
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #32
-    mov     r1, sp
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    mov.w   r2, sp
-    bl      p248_5_mul
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    mov.w   r2, r5
-    bl      p248_5_mul
-    mov     r0, sp
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    mov     r6, #6
-3:
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    mov     r0, sp
-    mov     r1, sp
-    add.w   r2, sp, #32
-    bl      p248_5_mul
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #32
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r6, #14
-3:
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    add     r0, sp, #32
-    add     r1, sp, #32
-    mov.w   r2, sp
-    bl      p248_5_mul
-    mov     r0, sp
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r6, #7
-3:
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    mov     r0, sp
-    mov     r1, sp
-    add.w   r2, sp, #32
-    bl      p248_5_mul
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #32
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r6, #15
-3:
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    add     r0, sp, #32
-    add     r1, sp, #32
-    mov.w   r2, sp
-    bl      p248_5_mul
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    mov.w   r2, r5
-    bl      p248_5_mul
-    mov     r0, sp
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r6, #30
-3:
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    mov     r0, sp
-    mov     r1, sp
-    bl      p248_5_sqr
-    subs    r6, r6, #1
-    bne     3b
-    mov     r0, sp
-    mov     r1, sp
-    add.w   r2, sp, #32
-    bl      p248_5_mul
-    add     r0, sp, #32
-    mov     r1, sp
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
-    add     r0, sp, #32
-    add     r1, sp, #32
-    bl      p248_5_sqr
     mov     r0, r4
-    add     r1, sp, #32
-    mov.w   r2, sp
-    bl      p248_5_mul
-    add     sp, sp, #64
-    .cfi_def_cfa_offset 16
-    pop     {r4-r6, pc}
+    mov     r1, r5
+    bl      p248_5_exp3div4_unwiped
+    /* wipe */
+    add     sp, sp, #4
+    .cfi_adjust_cfa_offset -4
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #120
+    .cfi_adjust_cfa_offset -120
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
+    pop     {r4, r5, pc}
     end_function p248_5_exp3div4
 
 /* void p248_5_add_plain(uint32_t *r, const uint32_t *a, const uint32_t *b)
@@ -2539,6 +2333,12 @@ _\name:
     stm     r0!, {r3, r12, lr}
     adc     r1, r1, r2
     str     r1, [r0], #4
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p248_5_add_plain
 
@@ -2608,7 +2408,13 @@ _\name:
     sbc     r1, r1, r2
     mvn     r2, #0xf6000000
     umaal   r1, r3, r12, r2
-    str.w   r1, [r0, #8]
+    str     r1, [r0, #8]
+    /* wipe */
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r8, pc}
     end_function p248_5_sub_plain
 
@@ -2708,6 +2514,12 @@ _\name:
     and     r7, r7, r8
     adc     lr, lr, r7
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_add_wide
 
@@ -2798,6 +2610,12 @@ _\name:
     and     r7, r7, r8
     adc     lr, lr, r7
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_sub_wide
 
@@ -3113,6 +2931,21 @@ _\name:
     umaal   lr, r7, r8, r9
     adc     lr, lr, #0
     stm     r0!, {r1-r6, r12, lr}
+    /* wipe */
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    d7, r0, r0
     pop     {r4-r11, pc}
     end_function p248_5_sum_of_products
 
@@ -3215,6 +3048,12 @@ _\name:
     add     r2, r4, r5
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_fp2_add
 
@@ -3333,6 +3172,12 @@ _\name:
     sbc     r2, r4, r5
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_fp2_sub
 
@@ -3429,6 +3274,12 @@ _\name:
     umaal   r12, lr, r4, r5
     strd    r3, r2, [r0, #8]
     strd    r1, r12, [r0, #16]
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_fp2_neg
 
@@ -3499,6 +3350,12 @@ _\name:
     mvn     lr, #0xfb000000
     umaal   r2, r3, r12, lr
     strd    r1, r2, [r0], #8
+    /* wipe */
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
     pop     {r4-r9, pc}
     end_function p248_5_fp2_conj
 
@@ -3509,9 +3366,8 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: three products / strips / strips.
  * On entry: r in r0, a in r1, b in r2.
- * Works in: lr, r0-r12, s0-s15.
- * Saves: r4-r11, lr.
- * Stack: 48 bytes of spills.
+ * Works in: lr, r0-r12, s0-s27.
+ * Saves: r4-r11, lr, d8-d13.
  */
     function p248_5_fp2_mul, global
     push    {r4-r11, lr}
@@ -3526,542 +3382,574 @@ _\name:
     .cfi_offset r10, -12
     .cfi_offset r11, -8
     .cfi_offset lr, -4
-    ldr     r5, [r2]
-    ldr     r6, [r2, #32]
-    ldr     lr, [r2, #4]
-    ldr.w   r4, [r2, #36]
-    ldr     r12, [r2, #8]
-    ldr     r11, [r2, #40]
-    ldr.w   r3, [r2, #12]
-    ldr     r10, [r2, #44]
-    ldr.w   r7, [r2, #16]
-    ldr     r9, [r2, #48]
-    str     r0, [sp, #-48]!
-    ehabi .pad #48
+    vpush   {d8-d13}
+    ehabi .vsave {d8-d13}
     .cfi_def_cfa_offset 84
-    /* b0 - b1 + 2p */
-    subs    r8, r5, r6
-    mov     r5, #0
-    mov     r6, #1
-    mvn     r0, #1
-    umaal   r8, r5, r6, r0
-    sbcs    r4, lr, r4
-    mov     lr, #0xffffffff
-    umaal   r4, r5, r6, lr
-    sbcs    r12, r12, r11
-    umaal   r12, r5, r6, lr
-    sbcs    r3, r3, r10
-    umaal   r3, r5, r6, lr
-    sbcs    r0, r7, r9
-    umaal   r0, r5, r6, lr
+    .cfi_offset d8, -84
+    .cfi_offset d9, -76
+    .cfi_offset d10, -68
+    .cfi_offset d11, -60
+    .cfi_offset d12, -52
+    .cfi_offset d13, -44
     vmov    s0, r0
+    ldr     r12, [r2]
+    ldr.w   r4, [r2, #32]
+    ldr     lr, [r2, #4]
+    ldr     r8, [r2, #36]
+    ldr.w   r6, [r2, #8]
+    ldr     r10, [r2, #40]
+    ldr.w   r3, [r2, #12]
+    ldr     r9, [r2, #44]
+    ldr     r0, [r2, #16]
+    ldr     r7, [r2, #48]
+    /* b0 - b1 + 2p */
+    subs    r4, r12, r4
+    mov     r12, #0
+    mov     r5, #1
+    mvn     r11, #1
+    umaal   r4, r12, r5, r11
+    sbcs    r8, lr, r8
+    mov     lr, #0xffffffff
+    umaal   r8, r12, r5, lr
+    sbcs    r6, r6, r10
+    umaal   r6, r12, r5, lr
+    sbcs    r3, r3, r9
+    umaal   r3, r12, r5, lr
+    sbcs.w  r0, r0, r7
+    umaal   r0, r12, r5, lr
+    vmov    s1, r0
     ldr     r10, [r2, #20]
     ldr     r11, [r2, #52]
     ldr     r0, [r2, #24]
     ldr     r7, [r2, #56]
     ldr     r9, [r2, #28]
     sbcs    r10, r10, r11
-    umaal   r10, r5, r6, lr
-    vmov    s1, r10
+    umaal   r10, r12, r5, lr
+    vmov    s2, r10
     sbcs.w  r0, r0, r7
-    umaal   r0, r5, r6, lr
-    vmov    s2, r0
+    umaal   r0, r12, r5, lr
+    vmov    s3, r0
     ldr     r10, [r2, #60]
     ldr.w   r0, [r1, #32]
     ldr     r11, [r1, #36]
     ldr.w   r7, [r1, #40]
     ldr     lr, [r1, #44]
-    vmov    s3, r2
+    vmov    s4, r2
     sbc     r2, r9, r10
     mvn     r9, #0xf6000000
-    umaal   r2, r5, r6, r9
-    vmov    s4, r2
-    str.w   r1, [sp, #4]
+    umaal   r2, r12, r5, r9
+    vmov    s5, r2
+    vmov    s6, r1
     /* a1[0..3] * (b0 - b1 + 2p)[0..7] */
-    umull   r1, r9, r0, r8
-    vmov    s5, r1
-    umull   r10, r5, r11, r8
-    umull   r2, r6, r7, r8
-    vmov    s6, r8
-    umull   r1, r8, lr, r8
-    umaal   r10, r9, r0, r4
-    vmov    s7, r10
-    umaal   r2, r9, r11, r4
-    umaal   r1, r9, r7, r4
-    umaal   r8, r9, lr, r4
+    umull   r1, r12, r0, r4
+    vmov    s7, r1
+    umull   r9, r5, r11, r4
+    umull   r2, r10, r7, r4
     vmov    s8, r4
-    umaal   r2, r5, r0, r12
-    str.w   r2, [sp, #8]
-    umaal   r1, r5, r11, r12
-    umaal   r8, r5, r7, r12
-    umaal   r9, r5, lr, r12
-    vmov    s9, r12
-    umaal   r1, r6, r0, r3
-    vmov    s10, r1
-    umaal   r8, r6, r11, r3
-    umaal   r9, r6, r7, r3
-    umaal   r5, r6, lr, r3
-    vmov    s11, r3
-    vmov    r2, s0
-    umull   r3, r1, r0, r2
-    umaal   r9, r1, r11, r2
-    umaal   r5, r1, r7, r2
-    umaal   r6, r1, lr, r2
-    vmov    r4, s1
-    umull   r12, r2, r0, r4
-    umaal   r5, r2, r11, r4
-    vmov    s12, r5
-    umaal   r6, r2, r7, r4
-    umaal   r1, r2, lr, r4
-    vmov    r5, s2
-    umull   r10, r4, r0, r5
-    umaal   r6, r4, r11, r5
-    vmov    s13, r6
-    umaal   r1, r4, r7, r5
-    umaal   r2, r4, lr, r5
-    vmov    r6, s4
-    umull   r5, r0, r0, r6
-    umaal   r1, r0, r11, r6
-    umaal   r2, r0, r7, r6
-    umaal   r4, r0, lr, r6
-    vmov    s14, r0
-    ldr.w   r0, [sp, #4]
+    umull   r1, r4, lr, r4
+    umaal   r9, r12, r0, r8
+    vmov    s9, r9
+    umaal   r2, r12, r11, r8
+    umaal   r1, r12, r7, r8
+    umaal   r4, r12, lr, r8
+    vmov    s10, r8
+    umaal   r2, r5, r0, r6
+    vmov    s11, r2
+    umaal   r1, r5, r11, r6
+    umaal   r4, r5, r7, r6
+    umaal   r12, r5, lr, r6
+    vmov    s12, r6
+    umaal   r1, r10, r0, r3
+    vmov    s13, r1
+    umaal   r4, r10, r11, r3
+    umaal   r12, r10, r7, r3
+    umaal   r5, r10, lr, r3
+    vmov    s14, r3
+    vmov    r1, s1
+    umull   r3, r9, r0, r1
+    umaal   r12, r9, r11, r1
+    umaal   r5, r9, r7, r1
+    umaal   r10, r9, lr, r1
+    vmov    r2, s2
+    umull   r1, r8, r0, r2
+    umaal   r5, r8, r11, r2
+    vmov    s15, r5
+    umaal   r10, r8, r7, r2
+    umaal   r9, r8, lr, r2
+    vmov    r6, s3
+    umull   r2, r5, r0, r6
+    umaal   r10, r5, r11, r6
+    vmov    s16, r10
+    umaal   r9, r5, r7, r6
+    umaal   r8, r5, lr, r6
+    vmov    r6, s5
+    umull   r10, r0, r0, r6
+    umaal   r9, r0, r11, r6
+    umaal   r8, r0, r7, r6
+    umaal   r5, r0, lr, r6
+    vmov    s17, r0
+    vmov    r0, s6
     ldr     r11, [r0, #48]
     ldr     r7, [r0, #52]
     ldr     r6, [r0, #56]
     ldr     lr, [r0, #60]
-    vmov    r0, s6
-    /* a1[4..7] * (b0 - b1 + 2p)[0..7] */
-    umaal   r3, r8, r11, r0
-    umaal   r12, r8, r7, r0
-    umaal   r10, r8, r6, r0
-    umaal   r5, r8, lr, r0
     vmov    r0, s8
-    umaal   r12, r9, r11, r0
-    vmov    s6, r12
-    umaal   r10, r9, r7, r0
-    umaal   r5, r9, r6, r0
-    umaal   r8, r9, lr, r0
-    vmov    r12, s12
-    vmov    r0, s9
-    umaal   r10, r12, r11, r0
-    vmov    s8, r10
-    umaal   r5, r12, r7, r0
-    umaal   r8, r12, r6, r0
-    umaal   r9, r12, lr, r0
-    vmov    r10, s13
-    vmov    r0, s11
-    umaal   r5, r10, r11, r0
-    vmov    s9, r5
-    umaal   r8, r10, r7, r0
-    umaal   r9, r10, r6, r0
-    umaal   r12, r10, lr, r0
-    vmov    r0, s0
-    umaal   r1, r8, r11, r0
-    umaal   r9, r8, r7, r0
-    umaal   r12, r8, r6, r0
-    umaal   r10, r8, lr, r0
-    vmov    r0, s1
-    umaal   r2, r9, r11, r0
-    umaal   r12, r9, r7, r0
-    umaal   r10, r9, r6, r0
-    umaal   r8, r9, lr, r0
-    vmov    r0, s2
-    umaal   r4, r12, r11, r0
-    umaal   r10, r12, r7, r0
-    umaal   r8, r12, r6, r0
-    umaal   r9, r12, lr, r0
-    vmov    r5, s14
-    vmov    r0, s4
-    umaal   r5, r10, r11, r0
-    umaal   r8, r10, r7, r0
-    umaal   r9, r10, r6, r0
-    umaal   r12, r10, lr, r0
-    ldr     r0, [sp, #4]
-    str     r3, [sp, #12]
-    strd    r1, r2, [sp, #16]
-    strd    r4, r5, [sp, #24]
-    strd    r8, r9, [sp, #32]
-    strd    r10, r12, [sp, #40]
-    ldr.w   r2, [r0]
+    /* a1[4..7] * (b0 - b1 + 2p)[0..7] */
+    umaal   r3, r4, r11, r0
+    vmov    s8, r3
+    umaal   r1, r4, r7, r0
+    umaal   r2, r4, r6, r0
+    umaal   r10, r4, lr, r0
+    vmov    r0, s10
+    umaal   r1, r12, r11, r0
+    vmov    s10, r1
+    umaal   r2, r12, r7, r0
+    umaal   r10, r12, r6, r0
+    umaal   r4, r12, lr, r0
+    vmov    r0, s15
+    vmov    r1, s12
+    umaal   r2, r0, r11, r1
+    vmov    s12, r2
+    umaal   r10, r0, r7, r1
+    umaal   r4, r0, r6, r1
+    umaal   r12, r0, lr, r1
+    vmov    r1, s16
+    vmov    r2, s14
+    umaal   r10, r1, r11, r2
+    vmov    s14, r10
+    umaal   r4, r1, r7, r2
+    umaal   r12, r1, r6, r2
+    umaal   r0, r1, lr, r2
+    vmov    r2, s1
+    umaal   r9, r4, r11, r2
+    vmov    s1, r9
+    umaal   r12, r4, r7, r2
+    umaal   r0, r4, r6, r2
+    umaal   r1, r4, lr, r2
+    vmov    r2, s2
+    umaal   r8, r12, r11, r2
+    vmov    s2, r8
+    umaal   r0, r12, r7, r2
+    umaal   r1, r12, r6, r2
+    umaal   r4, r12, lr, r2
+    vmov    r2, s3
+    umaal   r5, r0, r11, r2
+    vmov    s3, r5
+    umaal   r1, r0, r7, r2
+    umaal   r4, r0, r6, r2
+    umaal   r12, r0, lr, r2
+    vmov    r5, s17
+    vmov    r2, s5
+    umaal   r5, r1, r11, r2
+    vmov    s5, r5
+    umaal   r4, r1, r7, r2
+    vmov    s15, r4
+    umaal   r12, r1, r6, r2
+    vmov    s16, r12
+    umaal   r0, r1, lr, r2
+    vmov    s18, r0
+    vmov    r0, s6
+    vmov    s17, r1
+    ldr.w   r1, [r0]
     ldr     r12, [r0, #32]
     ldr.w   r5, [r0, #4]
     ldr     r8, [r0, #36]
-    ldr     r1, [r0, #8]
+    ldr     r2, [r0, #8]
     ldr     r4, [r0, #40]
     /* a0 - a1 + 2p */
-    subs    r10, r2, r12
-    mov     r2, #0
+    subs    r10, r1, r12
+    mov     r1, #0
     mov     r12, #1
     mvn     r9, #1
-    umaal   r10, r2, r12, r9
+    umaal   r10, r1, r12, r9
     sbcs    r9, r5, r8
     mov     r5, #0xffffffff
-    umaal   r9, r2, r12, r5
-    sbcs    r8, r1, r4
-    umaal   r8, r2, r12, r5
-    ldr     r1, [r0, #12]
+    umaal   r9, r1, r12, r5
+    sbcs    r8, r2, r4
+    umaal   r8, r1, r12, r5
+    ldr     r2, [r0, #12]
     ldr     r4, [r0, #44]
-    sbcs.w  r1, r1, r4
-    umaal   r1, r2, r12, r5
+    sbcs.w  r2, r2, r4
+    umaal   r2, r1, r12, r5
     ldr.w   r4, [r0, #16]
     sbcs    r11, r4, r11
-    umaal   r11, r2, r12, r5
+    umaal   r11, r1, r12, r5
     ldr     r4, [r0, #20]
     sbcs    r4, r4, r7
-    umaal   r4, r2, r12, r5
-    vmov    s0, r4
+    umaal   r4, r1, r12, r5
+    vmov    s19, r4
     ldr     r4, [r0, #24]
     ldr     r0, [r0, #28]
     sbcs.w  r4, r4, r6
-    umaal   r4, r2, r12, r5
-    vmov    s1, r4
+    umaal   r4, r1, r12, r5
+    vmov    s20, r4
     sbc     r0, r0, lr
     mvn     lr, #0xf6000000
-    umaal   r0, r2, r12, lr
-    vmov    s2, r0
-    vmov    lr, s5
-    vmov    r7, s3
-    mov     r4, #0
-    ldr     r5, [r7]
-    ldr     r2, [sp, #8]
-    ldr     r12, [r7, #4]
-    ldr.w   r0, [r7, #8]
-    /* (a0 - a1 + 2p)[0..3] * b0[0..7] */
-    umaal   lr, r4, r10, r5
-    vmov    s4, lr
-    vmov    r6, s7
-    umaal   r6, r4, r9, r5
-    umaal   r2, r4, r8, r5
-    vmov    lr, s10
-    umaal   lr, r4, r1, r5
-    mov     r5, #0
-    umaal   r6, r5, r10, r12
-    vmov    s11, r6
-    umaal   r2, r5, r9, r12
-    umaal   lr, r5, r8, r12
-    umaal   r4, r5, r1, r12
+    umaal   r0, r1, r12, lr
+    vmov    s21, r0
+    vmov    r1, s7
+    vmov    r12, s4
     mov     r6, #0
-    umaal   r2, r6, r10, r0
-    vmov    s12, r2
-    umaal   lr, r6, r9, r0
-    umaal   r4, r6, r8, r0
-    umaal   r5, r6, r1, r0
+    ldr     r5, [r12]
+    ldr     lr, [r12, #4]
+    ldr     r0, [r12, #8]
+    /* (a0 - a1 + 2p)[0..3] * b0[0..7] */
+    umaal   r1, r6, r10, r5
+    vmov    s22, r1
+    vmov    r4, s9
+    umaal   r4, r6, r9, r5
+    vmov    r1, s11
+    umaal   r1, r6, r8, r5
+    vmov    r7, s13
+    umaal   r7, r6, r2, r5
+    mov     r5, #0
+    umaal   r4, r5, r10, lr
+    vmov    s23, r4
+    umaal   r1, r5, r9, lr
+    umaal   r7, r5, r8, lr
+    umaal   r6, r5, r2, lr
+    mov     lr, #0
+    umaal   r1, lr, r10, r0
+    vmov    s24, r1
+    umaal   r7, lr, r9, r0
+    umaal   r6, lr, r8, r0
+    umaal   r5, lr, r2, r0
     mov     r0, #0
-    ldr     r12, [r7, #12]
-    ldr.w   r2, [r7, #16]
-    umaal   lr, r0, r10, r12
-    vmov    s13, lr
-    umaal   r4, r0, r9, r12
+    ldr     r4, [r12, #12]
+    ldr     r1, [r12, #16]
+    umaal   r7, r0, r10, r4
+    vmov    s25, r7
+    umaal   r6, r0, r9, r4
+    umaal   r5, r0, r8, r4
+    umaal   lr, r0, r2, r4
+    umaal   r3, r6, r10, r1
+    umaal   r5, r6, r9, r1
+    umaal   lr, r6, r8, r1
+    umaal   r0, r6, r2, r1
+    vmov    r1, s10
+    ldr     r7, [r12, #20]
+    ldr     r4, [r12, #24]
+    umaal   r1, r5, r10, r7
+    umaal   lr, r5, r9, r7
+    umaal   r0, r5, r8, r7
+    umaal   r6, r5, r2, r7
+    vmov    r7, s12
+    umaal   r7, lr, r10, r4
+    umaal   r0, lr, r9, r4
+    umaal   r6, lr, r8, r4
+    umaal   r5, lr, r2, r4
+    vmov    r4, s14
+    ldr     r12, [r12, #28]
+    umaal   r4, r0, r10, r12
+    umaal   r6, r0, r9, r12
     umaal   r5, r0, r8, r12
-    umaal   r6, r0, r1, r12
-    umaal   r3, r4, r10, r2
-    umaal   r5, r4, r9, r2
-    umaal   r6, r4, r8, r2
-    umaal   r0, r4, r1, r2
-    vmov    r2, s6
-    ldr     lr, [r7, #20]
-    ldr     r12, [r7, #24]
-    umaal   r2, r5, r10, lr
-    umaal   r6, r5, r9, lr
-    umaal   r0, r5, r8, lr
-    umaal   r4, r5, r1, lr
-    vmov    lr, s8
-    umaal   lr, r6, r10, r12
-    umaal   r0, r6, r9, r12
-    umaal   r4, r6, r8, r12
-    umaal   r5, r6, r1, r12
-    vmov    r12, s9
-    ldr.w   r7, [r7, #28]
-    umaal   r12, r0, r10, r7
-    umaal   r4, r0, r9, r7
-    umaal   r5, r0, r8, r7
-    umaal   r6, r0, r1, r7
-    vmov    s14, r0
-    vmov    r8, s3
-    mov     r0, #0
-    ldr     r7, [r8]
-    ldr     r1, [r8, #4]
+    umaal   lr, r0, r2, r12
+    vmov    s26, r0
+    vmov    r8, s4
+    mov     r12, #0
+    ldr     r2, [r8]
+    ldr     r0, [r8, #4]
     /* (a0 - a1 + 2p)[4..7] * b0[0..7] */
-    umaal   r3, r0, r11, r7
-    vmov    s15, r3
-    vmov    r10, s0
-    umaal   r2, r0, r10, r7
-    vmov    r9, s1
-    umaal   lr, r0, r9, r7
-    vmov    r3, s2
-    umaal   r12, r0, r3, r7
-    mov     r7, #0
-    umaal   r2, r7, r11, r1
-    vmov    s0, r2
-    umaal   lr, r7, r10, r1
-    umaal   r12, r7, r9, r1
-    umaal   r0, r7, r3, r1
+    umaal   r3, r12, r11, r2
+    vmov    s27, r3
+    vmov    r10, s19
+    umaal   r1, r12, r10, r2
+    vmov    r9, s20
+    umaal   r7, r12, r9, r2
+    vmov    r3, s21
+    umaal   r4, r12, r3, r2
     mov     r2, #0
+    umaal   r1, r2, r11, r0
+    vmov    s19, r1
+    umaal   r7, r2, r10, r0
+    umaal   r4, r2, r9, r0
+    umaal   r12, r2, r3, r0
+    mov     r0, #0
     ldr     r1, [r8, #8]
-    umaal   lr, r2, r11, r1
-    vmov    s1, lr
-    umaal   r12, r2, r10, r1
-    vmov    s2, r12
-    umaal   r0, r2, r9, r1
-    umaal   r7, r2, r3, r1
-    ldr     lr, [r8, #12]
-    umull   r12, r1, r11, lr
-    umaal   r0, r1, r10, lr
-    umaal   r7, r1, r9, lr
-    umaal   r2, r1, r3, lr
-    ldr     lr, [r8, #16]
-    umaal   r4, r0, r11, lr
-    umaal   r7, r0, r10, lr
-    umaal   r2, r0, r9, lr
-    umaal   r1, r0, r3, lr
-    ldr     lr, [r8, #20]
-    umaal   r5, r7, r11, lr
-    umaal   r2, r7, r10, lr
-    umaal   r1, r7, r9, lr
-    umaal   r0, r7, r3, lr
-    ldr     lr, [r8, #24]
-    umaal   r6, r2, r11, lr
-    umaal   r1, r2, r10, lr
-    umaal   r0, r2, r9, lr
-    umaal   r7, r2, r3, lr
-    vmov    lr, s14
+    umaal   r7, r0, r11, r1
+    vmov    s20, r7
+    umaal   r4, r0, r10, r1
+    vmov    s21, r4
+    umaal   r12, r0, r9, r1
+    umaal   r2, r0, r3, r1
+    ldr     r4, [r8, #12]
+    umull   r7, r1, r11, r4
+    umaal   r12, r1, r10, r4
+    umaal   r2, r1, r9, r4
+    umaal   r0, r1, r3, r4
+    ldr     r4, [r8, #16]
+    umaal   r6, r12, r11, r4
+    umaal   r2, r12, r10, r4
+    umaal   r0, r12, r9, r4
+    umaal   r1, r12, r3, r4
+    ldr     r4, [r8, #20]
+    umaal   r5, r2, r11, r4
+    umaal   r0, r2, r10, r4
+    umaal   r1, r2, r9, r4
+    umaal   r12, r2, r3, r4
+    ldr     r4, [r8, #24]
+    umaal   lr, r0, r11, r4
+    umaal   r1, r0, r10, r4
+    umaal   r12, r0, r9, r4
+    umaal   r2, r0, r3, r4
+    vmov    r4, s26
     ldr     r8, [r8, #28]
-    umaal   lr, r1, r11, r8
-    umaal   r0, r1, r10, r8
-    umaal   r7, r1, r9, r8
-    umaal   r2, r1, r3, r8
-    vmov    r3, s2
-    vmov    r9, s4
+    umaal   r4, r1, r11, r8
+    umaal   r12, r1, r10, r8
+    umaal   r2, r1, r9, r8
+    umaal   r0, r1, r3, r8
+    vmov    r3, s21
+    vmov    r9, s22
     mov     r8, #0x5000000
     /* reduce by q[0..3] * (p+1)[7] */
-    umaal   r12, r3, r9, r8
-    vmov    r9, s11
-    umaal   r4, r3, r9, r8
-    vmov    r9, s12
-    umaal   r5, r3, r9, r8
-    vmov    r9, s13
-    umaal   r6, r3, r9, r8
-    vmov    r9, s15
-    /* reduce by q[4..7] * (p+1)[7] */
-    umaal   lr, r3, r9, r8
-    vmov    r9, s0
-    umaal   r0, r3, r9, r8
-    vmov    r9, s1
     umaal   r7, r3, r9, r8
-    umaal   r2, r3, r12, r8
-    ldr     r11, [sp, #16]
-    ldr     r10, [sp, #20]
-    ldr     r9, [sp, #24]
-    ldr     r8, [sp, #28]
-    ldr     r12, [sp, #32]
-    adds    r4, r4, r11
-    adcs    r5, r5, r10
-    adcs    r6, r6, r9
-    adcs    r11, lr, r8
-    adcs    r9, r0, r12
-    ldr     r8, [sp, #36]
-    ldr     r12, [sp, #44]
-    ldr.w   r0, [sp, #40]
-    ldr     lr, [sp, #4]
-    adcs    r8, r7, r8
-    adcs    r2, r2, r12
+    vmov    r9, s23
+    umaal   r6, r3, r9, r8
+    vmov    r9, s24
+    umaal   r5, r3, r9, r8
+    vmov    r9, s25
+    umaal   lr, r3, r9, r8
+    vmov    r9, s27
+    /* reduce by q[4..7] * (p+1)[7] */
+    umaal   r4, r3, r9, r8
+    vmov    r9, s19
+    umaal   r12, r3, r9, r8
+    vmov    r9, s20
+    umaal   r2, r3, r9, r8
+    umaal   r0, r3, r7, r8
+    vmov    r7, s1
+    adds    r9, r6, r7
+    vmov    r6, s2
+    adcs    r8, r5, r6
+    vmov    r5, s3
+    adcs    lr, lr, r5
+    vmov    r5, s5
+    adcs    r11, r4, r5
+    vmov    r4, s15
+    adcs    r5, r12, r4
+    vmov    r12, s16
+    adcs    r4, r2, r12
+    vmov    r2, s18
+    adcs.w  r2, r0, r2
+    vmov    r0, s17
     mov     r12, #1
     umaal   r0, r1, r3, r12
-    adc     r3, r0, #0
-    ldr     r7, [lr]
-    ldr     r10, [lr, #32]
-    ldr.w   r0, [sp]
-    ldr     r1, [lr, #4]
-    ldr     r12, [lr, #36]
+    vmov    r1, s6
+    adc     r7, r0, #0
+    ldr.w   r6, [r1]
+    ldr     r10, [r1, #32]
+    ldr.w   r0, [r1, #4]
+    ldr     r12, [r1, #36]
+    ldr.w   r3, [r1, #8]
     /* a0 + a1 */
-    adds    r10, r7, r10
-    str     r4, [r0], #4
-    adcs    r7, r1, r12
-    ldr     r12, [lr, #8]
-    ldr     r4, [lr, #40]
-    ldr     r1, [lr, #12]
-    str     r5, [r0], #4
-    adcs    r5, r12, r4
-    ldr     r12, [lr, #44]
-    ldr     r4, [lr, #16]
-    str     r6, [r0], #4
-    adcs    r1, r1, r12
-    ldr     r6, [lr, #48]
-    ldr     r12, [lr, #20]
-    str     r11, [r0], #4
-    adcs    r11, r4, r6
-    ldr     r6, [lr, #52]
-    ldr     r4, [lr, #24]
-    str     r9, [r0], #4
-    adcs    r12, r12, r6
-    vmov    s0, r12
-    ldr     r6, [lr, #56]
-    ldr     r12, [lr, #28]
-    ldr     lr, [lr, #60]
-    str     r8, [r0], #4
-    adcs.w  r4, r4, r6
-    vmov    s1, r4
-    adc     r12, r12, lr
-    vmov    s2, r12
-    strd    r2, r3, [r0], #8
-    vmov    r12, s5
-    vmov    r2, s3
-    mov     r8, #0
-    ldr     r9, [r2, #32]
-    ldr     lr, [sp, #8]
-    ldr     r4, [r2, #36]
-    ldr     r0, [r2, #40]
-    ldr.w   r3, [r2, #44]
-    /* (a0 + a1)[0..3] * b1[0..7] */
-    umaal   r12, r8, r10, r9
-    vmov    s4, r12
-    vmov    r6, s7
-    umaal   r6, r8, r7, r9
-    umaal   lr, r8, r5, r9
-    vmov    r12, s10
-    umaal   r12, r8, r1, r9
-    mov     r9, #0
-    umaal   r6, r9, r10, r4
-    vmov    s5, r6
-    umaal   lr, r9, r7, r4
-    umaal   r12, r9, r5, r4
-    umaal   r8, r9, r1, r4
-    mov     r6, #0
-    umaal   lr, r6, r10, r0
-    vmov    s7, lr
-    umaal   r12, r6, r7, r0
-    umaal   r8, r6, r5, r0
-    umaal   r9, r6, r1, r0
-    mov     r0, #0
-    umaal   r12, r0, r10, r3
-    vmov    s10, r12
-    umaal   r8, r0, r7, r3
-    umaal   r9, r0, r5, r3
-    umaal   r6, r0, r1, r3
-    ldr     r4, [sp, #12]
-    ldr     r3, [r2, #48]
-    ldr     lr, [r2, #52]
-    ldr     r12, [r2, #56]
-    umaal   r4, r8, r10, r3
-    umaal   r9, r8, r7, r3
-    umaal   r6, r8, r5, r3
-    umaal   r0, r8, r1, r3
-    vmov    r3, s6
-    umaal   r3, r9, r10, lr
-    umaal   r6, r9, r7, lr
-    umaal   r0, r9, r5, lr
-    umaal   r8, r9, r1, lr
-    vmov    lr, s8
-    umaal   lr, r6, r10, r12
-    umaal   r0, r6, r7, r12
-    umaal   r8, r6, r5, r12
-    umaal   r9, r6, r1, r12
-    vmov    r12, s9
-    ldr.w   r2, [r2, #60]
-    umaal   r12, r0, r10, r2
-    umaal   r8, r0, r7, r2
-    umaal   r9, r0, r5, r2
-    umaal   r6, r0, r1, r2
+    adds    r10, r6, r10
+    vmov    r6, s0
+    str     r9, [r6], #4
+    adcs    r9, r0, r12
+    ldr     r12, [r1, #40]
+    ldr.w   r0, [r1, #12]
+    str     r8, [r6], #4
+    adcs    r8, r3, r12
+    ldr     r12, [r1, #44]
+    ldr.w   r3, [r1, #16]
+    str     lr, [r6], #4
+    adcs    lr, r0, r12
+    ldr     r12, [r1, #48]
+    ldr.w   r0, [r1, #20]
+    str     r11, [r6], #4
+    adcs    r11, r3, r12
+    ldr     r12, [r1, #52]
+    ldr.w   r3, [r1, #24]
+    str     r5, [r6], #4
+    adcs    r0, r0, r12
     vmov    s6, r0
-    vmov    r5, s3
-    mov     r1, #0
+    ldr     r12, [r1, #56]
+    ldr     r0, [r1, #28]
+    ldr     r1, [r1, #60]
+    str     r4, [r6], #4
+    adcs    r3, r3, r12
+    vmov    s19, r3
+    str     r2, [r6], #4
+    adc     r0, r0, r1
+    vmov    s20, r0
+    vmov    r4, s7
+    vmov    r5, s4
+    mov     r0, #0
     ldr     r2, [r5, #32]
-    ldr     r0, [r5, #36]
-    /* (a0 + a1)[4..7] * b1[0..7] */
-    umaal   r4, r1, r11, r2
-    vmov    s3, r4
-    vmov    r10, s0
-    umaal   r3, r1, r10, r2
-    vmov    r7, s1
-    umaal   lr, r1, r7, r2
-    vmov    r4, s2
-    umaal   r12, r1, r4, r2
-    mov     r2, #0
-    umaal   r3, r2, r11, r0
-    vmov    s0, r3
-    umaal   lr, r2, r10, r0
-    umaal   r12, r2, r7, r0
-    umaal   r1, r2, r4, r0
-    mov     r3, #0
-    ldr.w   r0, [r5, #40]
-    umaal   lr, r3, r11, r0
-    vmov    s1, lr
-    umaal   r12, r3, r10, r0
-    vmov    s2, r12
-    umaal   r1, r3, r7, r0
-    umaal   r2, r3, r4, r0
+    ldr     r3, [r5, #36]
+    ldr.w   r1, [r5, #40]
     ldr     r12, [r5, #44]
-    umull   r0, lr, r11, r12
-    umaal   r1, lr, r10, r12
-    umaal   r2, lr, r7, r12
-    umaal   r3, lr, r4, r12
+    str     r7, [r6], #4
+    /* (a0 + a1)[0..3] * b1[0..7] */
+    umaal   r4, r0, r10, r2
+    vmov    s7, r4
+    vmov    r7, s9
+    umaal   r7, r0, r9, r2
+    vmov    r6, s11
+    umaal   r6, r0, r8, r2
+    vmov    r4, s13
+    umaal   r4, r0, lr, r2
+    mov     r2, #0
+    umaal   r7, r2, r10, r3
+    vmov    s9, r7
+    umaal   r6, r2, r9, r3
+    umaal   r4, r2, r8, r3
+    umaal   r0, r2, lr, r3
+    mov     r3, #0
+    umaal   r6, r3, r10, r1
+    vmov    s11, r6
+    umaal   r4, r3, r9, r1
+    umaal   r0, r3, r8, r1
+    umaal   r2, r3, lr, r1
+    mov     r1, #0
+    umaal   r4, r1, r10, r12
+    vmov    s13, r4
+    umaal   r0, r1, r9, r12
+    umaal   r2, r1, r8, r12
+    umaal   r3, r1, lr, r12
+    vmov    r6, s8
     ldr     r12, [r5, #48]
-    umaal   r8, r1, r11, r12
-    umaal   r2, r1, r10, r12
-    umaal   r3, r1, r7, r12
-    umaal   lr, r1, r4, r12
-    ldr     r12, [r5, #52]
-    umaal   r9, r2, r11, r12
-    umaal   r3, r2, r10, r12
-    umaal   lr, r2, r7, r12
-    umaal   r1, r2, r4, r12
-    ldr     r12, [r5, #56]
-    umaal   r6, r3, r11, r12
-    umaal   lr, r3, r10, r12
-    umaal   r1, r3, r7, r12
-    umaal   r2, r3, r4, r12
-    vmov    r12, s6
+    ldr     r7, [r5, #52]
+    ldr     r4, [r5, #56]
+    umaal   r6, r0, r10, r12
+    umaal   r2, r0, r9, r12
+    umaal   r3, r0, r8, r12
+    umaal   r1, r0, lr, r12
+    vmov    r12, s10
+    umaal   r12, r2, r10, r7
+    umaal   r3, r2, r9, r7
+    umaal   r1, r2, r8, r7
+    umaal   r0, r2, lr, r7
+    vmov    r7, s12
+    umaal   r7, r3, r10, r4
+    umaal   r1, r3, r9, r4
+    umaal   r0, r3, r8, r4
+    umaal   r2, r3, lr, r4
+    vmov    r4, s14
     ldr.w   r5, [r5, #60]
-    umaal   r12, lr, r11, r5
-    umaal   r1, lr, r10, r5
-    umaal   r2, lr, r7, r5
-    umaal   r3, lr, r4, r5
-    vmov    r4, s2
-    vmov    r7, s4
-    mov     r5, #0x5000000
+    umaal   r4, r1, r10, r5
+    umaal   r0, r1, r9, r5
+    umaal   r2, r1, r8, r5
+    umaal   r3, r1, lr, r5
+    vmov    s8, r1
+    vmov    r8, s4
+    mov     r5, #0
+    ldr     lr, [r8, #32]
+    ldr     r1, [r8, #36]
+    /* (a0 + a1)[4..7] * b1[0..7] */
+    umaal   r6, r5, r11, lr
+    vmov    s4, r6
+    vmov    r10, s6
+    umaal   r12, r5, r10, lr
+    vmov    r9, s19
+    umaal   r7, r5, r9, lr
+    vmov    r6, s20
+    umaal   r4, r5, r6, lr
+    mov     lr, #0
+    umaal   r12, lr, r11, r1
+    vmov    s6, r12
+    umaal   r7, lr, r10, r1
+    umaal   r4, lr, r9, r1
+    umaal   r5, lr, r6, r1
+    mov     r12, #0
+    ldr     r1, [r8, #40]
+    umaal   r7, r12, r11, r1
+    vmov    s10, r7
+    umaal   r4, r12, r10, r1
+    vmov    s12, r4
+    umaal   r5, r12, r9, r1
+    umaal   lr, r12, r6, r1
+    ldr     r4, [r8, #44]
+    umull   r1, r7, r11, r4
+    umaal   r5, r7, r10, r4
+    umaal   lr, r7, r9, r4
+    umaal   r12, r7, r6, r4
+    ldr     r4, [r8, #48]
+    umaal   r0, r5, r11, r4
+    umaal   lr, r5, r10, r4
+    umaal   r12, r5, r9, r4
+    umaal   r7, r5, r6, r4
+    ldr     r4, [r8, #52]
+    umaal   r2, lr, r11, r4
+    umaal   r12, lr, r10, r4
+    umaal   r7, lr, r9, r4
+    umaal   r5, lr, r6, r4
+    ldr     r4, [r8, #56]
+    umaal   r3, r12, r11, r4
+    umaal   r7, r12, r10, r4
+    umaal   r5, r12, r9, r4
+    umaal   lr, r12, r6, r4
+    vmov    r4, s8
+    ldr     r8, [r8, #60]
+    umaal   r4, r7, r11, r8
+    umaal   r5, r7, r10, r8
+    umaal   lr, r7, r9, r8
+    umaal   r12, r7, r6, r8
+    vmov    r8, s12
+    vmov    r9, s7
+    mov     r6, #0x5000000
     /* reduce by q[0..3] * (p+1)[7] */
-    umaal   r0, r4, r7, r5
-    vmov    r7, s5
-    umaal   r8, r4, r7, r5
-    vmov    r7, s7
-    umaal   r9, r4, r7, r5
-    vmov    r7, s10
-    umaal   r6, r4, r7, r5
-    vmov    r7, s3
+    umaal   r1, r8, r9, r6
+    vmov    r9, s9
+    umaal   r0, r8, r9, r6
+    vmov    r9, s11
+    umaal   r2, r8, r9, r6
+    vmov    r9, s13
+    umaal   r3, r8, r9, r6
+    vmov    r9, s4
     /* reduce by q[4..7] * (p+1)[7] */
-    umaal   r12, r4, r7, r5
-    vmov    r7, s0
-    umaal   r1, r4, r7, r5
-    vmov    r7, s1
-    umaal   r2, r4, r7, r5
-    umaal   r3, r4, r0, r5
-    ldr     r11, [sp, #16]
-    ldr.w   r0, [sp]
-    ldr     r10, [sp, #20]
-    ldr     r7, [sp, #24]
-    ldr     r5, [sp, #28]
-    adds    r8, r8, r11
-    adcs    r9, r9, r10
-    adcs    r10, r6, r7
-    adcs    r11, r12, r5
-    ldr     r7, [sp, #32]
-    ldr     r6, [sp, #36]
-    ldr.w   r5, [sp, #44]
-    ldr     r12, [sp, #40]
-    str     r8, [r0, #32]
-    strd    r9, r10, [r0, #36]
-    str     r11, [r0, #44]
-    adcs    r1, r1, r7
-    adcs    r2, r2, r6
-    adcs.w  r3, r3, r5
-    mov     r5, #1
-    umaal   r12, lr, r4, r5
-    adc     r12, r12, #0
-    strd    r1, r2, [r0, #48]
-    add.w   sp, sp, #48
+    umaal   r4, r8, r9, r6
+    vmov    r9, s6
+    umaal   r5, r8, r9, r6
+    vmov    r9, s10
+    umaal   lr, r8, r9, r6
+    umaal   r12, r8, r1, r6
+    vmov    r1, s1
+    adds.w  r1, r0, r1
+    vmov    r0, s0
+    vmov    r6, s2
+    adcs.w  r2, r2, r6
+    vmov    r6, s3
+    adcs.w  r3, r3, r6
+    vmov    r6, s5
+    adcs.w  r4, r4, r6
+    vmov    r6, s15
+    adcs.w  r5, r5, r6
+    vmov    r6, s16
+    adcs    r6, lr, r6
+    vmov    lr, s18
+    adcs    r12, r12, lr
+    vmov    lr, s17
+    mov     r9, #1
+    umaal   lr, r7, r8, r9
+    adc     lr, lr, #0
+    strd    r1, r2, [r0, #32]
+    strd    r3, r4, [r0, #40]
+    strd    r5, r6, [r0, #48]
+    strd    r12, lr, [r0, #56]
+    /* wipe */
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    d7, r0, r0
+    vpop    {d8-d13}
     .cfi_def_cfa_offset 36
-    strd    r3, r12, [r0, #56]
+    .cfi_restore d8
+    .cfi_restore d9
+    .cfi_restore d10
+    .cfi_restore d11
+    .cfi_restore d12
+    .cfi_restore d13
     pop     {r4-r11, pc}
     end_function p248_5_fp2_mul
 
@@ -4072,9 +3960,8 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: strips / strips.
  * On entry: r in r0, a in r1.
- * Works in: lr, r0-r12, s0-s15.
- * Saves: r4-r11, lr.
- * Stack: 8 bytes of spills.
+ * Works in: lr, r0-r12, s0-s17.
+ * Saves: r4-r11, lr, d8.
  */
     function p248_5_fp2_sqr, global
     push    {r4-r11, lr}
@@ -4089,352 +3976,369 @@ _\name:
     .cfi_offset r10, -12
     .cfi_offset r11, -8
     .cfi_offset lr, -4
-    ldr     r12, [r1]
-    ldr     lr, [r1, #32]
-    ldr.w   r7, [r1, #4]
-    ldr     r9, [r1, #36]
-    ldr     r3, [r1, #8]
-    ldr     r5, [r1, #40]
-    ldr.w   r4, [r1, #12]
-    ldr     r10, [r1, #44]
-    ldr     r11, [r1, #16]
-    ldr.w   r2, [r1, #48]
-    str     r0, [sp, #-8]!
-    ehabi .pad #8
+    vpush   {d8}
+    ehabi .vsave {d8}
     .cfi_def_cfa_offset 44
+    .cfi_offset d8, -44
+    vmov    s0, r0
+    ldr.w   r0, [r1]
+    ldr     r12, [r1, #32]
+    ldr     lr, [r1, #4]
+    ldr     r8, [r1, #36]
+    ldr     r3, [r1, #8]
+    ldr     r6, [r1, #40]
+    ldr.w   r5, [r1, #12]
+    ldr     r10, [r1, #44]
+    ldr.w   r4, [r1, #16]
+    ldr     r11, [r1, #48]
     /* a0 + a1 */
-    adds    r0, r12, lr
-    adcs    r8, r7, r9
-    adcs    r6, r3, r5
-    adcs    r4, r4, r10
-    adcs    r2, r11, r2
-    vmov    s0, r2
-    ldr.w   r2, [r1, #20]
+    adds    r2, r0, r12
+    adcs    r9, lr, r8
+    adcs    r7, r3, r6
+    adcs    r5, r5, r10
+    adcs    r4, r4, r11
+    vmov    s1, r4
+    ldr.w   r4, [r1, #20]
     ldr     r11, [r1, #52]
-    adcs    r2, r2, r11
-    vmov    s1, r2
-    ldr.w   r2, [r1, #24]
+    adcs    r4, r4, r11
+    vmov    s2, r4
+    ldr.w   r4, [r1, #24]
     ldr     r11, [r1, #56]
-    adcs    r11, r2, r11
-    ldr.w   r2, [r1, #28]
-    str     r11, [sp, #4]
+    adcs    r4, r4, r11
+    vmov    s3, r4
+    ldr.w   r4, [r1, #28]
     ldr     r11, [r1, #60]
-    adc     r2, r2, r11
-    vmov    s2, r2
+    adc     r4, r4, r11
+    vmov    s4, r4
     /* a0 - a1 + 2p */
-    subs    r2, r12, lr
+    subs    r0, r0, r12
     mov     r12, #0
-    mov     lr, #1
+    mov     r4, #1
     mvn     r11, #1
-    umaal   r2, r12, lr, r11
-    sbcs    r7, r7, r9
-    mov     r9, #0xffffffff
-    umaal   r7, r12, lr, r9
-    sbcs    r11, r3, r5
-    umaal   r11, r12, lr, r9
+    umaal   r0, r12, r4, r11
+    sbcs    lr, lr, r8
+    mov     r8, #0xffffffff
+    umaal   lr, r12, r4, r8
+    sbcs    r11, r3, r6
+    umaal   r11, r12, r4, r8
     ldr     r3, [r1, #12]
-    ldr     r5, [r1, #16]
+    ldr     r6, [r1, #16]
     sbcs    r3, r3, r10
-    umaal   r3, r12, lr, r9
+    umaal   r3, r12, r4, r8
     ldr     r10, [r1, #48]
-    sbcs    r5, r5, r10
-    umaal   r5, r12, lr, r9
-    vmov    s3, r5
-    ldr.w   r5, [r1, #20]
+    sbcs    r6, r6, r10
+    umaal   r6, r12, r4, r8
+    vmov    s5, r6
+    ldr.w   r6, [r1, #20]
     ldr     r10, [r1, #52]
-    sbcs    r5, r5, r10
-    umaal   r5, r12, lr, r9
-    vmov    s4, r5
-    ldr.w   r5, [r1, #24]
+    sbcs    r6, r6, r10
+    umaal   r6, r12, r4, r8
+    vmov    s6, r6
+    ldr.w   r6, [r1, #24]
     ldr     r10, [r1, #56]
-    sbcs    r5, r5, r10
-    umaal   r5, r12, lr, r9
-    vmov    s5, r5
-    ldr.w   r5, [r1, #28]
-    ldr     r9, [r1, #60]
-    vmov    s6, r1
-    sbc     r1, r5, r9
-    mvn     r5, #0xf6000000
-    umaal   r1, r12, lr, r5
-    vmov    s7, r1
-    /* (a0 + a1)[0..3] * (a0 - a1 + 2p)[0..7] */
-    umull   r1, r12, r0, r2
+    sbcs    r6, r6, r10
+    umaal   r6, r12, r4, r8
+    vmov    s7, r6
+    ldr.w   r6, [r1, #28]
+    ldr     r8, [r1, #60]
     vmov    s8, r1
-    umull   r10, r1, r8, r2
-    umull   r9, r5, r6, r2
-    vmov    s9, r2
-    umull   lr, r2, r4, r2
-    umaal   r10, r12, r0, r7
-    vmov    s10, r10
-    umaal   r9, r12, r8, r7
-    umaal   lr, r12, r6, r7
-    umaal   r2, r12, r4, r7
-    umaal   r9, r1, r0, r11
-    vmov    s11, r9
-    umaal   lr, r1, r8, r11
-    umaal   r2, r1, r6, r11
-    umaal   r12, r1, r4, r11
-    umaal   lr, r5, r0, r3
-    vmov    s12, lr
-    umaal   r2, r5, r8, r3
-    umaal   r12, r5, r6, r3
-    umaal   r1, r5, r4, r3
-    vmov    s13, r3
-    mov     r9, #0
-    vmov    r3, s3
-    umaal   r2, r9, r0, r3
-    umaal   r12, r9, r8, r3
-    umaal   r1, r9, r6, r3
-    umaal   r5, r9, r4, r3
-    mov     r10, #0
-    vmov    r3, s4
-    umaal   r12, r10, r0, r3
-    umaal   r1, r10, r8, r3
-    umaal   r5, r10, r6, r3
-    umaal   r9, r10, r4, r3
-    mov     lr, #0
-    vmov    r3, s5
-    umaal   r1, lr, r0, r3
-    umaal   r5, lr, r8, r3
-    vmov    s14, r5
-    umaal   r9, lr, r6, r3
-    umaal   r10, lr, r4, r3
-    vmov    r5, s7
-    umull   r0, r3, r0, r5
-    umaal   r9, r3, r8, r5
-    umaal   r10, r3, r6, r5
-    umaal   lr, r3, r4, r5
-    vmov    s15, r3
-    mov     r4, #0
-    vmov    r8, s0
-    vmov    r6, s9
-    /* (a0 + a1)[4..7] * (a0 - a1 + 2p)[0..7] */
-    umaal   r2, r4, r8, r6
-    vmov    s0, r2
-    vmov    r5, s1
-    umaal   r12, r4, r5, r6
-    ldr.w   r2, [sp, #4]
-    umaal   r1, r4, r2, r6
-    vmov    r3, s2
-    umaal   r0, r4, r3, r6
-    mov     r6, #0
-    umaal   r12, r6, r8, r7
-    umaal   r1, r6, r5, r7
-    umaal   r0, r6, r2, r7
-    umaal   r4, r6, r3, r7
-    mov     r7, #0
-    umaal   r1, r7, r8, r11
-    vmov    s1, r1
-    umaal   r0, r7, r5, r11
-    umaal   r4, r7, r2, r11
-    umaal   r6, r7, r3, r11
-    vmov    r1, s14
-    vmov    r11, s13
-    umaal   r0, r1, r8, r11
+    sbc     r1, r6, r8
+    mvn     r6, #0xf6000000
+    umaal   r1, r12, r4, r6
+    vmov    s9, r1
+    /* (a0 + a1)[0..3] * (a0 - a1 + 2p)[0..7] */
+    umull   r1, r4, r2, r0
+    vmov    s10, r1
+    umull   r10, r1, r9, r0
+    umull   r8, r6, r7, r0
+    vmov    s11, r0
+    umull   r12, r0, r5, r0
+    umaal   r10, r4, r2, lr
+    vmov    s12, r10
+    umaal   r8, r4, r9, lr
+    umaal   r12, r4, r7, lr
+    umaal   r0, r4, r5, lr
+    umaal   r8, r1, r2, r11
+    vmov    s13, r8
+    umaal   r12, r1, r9, r11
+    umaal   r0, r1, r7, r11
     umaal   r4, r1, r5, r11
-    umaal   r6, r1, r2, r11
-    umaal   r7, r1, r3, r11
-    vmov    r11, s3
-    umaal   r9, r4, r8, r11
-    umaal   r6, r4, r5, r11
-    umaal   r7, r4, r2, r11
-    umaal   r1, r4, r3, r11
-    vmov    r11, s4
-    umaal   r10, r6, r8, r11
-    umaal   r7, r6, r5, r11
-    umaal   r1, r6, r2, r11
-    umaal   r4, r6, r3, r11
-    vmov    r11, s5
-    umaal   lr, r7, r8, r11
-    umaal   r1, r7, r5, r11
-    umaal   r4, r7, r2, r11
-    umaal   r6, r7, r3, r11
-    vmov    r11, s15
+    umaal   r12, r6, r2, r3
+    vmov    s14, r12
+    umaal   r0, r6, r9, r3
+    umaal   r4, r6, r7, r3
+    umaal   r1, r6, r5, r3
+    vmov    s15, r3
+    mov     r8, #0
+    vmov    r3, s5
+    umaal   r0, r8, r2, r3
+    umaal   r4, r8, r9, r3
+    umaal   r1, r8, r7, r3
+    umaal   r6, r8, r5, r3
+    mov     r10, #0
+    vmov    r3, s6
+    umaal   r4, r10, r2, r3
+    umaal   r1, r10, r9, r3
+    umaal   r6, r10, r7, r3
+    umaal   r8, r10, r5, r3
+    mov     r12, #0
     vmov    r3, s7
-    umaal   r11, r1, r8, r3
-    umaal   r4, r1, r5, r3
-    umaal   r6, r1, r2, r3
-    vmov    r2, s2
-    umaal   r7, r1, r2, r3
-    mov     r2, #0
-    vmov    r5, s8
+    umaal   r1, r12, r2, r3
+    umaal   r6, r12, r9, r3
+    vmov    s16, r6
+    umaal   r8, r12, r7, r3
+    umaal   r10, r12, r5, r3
+    vmov    r6, s9
+    umull   r2, r3, r2, r6
+    umaal   r8, r3, r9, r6
+    umaal   r10, r3, r7, r6
+    umaal   r12, r3, r5, r6
+    vmov    s17, r3
+    mov     r5, #0
+    vmov    r9, s1
+    vmov    r7, s11
+    /* (a0 + a1)[4..7] * (a0 - a1 + 2p)[0..7] */
+    umaal   r0, r5, r9, r7
+    vmov    s1, r0
+    vmov    r6, s2
+    umaal   r4, r5, r6, r7
+    vmov    r0, s3
+    umaal   r1, r5, r0, r7
+    vmov    r3, s4
+    umaal   r2, r5, r3, r7
+    mov     r7, #0
+    umaal   r4, r7, r9, lr
+    umaal   r1, r7, r6, lr
+    umaal   r2, r7, r0, lr
+    umaal   r5, r7, r3, lr
+    mov     lr, #0
+    umaal   r1, lr, r9, r11
+    vmov    s2, r1
+    umaal   r2, lr, r6, r11
+    umaal   r5, lr, r0, r11
+    umaal   r7, lr, r3, r11
+    vmov    r1, s16
+    vmov    r11, s15
+    umaal   r2, r1, r9, r11
+    umaal   r5, r1, r6, r11
+    umaal   r7, r1, r0, r11
+    umaal   lr, r1, r3, r11
+    vmov    r11, s5
+    umaal   r8, r5, r9, r11
+    umaal   r7, r5, r6, r11
+    umaal   lr, r5, r0, r11
+    umaal   r1, r5, r3, r11
+    vmov    r11, s6
+    umaal   r10, r7, r9, r11
+    umaal   lr, r7, r6, r11
+    umaal   r1, r7, r0, r11
+    umaal   r5, r7, r3, r11
+    vmov    r11, s7
+    umaal   r12, lr, r9, r11
+    umaal   r1, lr, r6, r11
+    umaal   r5, lr, r0, r11
+    umaal   r7, lr, r3, r11
+    vmov    r11, s17
+    vmov    r3, s9
+    umaal   r11, r1, r9, r3
+    umaal   r5, r1, r6, r3
+    umaal   r7, r1, r0, r3
+    vmov    r0, s4
+    umaal   lr, r1, r0, r3
+    mov     r0, #0
+    vmov    r6, s10
     mov     r3, #0x5000000
     /* reduce by q[0..3] * (p+1)[7] */
-    umaal   r0, r2, r5, r3
-    vmov    r5, s10
-    umaal   r9, r2, r5, r3
-    vmov    r5, s11
-    umaal   r10, r2, r5, r3
-    vmov    r5, s12
-    umaal   lr, r2, r5, r3
-    vmov    r5, s0
+    umaal   r2, r0, r6, r3
+    vmov    r6, s12
+    umaal   r8, r0, r6, r3
+    vmov    r6, s13
+    umaal   r10, r0, r6, r3
+    vmov    r6, s14
+    umaal   r12, r0, r6, r3
+    vmov    r6, s1
     /* reduce by q[4..7] * (p+1)[7] */
-    umaal   r11, r2, r5, r3
-    umaal   r4, r2, r12, r3
-    vmov    r12, s1
-    umaal   r6, r2, r12, r3
-    umaal   r7, r2, r0, r3
-    add     r0, r2, r1
-    vmov    r2, s6
-    ldr     r1, [sp]
-    ldr     r3, [r2]
-    ldr     r8, [r2, #4]
-    ldr.w   r5, [r2, #8]
-    ldr     r12, [r2, #12]
+    umaal   r11, r0, r6, r3
+    umaal   r5, r0, r4, r3
+    vmov    r4, s2
+    umaal   r7, r0, r4, r3
+    umaal   lr, r0, r2, r3
+    add     r2, r0, r1
+    vmov    r0, s8
+    ldr.w   r1, [r0]
+    ldr     r9, [r0, #4]
+    ldr     r6, [r0, #8]
+    ldr     r3, [r0, #12]
     /* a0 + a0 */
-    adds.w  r3, r3, r3
-    adcs    r8, r8, r8
-    adcs.w  r5, r5, r5
-    stm     r1!, {r9, r10, lr}
-    adcs    r12, r12, r12
-    ldr     r10, [r2, #16]
-    ldr     r9, [r2, #20]
-    ldr     lr, [r2, #24]
+    adds.w  r4, r1, r1
+    vmov    r1, s0
+    adcs    r9, r9, r9
+    adcs.w  r6, r6, r6
+    stm     r1!, {r8, r10, r12}
+    adcs    r12, r3, r3
+    ldr     r10, [r0, #16]
+    ldr     r8, [r0, #20]
+    ldr.w   r3, [r0, #24]
     str     r11, [r1], #4
     adcs    r11, r10, r10
-    adcs    r10, r9, r9
-    adcs    lr, lr, lr
-    vmov    s0, lr
-    ldr     lr, [r2, #28]
-    stm.w   r1!, {r4, r6, r7}
-    adc     lr, lr, lr
-    vmov    s1, lr
-    str     r0, [r1], #4
-    vldr    s2, [r2, #32]
-    vldr    s3, [r2, #36]
-    vldr    s4, [r2, #40]
-    vldr    s5, [r2, #44]
-    vldr    s6, [r2, #48]
-    vldr    s7, [r2, #52]
-    vldr    s8, [r2, #56]
-    vldr    s9, [r2, #60]
-    vmov    r2, s2
+    adcs    r10, r8, r8
+    adcs.w  r3, r3, r3
+    vmov    s1, r3
+    ldr.w   r3, [r0, #28]
+    stm     r1!, {r5, r7, lr}
+    adc     r3, r3, r3
+    vmov    s2, r3
+    str     r2, [r1], #4
+    vldr    s3, [r0, #32]
+    vldr    s4, [r0, #36]
+    vldr    s5, [r0, #40]
+    vldr    s6, [r0, #44]
+    vldr    s7, [r0, #48]
+    vldr    s8, [r0, #52]
+    vldr    s9, [r0, #56]
+    vldr    s10, [r0, #60]
+    vmov    r0, s3
     /* (a0 + a0)[0..3] * a1[0..7] */
-    umull   r1, lr, r3, r2
-    vmov    s10, r1
-    umull   r9, r6, r8, r2
-    umull   r4, r7, r5, r2
-    umull   r0, r2, r12, r2
-    vmov    r1, s3
-    umaal   r9, lr, r3, r1
-    vmov    s11, r9
-    umaal   r4, lr, r8, r1
-    umaal   r0, lr, r5, r1
-    umaal   r2, lr, r12, r1
+    umull   r1, lr, r4, r0
+    vmov    s11, r1
+    umull   r5, r7, r9, r0
+    umull   r3, r8, r6, r0
+    umull   r2, r0, r12, r0
     vmov    r1, s4
-    umaal   r4, r6, r3, r1
-    vmov    s12, r4
-    umaal   r0, r6, r8, r1
-    umaal   r2, r6, r5, r1
-    umaal   lr, r6, r12, r1
+    umaal   r5, lr, r4, r1
+    vmov    s12, r5
+    umaal   r3, lr, r9, r1
+    umaal   r2, lr, r6, r1
+    umaal   r0, lr, r12, r1
     vmov    r1, s5
-    umaal   r0, r7, r3, r1
-    vmov    s13, r0
-    umaal   r2, r7, r8, r1
-    umaal   lr, r7, r5, r1
-    umaal   r6, r7, r12, r1
-    mov     r9, #0
+    umaal   r3, r7, r4, r1
+    vmov    s13, r3
+    umaal   r2, r7, r9, r1
+    umaal   r0, r7, r6, r1
+    umaal   lr, r7, r12, r1
     vmov    r1, s6
-    umaal   r2, r9, r3, r1
-    umaal   lr, r9, r8, r1
-    umaal   r6, r9, r5, r1
-    umaal   r7, r9, r12, r1
+    umaal   r2, r8, r4, r1
+    vmov    s14, r2
+    umaal   r0, r8, r9, r1
+    umaal   lr, r8, r6, r1
+    umaal   r7, r8, r12, r1
     mov     r1, #0
-    vmov    r0, s7
-    umaal   lr, r1, r3, r0
-    umaal   r6, r1, r8, r0
-    umaal   r7, r1, r5, r0
-    umaal   r9, r1, r12, r0
-    mov     r0, #0
-    vmov    r4, s8
-    umaal   r6, r0, r3, r4
-    umaal   r7, r0, r8, r4
-    vmov    s14, r7
-    umaal   r9, r0, r5, r4
-    umaal   r1, r0, r12, r4
-    vmov    r4, s9
-    umull   r7, r3, r3, r4
-    umaal   r9, r3, r8, r4
-    umaal   r1, r3, r5, r4
-    umaal   r0, r3, r12, r4
-    mov     r4, #0
-    vmov    r12, s2
-    /* (a0 + a0)[4..7] * a1[0..7] */
-    umaal   r2, r4, r11, r12
-    vmov    s2, r2
-    umaal   lr, r4, r10, r12
-    vmov    r8, s0
-    umaal   r6, r4, r8, r12
-    vmov    r2, s1
-    umaal   r7, r4, r2, r12
+    vmov    r2, s7
+    umaal   r0, r1, r4, r2
+    umaal   lr, r1, r9, r2
+    umaal   r7, r1, r6, r2
+    umaal   r8, r1, r12, r2
+    mov     r2, #0
+    vmov    r3, s8
+    umaal   lr, r2, r4, r3
+    umaal   r7, r2, r9, r3
+    umaal   r8, r2, r6, r3
+    umaal   r1, r2, r12, r3
+    mov     r3, #0
+    vmov    r5, s9
+    umaal   r7, r3, r4, r5
+    umaal   r8, r3, r9, r5
+    vmov    s15, r8
+    umaal   r1, r3, r6, r5
+    umaal   r2, r3, r12, r5
+    vmov    r5, s10
+    umull   r8, r4, r4, r5
+    umaal   r1, r4, r9, r5
+    umaal   r2, r4, r6, r5
+    umaal   r3, r4, r12, r5
     mov     r5, #0
     vmov    r12, s3
-    umaal   lr, r5, r11, r12
-    vmov    s0, lr
-    umaal   r6, r5, r10, r12
-    umaal   r7, r5, r8, r12
-    umaal   r4, r5, r2, r12
+    /* (a0 + a0)[4..7] * a1[0..7] */
+    umaal   r0, r5, r11, r12
+    vmov    s3, r0
+    umaal   lr, r5, r10, r12
+    vmov    r9, s1
+    umaal   r7, r5, r9, r12
+    vmov    r0, s2
+    umaal   r8, r5, r0, r12
+    mov     r6, #0
+    vmov    r12, s4
+    umaal   lr, r6, r11, r12
+    vmov    s1, lr
+    umaal   r7, r6, r10, r12
+    umaal   r8, r6, r9, r12
+    umaal   r5, r6, r0, r12
     mov     r12, #0
-    vmov    lr, s4
-    umaal   r6, r12, r11, lr
-    vmov    s1, r6
-    umaal   r7, r12, r10, lr
-    umaal   r4, r12, r8, lr
-    umaal   r5, r12, r2, lr
-    vmov    r6, s14
     vmov    lr, s5
-    umaal   r7, r6, r11, lr
-    umaal   r4, r6, r10, lr
-    umaal   r5, r6, r8, lr
-    umaal   r12, r6, r2, lr
+    umaal   r7, r12, r11, lr
+    vmov    s2, r7
+    umaal   r8, r12, r10, lr
+    umaal   r5, r12, r9, lr
+    umaal   r6, r12, r0, lr
+    vmov    r7, s15
     vmov    lr, s6
-    umaal   r9, r4, r11, lr
-    umaal   r5, r4, r10, lr
-    umaal   r12, r4, r8, lr
-    umaal   r6, r4, r2, lr
+    umaal   r8, r7, r11, lr
+    umaal   r5, r7, r10, lr
+    umaal   r6, r7, r9, lr
+    umaal   r12, r7, r0, lr
     vmov    lr, s7
     umaal   r1, r5, r11, lr
-    umaal   r12, r5, r10, lr
-    umaal   r6, r5, r8, lr
-    umaal   r4, r5, r2, lr
+    umaal   r6, r5, r10, lr
+    umaal   r12, r5, r9, lr
+    umaal   r7, r5, r0, lr
     vmov    lr, s8
-    umaal   r0, r12, r11, lr
-    umaal   r6, r12, r10, lr
-    umaal   r4, r12, r8, lr
-    umaal   r5, r12, r2, lr
+    umaal   r2, r6, r11, lr
+    umaal   r12, r6, r10, lr
+    umaal   r7, r6, r9, lr
+    umaal   r5, r6, r0, lr
     vmov    lr, s9
-    umaal   r3, r6, r11, lr
-    umaal   r4, r6, r10, lr
-    umaal   r5, r6, r8, lr
-    umaal   r12, r6, r2, lr
+    umaal   r3, r12, r11, lr
+    umaal   r7, r12, r10, lr
+    umaal   r5, r12, r9, lr
+    umaal   r6, r12, r0, lr
+    vmov    lr, s10
+    umaal   r4, r7, r11, lr
+    umaal   r5, r7, r10, lr
+    umaal   r6, r7, r9, lr
+    umaal   r12, r7, r0, lr
     mov     lr, #0
-    vmov    r2, s10
-    mov     r8, #0x5000000
+    vmov    r0, s11
+    mov     r9, #0x5000000
     /* reduce by q[0..3] * (p+1)[7] */
-    umaal   r7, lr, r2, r8
-    vmov    r2, s11
-    umaal   r9, lr, r2, r8
-    ldr.w   r2, [sp]
-    str     r9, [r2, #32]
-    vmov    r9, s12
-    umaal   r1, lr, r9, r8
-    vmov    r9, s13
-    umaal   r0, lr, r9, r8
-    vmov    r9, s2
+    umaal   r8, lr, r0, r9
+    vmov    r0, s12
+    umaal   r1, lr, r0, r9
+    vmov    r0, s0
+    vmov    r10, s13
+    umaal   r2, lr, r10, r9
+    vmov    r10, s14
+    umaal   r3, lr, r10, r9
+    vmov    r10, s3
     /* reduce by q[4..7] * (p+1)[7] */
-    umaal   r3, lr, r9, r8
-    vmov    r9, s0
-    umaal   r4, lr, r9, r8
-    vmov    r9, s1
-    umaal   r5, lr, r9, r8
-    umaal   r12, lr, r7, r8
-    add.w   lr, lr, r6
-    strd    r1, r0, [r2, #36]
-    strd    r3, r4, [r2, #44]
-    strd    r5, r12, [r2, #52]
-    add.w   sp, sp, #8
+    umaal   r4, lr, r10, r9
+    vmov    r10, s1
+    umaal   r5, lr, r10, r9
+    vmov    r10, s2
+    umaal   r6, lr, r10, r9
+    umaal   r12, lr, r8, r9
+    add.w   lr, lr, r7
+    strd    r1, r2, [r0, #32]
+    strd    r3, r4, [r0, #40]
+    strd    r5, r6, [r0, #48]
+    strd    r12, lr, [r0, #56]
+    /* wipe */
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    d7, r0, r0
+    vpop    {d8}
     .cfi_def_cfa_offset 36
-    str     lr, [r2, #60]
+    .cfi_restore d8
     pop     {r4-r11, pc}
     end_function p248_5_fp2_sqr
 
@@ -4464,30 +4368,81 @@ _\name:
     /* the conjugate over the norm */
     mov     r0, sp
     mov     r1, r5
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     add.w   r0, sp, #32
     add     r1, r5, #32
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     mov     r0, sp
     mov     r1, sp
     add.w   r2, sp, #32
-    bl      p248_5_add
+    bl      p248_5_add_unwiped
     mov     r0, sp
     mov     r1, sp
-    bl      p248_5_inv
+    bl      p248_5_inv_unwiped
     mov     r0, r4
     mov     r1, r5
     mov.w   r2, sp
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     add     r0, r4, #32
     add     r1, r5, #32
     mov.w   r2, sp
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     add     r0, r4, #32
     add     r1, r4, #32
-    bl      p248_5_neg
+    bl      p248_5_neg_unwiped
+    /* wipe */
     add     sp, sp, #68
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -68
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r5, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0-r5, r12, lr}
+    .cfi_adjust_cfa_offset 32
+    push    {r0, r1}
+    .cfi_adjust_cfa_offset 8
+    add     sp, sp, #0x1e8
+    .cfi_adjust_cfa_offset -488
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
     pop     {r4, r5, pc}
     end_function p248_5_fp2_inv
 
@@ -4515,20 +4470,66 @@ _\name:
     /* a is a square just if its norm is */
     add     r0, sp, #4
     mov.w   r1, r4
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     add.w   r0, sp, #36
     add     r1, r4, #32
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     add     r0, sp, #4
     add     r1, sp, #4
     add.w   r2, sp, #36
-    bl      p248_5_add
+    bl      p248_5_add_unwiped
     add.w   r0, sp, #4
-    bl      p248_5_is_square
+    bl      p248_5_is_square_unwiped
     str     r0, [sp]
     ldr     r0, [sp]
+    /* wipe */
     add     sp, sp, #72
-    .cfi_def_cfa_offset 8
+    .cfi_adjust_cfa_offset -72
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r3}
+    .cfi_adjust_cfa_offset 12
+    add     sp, sp, #0x174
+    .cfi_adjust_cfa_offset -372
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
     pop     {r4, pc}
     end_function p248_5_fp2_is_square
 
@@ -4559,32 +4560,32 @@ _\name:
     /* t = (a0 + a root of the norm) / 2, or a0 if that is 0 */
     add     r0, sp, #136
     mov     r1, r5
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     add.w   r0, sp, #168
     add     r1, r5, #32
-    bl      p248_5_sqr
+    bl      p248_5_sqr_unwiped
     add     r0, sp, #136
     add     r1, sp, #136
     add.w   r2, sp, #168
-    bl      p248_5_add
+    bl      p248_5_add_unwiped
     add     r0, sp, #104
     add     r1, sp, #136
-    bl      p248_5_sqrt
+    bl      p248_5_sqrt_unwiped
     str     r0, [sp]
     add     r0, sp, #104
     add     r1, sp, #104
     mov     r2, r5
-    bl      p248_5_add
+    bl      p248_5_add_unwiped
     add     r0, sp, #104
     add     r1, sp, #104
-    bl      p248_5_half
+    bl      p248_5_half_unwiped
     add.w   r0, sp, #104
-    bl      p248_5_is_zero
+    bl      p248_5_is_zero_unwiped
     str     r0, [sp, #4]
     add     r0, sp, #104
     mov     r1, r5
     ldr     r2, [sp, #4]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     /* divide t + i a1 / 2 by a root of t, or else of t / i^2 */
     add.w   r0, sp, #8
     movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
@@ -4592,40 +4593,90 @@ _\name:
 2:
     add     r1, pc
     add     r2, sp, #104
-    bl      p248_5_sqrt_ratio
+    bl      p248_5_sqrt_ratio_unwiped
     str     r0, [sp, #4]
     add     r0, sp, #40
     add     r1, sp, #8
     add     r2, sp, #104
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     add     r0, sp, #72
     add     r1, sp, #8
     add     r2, r5, #32
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     add     r0, sp, #72
     add     r1, sp, #72
-    bl      p248_5_half
+    bl      p248_5_half_unwiped
     mov     r0, r4
     add     r1, sp, #72
-    bl      p248_5_copy
+    bl      p248_5_copy_unwiped
     mov     r0, r4
     add     r1, sp, #40
     ldr.w   r2, [sp, #4]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     add     r0, r4, #32
     add.w   r1, sp, #40
     movw    r2, #:lower16:(.Lp248_5_over_i_squared - (2f + 4))
     movt    r2, #:upper16:(.Lp248_5_over_i_squared - (2f + 4))
 2:
     add     r2, pc
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     add     r0, r4, #32
     add     r1, sp, #72
     ldr.w   r2, [sp, #4]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     ldr     r0, [sp]
+    /* wipe */
     add     sp, sp, #204
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -204
+    subs.w  r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r5, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5}
+    .cfi_adjust_cfa_offset 20
+    add     sp, sp, #0x1b8
+    .cfi_adjust_cfa_offset -440
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
+    vmov    d5, r1, r1
+    vmov    d6, r1, r1
+    vmov    s14, r1
     pop     {r4, r5, pc}
     end_function p248_5_fp2_sqrt
 
@@ -4639,7 +4690,7 @@ _\name:
  * On entry: r in r0, a in r1, b in r2.
  * Works in: r4-r6.
  * Saves: r4-r6, lr.
- * Stack: 104 bytes of temporaries.
+ * Stack: 8 bytes of temporaries.
  */
     function p248_5_sqrt_ratio, global
     push    {r4-r6, lr}
@@ -4649,58 +4700,56 @@ _\name:
     .cfi_offset r5, -12
     .cfi_offset r6, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #104
-    ehabi .pad #104
-    .cfi_def_cfa_offset 120
+    sub     sp, sp, #8
+    ehabi .pad #8
+    .cfi_def_cfa_offset 24
     mov     r4, r0
-    mov     r6, r1
-    mov     r5, r2
-    /* a / b is a square just if a * b is */
-    add     r0, sp, #4
-    mov     r1, r6
-    mov     r2, r5
-    bl      p248_5_mul
-    /* a b (a b^3)^((p - 3) / 4) */
-    add     r0, sp, #36
+    mov     r5, r1
+    mov     r6, r2
+    mov     r0, r4
     mov     r1, r5
-    bl      p248_5_sqr
-    add     r0, sp, #36
-    add     r1, sp, #36
-    add.w   r2, sp, #4
-    bl      p248_5_mul
-    add     r0, sp, #36
-    add     r1, sp, #36
-    bl      p248_5_exp3div4
-    add     r0, sp, #36
-    add     r1, sp, #36
-    add.w   r2, sp, #4
-    bl      p248_5_mul
-    /* check the root */
-    add     r0, sp, #68
-    add     r1, sp, #36
-    mov.w   r2, r5
-    bl      p248_5_mul
-    add     r0, sp, #68
-    add     r1, sp, #68
-    bl      p248_5_sqr
-    add     r0, sp, #68
-    add     r1, sp, #4
-    bl      p248_5_is_equal
+    mov     r2, r6
+    bl      p248_5_sqrt_ratio_unwiped
     str     r0, [sp]
-    mov     r0, r4
-    add.w   r1, sp, #36
-    movw    r2, #:lower16:(.Lp248_5_other_root - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_other_root - (2f + 4))
-2:
-    add     r2, pc
-    bl      p248_5_mul
-    mov     r0, r4
-    add     r1, sp, #36
-    ldr     r2, [sp]
-    bl      p248_5_cmov
     ldr     r0, [sp]
-    add     sp, sp, #104
-    .cfi_def_cfa_offset 16
+    /* wipe */
+    add     sp, sp, #8
+    .cfi_adjust_cfa_offset -8
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r5, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r1-r5}
+    .cfi_adjust_cfa_offset 20
+    add     sp, sp, #244
+    .cfi_adjust_cfa_offset -244
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
+    vmov    d5, r1, r1
+    vmov    d6, r1, r1
+    vmov    s14, r1
     pop     {r4-r6, pc}
     end_function p248_5_sqrt_ratio
 
@@ -4758,8 +4807,104 @@ _\name:
     ldr     r1, [sp, #8]
     ldr.w   r2, [sp]
     bl      p248_5_invert_block
+    /* wipe */
     add     sp, sp, #16
-    .cfi_def_cfa_offset 8
+    .cfi_adjust_cfa_offset -16
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    addw    sp, sp, #0x444
+    .cfi_adjust_cfa_offset -1092
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
     pop     {r4, pc}
     end_function p248_5_batch_inv
 
@@ -4786,13 +4931,33 @@ _\name:
     mov     r4, r0
     add     r0, sp, #4
     mov.w   r1, r4
-    bl      p248_5_to_bytes
+    bl      p248_5_to_bytes_unwiped
     add.w   r0, sp, #4
     bl      p248_5_is_odd
     str     r0, [sp]
     ldr     r0, [sp]
+    /* wipe */
     add     sp, sp, #40
-    .cfi_def_cfa_offset 8
+    .cfi_adjust_cfa_offset -40
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3}
+    .cfi_adjust_cfa_offset 12
+    add     sp, sp, #112
+    .cfi_adjust_cfa_offset -112
     pop     {r4, pc}
     end_function p248_5_sgn0
 
@@ -4826,11 +4991,37 @@ _\name:
     bl      p248_5_reverse_bytes
     mov     r0, r4
     add     r1, sp, #4
-    bl      p248_5_from_bytes
+    bl      p248_5_from_bytes_unwiped
     str     r0, [sp]
     ldr     r0, [sp]
+    /* wipe */
     add     sp, sp, #36
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -36
+    subs    r1, r1, r1
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1-r3, r12, lr}
+    .cfi_adjust_cfa_offset 20
+    push    {r1, r2}
+    .cfi_adjust_cfa_offset 8
+    add     sp, sp, #88
+    .cfi_adjust_cfa_offset -88
+    vmov    d0, r1, r1
+    vmov    d1, r1, r1
+    vmov    d2, r1, r1
+    vmov    d3, r1, r1
+    vmov    d4, r1, r1
+    vmov    d5, r1, r1
+    vmov    d6, r1, r1
+    vmov    s14, r1
     pop     {r4, r5, pc}
     end_function p248_5_from_bytes_be
 
@@ -4860,12 +5051,31 @@ _\name:
     mov     r5, r1
     mov     r0, sp
     mov     r1, r5
-    bl      p248_5_to_bytes
+    bl      p248_5_to_bytes_unwiped
     mov     r0, r4
     mov     r1, sp
     bl      p248_5_reverse_bytes
+    /* wipe */
     add     sp, sp, #36
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -36
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r2}
+    .cfi_adjust_cfa_offset 12
+    add     sp, sp, #108
+    .cfi_adjust_cfa_offset -108
     pop     {r4, r5, pc}
     end_function p248_5_to_bytes_be
 
@@ -4911,11 +5121,418 @@ _\name:
 2:
     add     r2, pc
     add     r3, sp, #36
-    bl      p248_5_sum_of_products
+    bl      p248_5_sum_of_products_unwiped
+    /* wipe */
     add     sp, sp, #68
-    .cfi_def_cfa_offset 12
+    .cfi_adjust_cfa_offset -68
+    subs    r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0-r3, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r0, r1}
+    .cfi_adjust_cfa_offset 8
+    add     sp, sp, #104
+    .cfi_adjust_cfa_offset -104
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    d7, r0, r0
     pop     {r4, r5, pc}
     end_function p248_5_from_bytes_wide
+
+/* void p248_5_mul_unwiped(uint32_t *r, const uint32_t *a, const uint32_t *b)
+ *
+ * r = a * b / R mod p
+ * r, a, b: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: strips / strips.
+ * On entry: r in r0, a in r1, b in r2.
+ * Works in: lr, r0-r12, s0-s14.
+ * Saves: r4-r11, lr.
+ */
+    function p248_5_mul_unwiped, local
+    push    {r4-r11, lr}
+    ehabi .save {r4-r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_offset r4, -36
+    .cfi_offset r5, -32
+    .cfi_offset r6, -28
+    .cfi_offset r7, -24
+    .cfi_offset r8, -20
+    .cfi_offset r9, -16
+    .cfi_offset r10, -12
+    .cfi_offset r11, -8
+    .cfi_offset lr, -4
+    vmov    s0, r0
+    vldmia  r2, {s1-s8}
+    ldr.w   r5, [r1]
+    ldr     r11, [r1, #4]
+    ldr     r9, [r1, #8]
+    ldr     lr, [r1, #12]
+    ldr.w   r0, [r1, #16]
+    vmov    s9, r1
+    vmov    r2, s1
+    /* a[0..4] * b[0..7] */
+    umull   r1, r10, r5, r2
+    vmov    s10, r1
+    umull   r8, r6, r11, r2
+    umull   r4, r1, r9, r2
+    umull   r3, r12, lr, r2
+    mov     r7, #0
+    umaal   r12, r7, r0, r2
+    vmov    r2, s2
+    umaal   r8, r10, r5, r2
+    vmov    s11, r8
+    umaal   r4, r10, r11, r2
+    umaal   r3, r10, r9, r2
+    umaal   r12, r10, lr, r2
+    umaal   r7, r10, r0, r2
+    vmov    r2, s3
+    umaal   r4, r6, r5, r2
+    vmov    s12, r4
+    umaal   r3, r6, r11, r2
+    umaal   r12, r6, r9, r2
+    umaal   r7, r6, lr, r2
+    umaal   r10, r6, r0, r2
+    vmov    r2, s4
+    umaal   r3, r1, r5, r2
+    vmov    s13, r3
+    umaal   r12, r1, r11, r2
+    umaal   r7, r1, r9, r2
+    umaal   r10, r1, lr, r2
+    umaal   r6, r1, r0, r2
+    mov     r2, #0
+    vmov    r3, s5
+    umaal   r12, r2, r5, r3
+    vmov    s14, r12
+    umaal   r7, r2, r11, r3
+    umaal   r10, r2, r9, r3
+    umaal   r6, r2, lr, r3
+    umaal   r1, r2, r0, r3
+    mov     r3, #0
+    vmov    r12, s6
+    umaal   r7, r3, r5, r12
+    umaal   r10, r3, r11, r12
+    umaal   r6, r3, r9, r12
+    umaal   r1, r3, lr, r12
+    umaal   r2, r3, r0, r12
+    mov     r4, #0
+    vmov    r12, s7
+    umaal   r10, r4, r5, r12
+    umaal   r6, r4, r11, r12
+    umaal   r1, r4, r9, r12
+    umaal   r2, r4, lr, r12
+    umaal   r3, r4, r0, r12
+    vmov    r12, s8
+    umull   r8, r5, r5, r12
+    umaal   r1, r5, r11, r12
+    umaal   r2, r5, r9, r12
+    umaal   r3, r5, lr, r12
+    umaal   r4, r5, r0, r12
+    vmov    r0, s9
+    mov     r12, #0
+    ldr     r11, [r0, #20]
+    ldr     r9, [r0, #24]
+    ldr.w   r0, [r0, #28]
+    vmov    lr, s1
+    /* a[5..7] * b[0..7] */
+    umaal   r7, r12, r11, lr
+    vmov    s1, r7
+    umaal   r10, r12, r9, lr
+    umaal   r8, r12, r0, lr
+    mov     r7, #0
+    vmov    lr, s2
+    umaal   r10, r7, r11, lr
+    umaal   r8, r7, r9, lr
+    umaal   r12, r7, r0, lr
+    vmov    lr, s3
+    umaal   r8, r6, r11, lr
+    umaal   r12, r6, r9, lr
+    umaal   r7, r6, r0, lr
+    vmov    lr, s4
+    umaal   r1, r12, r11, lr
+    umaal   r7, r12, r9, lr
+    umaal   r6, r12, r0, lr
+    vmov    lr, s5
+    umaal   r2, r7, r11, lr
+    umaal   r6, r7, r9, lr
+    umaal   r12, r7, r0, lr
+    vmov    lr, s6
+    umaal   r3, r6, r11, lr
+    umaal   r12, r6, r9, lr
+    umaal   r7, r6, r0, lr
+    vmov    lr, s7
+    umaal   r4, r12, r11, lr
+    umaal   r7, r12, r9, lr
+    umaal   r6, r12, r0, lr
+    vmov    lr, s8
+    umaal   r5, r7, r11, lr
+    umaal   r6, r7, r9, lr
+    umaal   r12, r7, r0, lr
+    mov     lr, #0
+    vmov    r0, s10
+    mov     r9, #0x5000000
+    /* reduce by q[0..3] * (p+1)[7] */
+    umaal   r8, lr, r0, r9
+    vmov    r0, s11
+    umaal   r1, lr, r0, r9
+    vmov    r0, s0
+    vmov    r11, s12
+    umaal   r2, lr, r11, r9
+    vmov    r11, s13
+    umaal   r3, lr, r11, r9
+    vmov    r11, s14
+    /* reduce by q[4..7] * (p+1)[7] */
+    umaal   r4, lr, r11, r9
+    vmov    r11, s1
+    umaal   r5, lr, r11, r9
+    umaal   r6, lr, r10, r9
+    umaal   r12, lr, r8, r9
+    add.w   lr, lr, r7
+    stm     r0!, {r1-r6, r12, lr}
+    pop     {r4-r11, pc}
+    end_function p248_5_mul_unwiped
+
+/* uint32_t p248_5_unpack_unwiped(uint32_t *r, const uint8_t *a)
+ *
+ * r = a and true if a < p, else r = 0 and false
+ * r: 8 words, below p
+ * a: 32 bytes, little-endian, at any alignment, any value
+ * Returns all ones for true, 0 for false.
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r7, r12.
+ * Saves: r4-r7, lr.
+ */
+    function p248_5_unpack_unwiped, local
+    push    {r4-r7, lr}
+    ehabi .save {r4-r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_offset r4, -20
+    .cfi_offset r5, -16
+    .cfi_offset r6, -12
+    .cfi_offset r7, -8
+    .cfi_offset lr, -4
+    ldr     r2, [r1]
+    ldr     r3, [r1, #4]
+    ldr     r4, [r1, #8]
+    ldr     r5, [r1, #12]
+    ldr     r6, [r1, #16]
+    ldr.w   r7, [r1, #20]
+    ldr     r12, [r1, #24]
+    ldr     lr, [r1, #28]
+    /* compare with p */
+    subs.w  r1, r2, #0xffffffff
+    sbcs    r1, r3, #0xffffffff
+    sbcs    r1, r4, #0xffffffff
+    sbcs    r1, r5, #0xffffffff
+    sbcs    r1, r6, #0xffffffff
+    sbcs    r1, r7, #0xffffffff
+    sbcs    r1, r12, #0xffffffff
+    mvn     r1, #0xfb000000
+    sbcs    r1, lr, r1
+    sbc     r1, r1, r1
+    /* keep a only if it is below p */
+    and     r2, r2, r1
+    and     r3, r3, r1
+    and     r4, r4, r1
+    and     r5, r5, r1
+    and     r6, r6, r1
+    and     r7, r7, r1
+    and     r12, r12, r1
+    and     lr, lr, r1
+    stm     r0!, {r2-r7, r12, lr}
+    mov     r0, r1
+    pop     {r4-r7, pc}
+    end_function p248_5_unpack_unwiped
+
+/* void p248_5_from_mont_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = a / R mod p
+ * r: 8 words, below p
+ * a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: strips.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r8, r12.
+ * Saves: r4-r8, lr.
+ */
+    function p248_5_from_mont_unwiped, local
+    push    {r4-r8, lr}
+    ehabi .save {r4-r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_offset r4, -24
+    .cfi_offset r5, -20
+    .cfi_offset r6, -16
+    .cfi_offset r7, -12
+    .cfi_offset r8, -8
+    .cfi_offset lr, -4
+    ldr     r7, [r1, #28]
+    ldr     r2, [r1]
+    ldr     r3, [r1, #4]
+    ldr     r4, [r1, #8]
+    ldr     r5, [r1, #12]
+    ldr     r6, [r1, #16]
+    ldr     r12, [r1, #20]
+    ldr     lr, [r1, #24]
+    mov     r1, #0
+    mov     r8, #0x5000000
+    /* reduce by q[0..3] * (p+1)[7] */
+    umaal   r7, r1, r2, r8
+    mov     r2, #0
+    umaal   r1, r2, r3, r8
+    mov     r3, #0
+    umaal   r2, r3, r4, r8
+    mov     r4, #0
+    umaal   r3, r4, r5, r8
+    mov     r5, #0
+    /* reduce by q[4..7] * (p+1)[7] */
+    umaal   r4, r5, r6, r8
+    mov     r6, #0
+    umaal   r5, r6, r12, r8
+    mov     r12, #0
+    umaal   r6, r12, lr, r8
+    mov     lr, #0
+    umaal   r12, lr, r7, r8
+    /* subtract the modulus */
+    subs.w  r1, r1, #0xffffffff
+    sbcs    r2, r2, #0xffffffff
+    sbcs    r3, r3, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r6, r6, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    mvn     r8, #0xfb000000
+    sbcs    lr, lr, r8
+    sbc     r7, lr, lr
+    /* add the modulus back after a borrow */
+    adds    r1, r1, r7
+    adcs    r2, r2, r7
+    adcs    r3, r3, r7
+    adcs    r4, r4, r7
+    adcs    r5, r5, r7
+    adcs    r6, r6, r7
+    adcs    r12, r12, r7
+    and     r7, r7, r8
+    adc     lr, lr, r7
+    stm     r0!, {r1-r6, r12, lr}
+    pop     {r4-r8, pc}
+    end_function p248_5_from_mont_unwiped
+
+/* void p248_5_pack_unwiped(uint8_t *r, const uint32_t *a)
+ *
+ * r = a mod p
+ * r: 32 bytes, little-endian, at any alignment, below p
+ * a: 8 words, below p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: r0-r2.
+ */
+    function p248_5_pack_unwiped, local
+    ldr     r2, [r1]
+    str     r2, [r0]
+    ldr     r2, [r1, #4]
+    str     r2, [r0, #4]
+    ldr     r2, [r1, #8]
+    str     r2, [r0, #8]
+    ldr     r2, [r1, #12]
+    str     r2, [r0, #12]
+    ldr     r2, [r1, #16]
+    str     r2, [r0, #16]
+    ldr     r2, [r1, #20]
+    str     r2, [r0, #20]
+    ldr     r2, [r1, #24]
+    str     r2, [r0, #24]
+    ldr     r1, [r1, #28]
+    str     r1, [r0, #28]
+    bx      lr
+    end_function p248_5_pack_unwiped
+
+/* void p248_5_reduce_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = a mod p
+ * r: 8 words, below p
+ * a: 8 words, any value
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r9, r12.
+ * Saves: r4-r9, lr.
+ */
+    function p248_5_reduce_unwiped, local
+    push    {r4-r9, lr}
+    ehabi .save {r4-r9, lr}
+    .cfi_def_cfa_offset 28
+    .cfi_offset r4, -28
+    .cfi_offset r5, -24
+    .cfi_offset r6, -20
+    .cfi_offset r7, -16
+    .cfi_offset r8, -12
+    .cfi_offset r9, -8
+    .cfi_offset lr, -4
+    ldr     lr, [r1, #28]
+    ldr     r7, [r1]
+    ldr     r2, [r1, #4]
+    ldr     r3, [r1, #8]
+    ldr     r4, [r1, #12]
+    ldr     r5, [r1, #16]
+    ldr     r6, [r1, #20]
+    ldr     r12, [r1, #24]
+    mov     r1, #51
+    /* subtract a multiple of p, estimated from the top bits */
+    umull   r1, r8, lr, r1
+    mov     r1, #0
+    mov     r9, #1
+    umaal   r7, r1, r8, r9
+    mov     r9, #0
+    umaal   r2, r1, r8, r9
+    umaal   r3, r1, r8, r9
+    umaal   r4, r1, r8, r9
+    umaal   r5, r1, r8, r9
+    umaal   r6, r1, r8, r9
+    umaal   r12, r1, r8, r9
+    mov     r9, #0xfb000000
+    umaal   lr, r1, r8, r9
+    /* subtract the modulus */
+    subs.w  r1, r7, #0xffffffff
+    sbcs    r2, r2, #0xffffffff
+    sbcs    r3, r3, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r6, r6, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    mvn     r8, #0xfb000000
+    sbcs    lr, lr, r8
+    sbc     r7, lr, lr
+    /* add the modulus back after a borrow */
+    adds    r1, r1, r7
+    adcs    r2, r2, r7
+    adcs    r3, r3, r7
+    adcs    r4, r4, r7
+    adcs    r5, r5, r7
+    adcs    r6, r6, r7
+    adcs    r12, r12, r7
+    and     r7, r7, r8
+    adc     lr, lr, r7
+    stm     r0!, {r1-r6, r12, lr}
+    pop     {r4-r9, pc}
+    end_function p248_5_reduce_unwiped
 
 /* void p248_5_lift_252(uint32_t *r, const uint32_t *a)
  *
@@ -5685,6 +6302,252 @@ _\name:
     pop     {r4-r11, pc}
     end_function p248_5_settle_252
 
+/* void p248_5_sqr_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = a^2 / R mod p
+ * r, a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: strips / strips.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r12, s0-s2.
+ * Saves: r4-r11, lr.
+ */
+    function p248_5_sqr_unwiped, local
+    push    {r4-r11, lr}
+    ehabi .save {r4-r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_offset r4, -36
+    .cfi_offset r5, -32
+    .cfi_offset r6, -28
+    .cfi_offset r7, -24
+    .cfi_offset r8, -20
+    .cfi_offset r9, -16
+    .cfi_offset r10, -12
+    .cfi_offset r11, -8
+    .cfi_offset lr, -4
+    ldr     r9, [r1]
+    ldr     r8, [r1, #4]
+    ldr.w   r3, [r1, #8]
+    ldr     lr, [r1, #12]
+    ldr.w   r7, [r1, #16]
+    /* 2a[0..2] * a[0..7], and their squares */
+    umull   r4, r12, r9, r9
+    adds    r6, r9, r9
+    mov     r2, #0
+    umaal   r12, r2, r6, r8
+    and     r10, r8, r9, asr #31
+    umaal   r2, r10, r8, r8
+    mov     r9, #0
+    umaal   r2, r9, r6, r3
+    adcs    r11, r8, r8
+    umaal   r10, r9, r11, r3
+    and     r5, r3, r8, asr #31
+    umaal   r9, r5, r3, r3
+    mov     r8, #0
+    umaal   r10, r8, r6, lr
+    vmov    s0, r10
+    umaal   r9, r8, r11, lr
+    adcs.w  r3, r3, r3
+    umaal   r5, r8, r3, lr
+    mov     lr, #0
+    umaal   r9, lr, r6, r7
+    vmov    s1, r9
+    umaal   r5, lr, r11, r7
+    umaal   r8, lr, r3, r7
+    mov     r10, #0
+    ldr     r9, [r1, #20]
+    ldr.w   r7, [r1, #24]
+    umaal   r5, r10, r6, r9
+    vmov    s2, r5
+    umaal   r8, r10, r11, r9
+    umaal   lr, r10, r3, r9
+    mov     r9, #0
+    umaal   r8, r9, r6, r7
+    umaal   lr, r9, r11, r7
+    umaal   r10, r9, r3, r7
+    ldr.w   r7, [r1, #28]
+    umull   r6, r5, r6, r7
+    umaal   r10, r5, r11, r7
+    umaal   r9, r5, r3, r7
+    mov     r3, #0x5000000
+    /* reduce by q[0..2] * (p+1)[7] */
+    umaal   r6, lr, r4, r3
+    umaal   r10, lr, r12, r3
+    umaal   r9, lr, r2, r3
+    ldr.w   r3, [r1, #12]
+    ldr     r12, [r1, #8]
+    ldr     r2, [r1, #16]
+    ldr     r4, [r1, #20]
+    /* 2a[3..7] * a[3..7], and their squares */
+    and     r12, r3, r12, asr #31
+    umaal   r8, r12, r3, r3
+    adcs    r11, r3, r3
+    umaal   r6, r12, r11, r2
+    and     r3, r2, r3, asr #31
+    umaal   r12, r3, r2, r2
+    umaal   r10, r12, r11, r4
+    str     r10, [r0], #4
+    adcs    r10, r2, r2
+    umaal   r3, r12, r10, r4
+    and     r2, r4, r2, asr #31
+    umaal   r12, r2, r4, r4
+    ldr.w   r1, [r1, #24]
+    umaal   r9, r3, r11, r1
+    str     r9, [r0], #12
+    umaal   r12, r3, r10, r1
+    adcs    r9, r4, r4
+    umaal   r2, r3, r9, r1
+    and     r4, r1, r4, asr #31
+    umaal   r3, r4, r1, r1
+    umaal   lr, r12, r11, r7
+    umaal   r2, r12, r10, r7
+    umaal   r3, r12, r9, r7
+    adc     r9, r1, r1
+    umaal   r4, r12, r9, r7
+    and     r1, r7, r1, asr #31
+    umaal   r12, r1, r7, r7
+    vmov    r9, s0
+    mov     r7, #0x5000000
+    /* reduce by q[3..7] * (p+1)[7] */
+    umaal   r5, lr, r9, r7
+    vmov    r9, s1
+    umaal   r2, lr, r9, r7
+    vmov    r9, s2
+    umaal   r3, lr, r9, r7
+    umaal   r4, lr, r8, r7
+    umaal   r12, lr, r6, r7
+    add.w   lr, lr, r1
+    strd    r5, r2, [r0, #-8]
+    stm     r0!, {r3, r4, r12, lr}
+    pop     {r4-r11, pc}
+    end_function p248_5_sqr_unwiped
+
+/* uint32_t p248_5_is_equal_unwiped(const uint32_t *a, const uint32_t *b)
+ *
+ * true if a = b mod p
+ * a, b: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Method: direct.
+ * On entry: a in r0, b in r1.
+ * Works in: lr, r0-r12.
+ * Saves: r4-r11, lr.
+ */
+    function p248_5_is_equal_unwiped, local
+    push    {r4-r11, lr}
+    ehabi .save {r4-r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_offset r4, -36
+    .cfi_offset r5, -32
+    .cfi_offset r6, -28
+    .cfi_offset r7, -24
+    .cfi_offset r8, -20
+    .cfi_offset r9, -16
+    .cfi_offset r10, -12
+    .cfi_offset r11, -8
+    .cfi_offset lr, -4
+    ldr     r10, [r1, #28]
+    ldr     r7, [r0, #28]
+    ldr     r6, [r0]
+    ldr     r8, [r1]
+    ldr     r4, [r0, #4]
+    ldr     r5, [r1, #4]
+    ldr     r12, [r0, #8]
+    ldr     lr, [r1, #8]
+    ldr     r2, [r0, #12]
+    ldr     r3, [r1, #12]
+    /* estimate k from the top words, so that 0 <= a - b + k * p < 2p */
+    add     r9, r10, #0xa000000
+    sub     r9, r9, r7
+    mov     r11, #40
+    umull   r11, r9, r9, r11
+    /* a - b + k * p */
+    subs    r6, r6, r8
+    mov     r8, #0
+    mov     r11, #0xffffffff
+    umaal   r6, r8, r9, r11
+    sbcs    r5, r4, r5
+    umaal   r5, r8, r9, r11
+    sbcs    r4, r12, lr
+    umaal   r4, r8, r9, r11
+    sbcs    lr, r2, r3
+    umaal   lr, r8, r9, r11
+    ldr.w   r3, [r0, #16]
+    ldr     r12, [r1, #16]
+    ldr.w   r2, [r0, #20]
+    sbcs    r12, r3, r12
+    umaal   r12, r8, r9, r11
+    ldr.w   r3, [r1, #20]
+    sbcs    r3, r2, r3
+    umaal   r3, r8, r9, r11
+    ldr     r0, [r0, #24]
+    ldr     r1, [r1, #24]
+    sbcs    r2, r0, r1
+    umaal   r2, r8, r9, r11
+    sbc     r1, r7, r10
+    mvn     r7, #0xfb000000
+    umaal   r1, r8, r9, r7
+    /* subtract the modulus */
+    subs.w  r0, r6, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    lr, lr, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    sbcs    r3, r3, #0xffffffff
+    sbcs    r2, r2, #0xffffffff
+    sbcs.w  r1, r1, r7
+    sbc     r6, r1, r1
+    /* add the modulus back after a borrow */
+    adds    r0, r0, r6
+    adcs    r5, r5, r6
+    adcs.w  r4, r4, r6
+    adcs    lr, lr, r6
+    adcs    r12, r12, r6
+    adcs    r3, r3, r6
+    adcs    r2, r2, r6
+    and     r6, r6, r7
+    adc     r1, r1, r6
+    /* all ones if every word is zero */
+    orr     r0, r0, r5
+    orr     r0, r0, r4
+    orr     r0, r0, lr
+    orr     r0, r0, r12
+    orr     r0, r0, r3
+    orr     r0, r0, r2
+    orr     r0, r0, r1
+    subs.w  r0, r0, #1
+    sbc     r0, r0, r0
+    pop     {r4-r11, pc}
+    end_function p248_5_is_equal_unwiped
+
+/* void p248_5_copy_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = a
+ * r, a: 8 words, any value
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: r0-r2.
+ */
+    function p248_5_copy_unwiped, local
+    ldr.w   r2, [r1]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #4]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #8]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #12]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #16]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #20]
+    str     r2, [r0], #4
+    ldr.w   r2, [r1, #24]
+    str     r2, [r0], #4
+    ldr.w   r1, [r1, #28]
+    str     r1, [r0], #4
+    bx      lr
+    end_function p248_5_copy_unwiped
+
 /* void p248_5_jacobi_steps_24(uint32_t *r, const uint32_t *z, const uint32_t *a, const uint32_t *b)
  *
  * r = (u, v, u_sign, v_sign, q, r, q_sign, r_sign, zeta, turns) of 24 divsteps on (z, a, b), for an odd a
@@ -6376,6 +7239,1058 @@ _\name:
     bx      lr
     end_function p248_5_add_turns_252
 
+/* void p248_5_add_unwiped(uint32_t *r, const uint32_t *a, const uint32_t *b)
+ *
+ * r = a + b mod p
+ * r, a, b: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1, b in r2.
+ * Works in: lr, r0-r8, r12.
+ * Saves: r4-r8, lr.
+ */
+    function p248_5_add_unwiped, local
+    push    {r4-r8, lr}
+    ehabi .save {r4-r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_offset r4, -24
+    .cfi_offset r5, -20
+    .cfi_offset r6, -16
+    .cfi_offset r7, -12
+    .cfi_offset r8, -8
+    .cfi_offset lr, -4
+    ldr     lr, [r1, #28]
+    ldr.w   r4, [r2, #28]
+    ldr     r8, [r1]
+    ldr     r6, [r2]
+    ldr     r7, [r1, #4]
+    /* estimate k = (a + b) / p from the top words */
+    add     r3, lr, r4
+    mov     r12, #51
+    umull   r3, r12, r3, r12
+    mov     r5, #1
+    mov.w   r3, r12
+    /* a + b - k * p */
+    umaal   r8, r3, r6, r5
+    ldr.w   r6, [r2, #4]
+    str     r8, [r0], #4
+    umaal   r7, r3, r6, r5
+    ldr     r8, [r1, #8]
+    ldr.w   r6, [r2, #8]
+    str     r7, [r0], #4
+    umaal   r8, r3, r6, r5
+    ldr     r7, [r1, #12]
+    ldr     r6, [r2, #12]
+    str     r8, [r0], #4
+    umaal   r7, r3, r6, r5
+    ldr     r8, [r1, #16]
+    ldr.w   r6, [r2, #16]
+    str     r7, [r0], #4
+    umaal   r8, r3, r6, r5
+    ldr     r6, [r1, #20]
+    ldr     r7, [r2, #20]
+    str     r8, [r0], #4
+    umaal   r6, r3, r7, r5
+    ldr     r1, [r1, #24]
+    ldr     r2, [r2, #24]
+    str     r6, [r0], #4
+    umaal   r1, r3, r2, r5
+    add     r2, lr, r4
+    mov     lr, #0xfb000000
+    umaal   r2, r3, r12, lr
+    strd    r1, r2, [r0], #8
+    pop     {r4-r8, pc}
+    end_function p248_5_add_unwiped
+
+/* void p248_5_inv_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = R^2 / a mod p, or 0 for a = 0 mod p
+ * r, a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1.
+ * Works in: r4, r5.
+ * Saves: r4, r5, lr.
+ * Stack: 372 bytes of temporaries.
+ */
+    function p248_5_inv_unwiped, local
+    push    {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #0x174
+    ehabi .pad #372
+    .cfi_def_cfa_offset 384
+    mov     r4, r0
+    mov     r5, r1
+    /* f = p and g = a */
+    add     r0, sp, #32
+    mov     r1, r5
+    bl      p248_5_reduce_unwiped
+    mov     r0, sp
+    add     r1, sp, #32
+    bl      p248_5_lift_252
+    /* 27 divsteps on the low words of f and g */
+    add.w   r0, sp, #64
+    movw    r1, #:lower16:(.Lp248_5_first_zeta - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_zeta - (2f + 4))
+2:
+    add     r1, pc
+    movw    r2, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r2, pc
+    mov.w   r3, sp
+    bl      p248_5_divsteps_27
+    /* apply a matrix to f and g */
+    add.w   r0, sp, #104
+    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r1, pc
+    mov     r2, sp
+    add.w   r3, sp, #64
+    bl      p248_5_transform_27_252_252
+    add.w   r0, sp, #136
+    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r1, pc
+    mov     r2, sp
+    add.w   r3, sp, #80
+    bl      p248_5_transform_27_252_252
+    /* 27 divsteps on the low words of f and g */
+    add     r0, sp, #168
+    add     r1, sp, #96
+    add     r2, sp, #104
+    add     r3, sp, #136
+    bl      p248_5_divsteps_27
+    /* apply a matrix to d and e */
+    add.w   r0, sp, #208
+    movw    r1, #:lower16:(.Lp248_5_first_d - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_d - (2f + 4))
+2:
+    add     r1, pc
+    movw    r2, #:lower16:(.Lp248_5_first_e - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_first_e - (2f + 4))
+2:
+    add     r2, pc
+    add.w   r3, sp, #64
+    bl      p248_5_transform_cofactor_27_252
+    add.w   r0, sp, #240
+    movw    r1, #:lower16:(.Lp248_5_first_d - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_d - (2f + 4))
+2:
+    add     r1, pc
+    movw    r2, #:lower16:(.Lp248_5_first_e - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_first_e - (2f + 4))
+2:
+    add     r2, pc
+    add.w   r3, sp, #80
+    bl      p248_5_transform_cofactor_27_252
+    /* apply a matrix to f and g */
+    add     r0, sp, #0x110
+    add     r1, sp, #104
+    add     r2, sp, #136
+    add     r3, sp, #168
+    bl      p248_5_transform_27_252_252
+    mov     r0, sp
+    add     r1, sp, #104
+    add     r2, sp, #136
+    add     r3, sp, #184
+    bl      p248_5_transform_27_252_252
+    mov     r5, #9
+    /* 27 divsteps on the low words of f and g */
+3:
+    add     r0, sp, #64
+    add     r1, sp, #200
+    add     r2, sp, #0x110
+    mov     r3, sp
+    bl      p248_5_divsteps_27
+    /* apply a matrix to d and e */
+    add     r0, sp, #0x130
+    add     r1, sp, #208
+    add     r2, sp, #240
+    add     r3, sp, #168
+    bl      p248_5_transform_cofactor_27_252
+    add     r0, sp, #0x150
+    add     r1, sp, #208
+    add     r2, sp, #240
+    add     r3, sp, #184
+    bl      p248_5_transform_cofactor_27_252
+    /* apply a matrix to f and g */
+    add     r0, sp, #104
+    add     r1, sp, #0x110
+    mov     r2, sp
+    add     r3, sp, #64
+    bl      p248_5_transform_27_252_252
+    add     r0, sp, #136
+    add     r1, sp, #0x110
+    mov     r2, sp
+    add     r3, sp, #80
+    bl      p248_5_transform_27_252_252
+    /* 27 divsteps on the low words of f and g */
+    add     r0, sp, #168
+    add     r1, sp, #96
+    add     r2, sp, #104
+    add     r3, sp, #136
+    bl      p248_5_divsteps_27
+    /* apply a matrix to d and e */
+    add     r0, sp, #208
+    add     r1, sp, #0x130
+    add     r2, sp, #0x150
+    add     r3, sp, #64
+    bl      p248_5_transform_cofactor_27_252
+    add     r0, sp, #240
+    add     r1, sp, #0x130
+    add     r2, sp, #0x150
+    add     r3, sp, #80
+    bl      p248_5_transform_cofactor_27_252
+    /* apply a matrix to f and g */
+    add     r0, sp, #0x110
+    add     r1, sp, #104
+    add     r2, sp, #136
+    add     r3, sp, #168
+    bl      p248_5_transform_27_252_252
+    mov     r0, sp
+    add     r1, sp, #104
+    add     r2, sp, #136
+    add     r3, sp, #184
+    bl      p248_5_transform_27_252_252
+    subs    r5, r5, #1
+    bne     3b
+    /* 27 divsteps on the low words of f and g */
+    add     r0, sp, #64
+    add     r1, sp, #200
+    add     r2, sp, #0x110
+    mov     r3, sp
+    bl      p248_5_divsteps_27
+    /* apply a matrix to d and e */
+    add     r0, sp, #0x130
+    add     r1, sp, #208
+    add     r2, sp, #240
+    add     r3, sp, #168
+    bl      p248_5_transform_cofactor_27_252
+    add     r0, sp, #0x150
+    add     r1, sp, #208
+    add     r2, sp, #240
+    add     r3, sp, #184
+    bl      p248_5_transform_cofactor_27_252
+    /* apply a matrix to f and g */
+    add     r0, sp, #104
+    add     r1, sp, #0x110
+    mov     r2, sp
+    add     r3, sp, #64
+    bl      p248_5_transform_27_252_252
+    add     r0, sp, #136
+    add     r1, sp, #0x110
+    mov     r2, sp
+    add     r3, sp, #80
+    bl      p248_5_transform_27_252_252
+    /* 27 divsteps on the low words of f and g */
+    add     r0, sp, #168
+    add     r1, sp, #96
+    add     r2, sp, #104
+    add     r3, sp, #136
+    bl      p248_5_divsteps_27
+    /* apply a matrix to d and e */
+    add     r0, sp, #208
+    add     r1, sp, #0x130
+    add     r2, sp, #0x150
+    add     r3, sp, #64
+    bl      p248_5_transform_cofactor_27_252
+    add     r0, sp, #240
+    add     r1, sp, #0x130
+    add     r2, sp, #0x150
+    add     r3, sp, #80
+    bl      p248_5_transform_cofactor_27_252
+    /* apply a matrix to f and g */
+    add     r0, sp, #0x110
+    add     r1, sp, #104
+    add     r2, sp, #136
+    add     r3, sp, #168
+    bl      p248_5_transform_27_252_252
+    /* apply a matrix to d and e */
+    add     r0, sp, #0x130
+    add     r1, sp, #208
+    add     r2, sp, #240
+    add     r3, sp, #168
+    bl      p248_5_transform_cofactor_27_252
+    /* f is 1 or -1, and d is that times the inverse */
+    mov     r0, r4
+    add     r1, sp, #0x130
+    add.w   r2, sp, #0x110
+    bl      p248_5_settle_252
+    add     sp, sp, #0x174
+    .cfi_def_cfa_offset 12
+    pop     {r4, r5, pc}
+    end_function p248_5_inv_unwiped
+
+/* void p248_5_neg_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = -a mod p
+ * r, a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r6, r12.
+ * Saves: r4-r6, lr.
+ */
+    function p248_5_neg_unwiped, local
+    push.w  {r4-r6, lr}
+    ehabi .save {r4-r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_offset r4, -16
+    .cfi_offset r5, -12
+    .cfi_offset r6, -8
+    .cfi_offset lr, -4
+    ldr     lr, [r1, #28]
+    /* estimate k from the top words, so that 0 <= 0 - a + k * p < 2p */
+    add     r2, lr, #0xa000000
+    mov     r3, #40
+    umull   r2, r12, r2, r3
+    ldr     r2, [r1]
+    /* 0 - a + k * p */
+    rsbs    r6, r2, #0
+    mov     r3, #0
+    mov     r4, #0xffffffff
+    umaal   r6, r3, r12, r4
+    mov     r2, #0
+    ldr.w   r5, [r1, #4]
+    str     r6, [r0], #4
+    sbcs    r6, r2, r5
+    umaal   r6, r3, r12, r4
+    ldr.w   r5, [r1, #8]
+    str     r6, [r0], #4
+    sbcs    r6, r2, r5
+    umaal   r6, r3, r12, r4
+    ldr.w   r5, [r1, #12]
+    str     r6, [r0], #4
+    sbcs    r6, r2, r5
+    umaal   r6, r3, r12, r4
+    ldr.w   r5, [r1, #16]
+    str     r6, [r0], #4
+    sbcs    r6, r2, r5
+    umaal   r6, r3, r12, r4
+    ldr.w   r5, [r1, #20]
+    str     r6, [r0], #4
+    sbcs    r5, r2, r5
+    umaal   r5, r3, r12, r4
+    ldr.w   r1, [r1, #24]
+    str     r5, [r0], #4
+    sbcs    r1, r2, r1
+    umaal   r1, r3, r12, r4
+    sbc     r2, r2, lr
+    mvn     lr, #0xfb000000
+    umaal   r2, r3, r12, lr
+    strd    r1, r2, [r0], #8
+    pop     {r4-r6, pc}
+    end_function p248_5_neg_unwiped
+
+/* uint32_t p248_5_is_square_unwiped(const uint32_t *a)
+ *
+ * true if a is a square mod p, 0 included
+ * a: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Method: calls.
+ * On entry: a in r0.
+ * Works in: r4.
+ * Saves: r4, lr.
+ * Stack: 256 bytes of temporaries.
+ */
+    function p248_5_is_square_unwiped, local
+    push    {r4, lr}
+    ehabi .save {r4, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_offset r4, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #0x100
+    ehabi .pad #256
+    .cfi_def_cfa_offset 264
+    mov     r4, r0
+    /* f = p and g = a */
+    add     r0, sp, #36
+    mov.w   r1, r4
+    bl      p248_5_reduce_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #36
+    bl      p248_5_lift_252
+    /* 24 divsteps on the low words of f and g */
+    add.w   r0, sp, #68
+    movw    r1, #:lower16:(.Lp248_5_first_zeta - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_zeta - (2f + 4))
+2:
+    add     r1, pc
+    movw    r2, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r2, pc
+    add.w   r3, sp, #4
+    bl      p248_5_jacobi_steps_24
+    /* apply a matrix to f and g */
+    add.w   r0, sp, #108
+    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r1, pc
+    add     r2, sp, #4
+    add.w   r3, sp, #68
+    bl      p248_5_transform_24_252_252
+    add.w   r0, sp, #140
+    movw    r1, #:lower16:(.Lp248_5_first_f - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_f - (2f + 4))
+2:
+    add     r1, pc
+    add     r2, sp, #4
+    add.w   r3, sp, #84
+    bl      p248_5_transform_24_252_252
+    /* count the changes of the Jacobi symbol */
+    add.w   r0, sp, #172
+    movw    r1, #:lower16:(.Lp248_5_first_turns - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_first_turns - (2f + 4))
+2:
+    add     r1, pc
+    add     r2, sp, #104
+    add.w   r3, sp, #108
+    bl      p248_5_add_turns_252
+    str.w   r0, [sp]
+    mov     r4, #11
+    /* 24 divsteps on the low words of f and g */
+3:
+    add     r0, sp, #176
+    add     r1, sp, #100
+    add     r2, sp, #108
+    add     r3, sp, #140
+    bl      p248_5_jacobi_steps_24
+    /* apply a matrix to f and g */
+    add     r0, sp, #216
+    add     r1, sp, #108
+    add     r2, sp, #140
+    add     r3, sp, #176
+    bl      p248_5_transform_24_252_252
+    add     r0, sp, #4
+    add     r1, sp, #108
+    add     r2, sp, #140
+    add     r3, sp, #192
+    bl      p248_5_transform_24_252_252
+    /* count the changes of the Jacobi symbol */
+    add     r0, sp, #248
+    add     r1, sp, #172
+    add     r2, sp, #212
+    add     r3, sp, #216
+    bl      p248_5_add_turns_252
+    str     r0, [sp]
+    /* 24 divsteps on the low words of f and g */
+    add     r0, sp, #68
+    add     r1, sp, #208
+    add     r2, sp, #216
+    add.w   r3, sp, #4
+    bl      p248_5_jacobi_steps_24
+    /* apply a matrix to f and g */
+    add     r0, sp, #108
+    add     r1, sp, #216
+    add     r2, sp, #4
+    add     r3, sp, #68
+    bl      p248_5_transform_24_252_252
+    add     r0, sp, #140
+    add     r1, sp, #216
+    add     r2, sp, #4
+    add     r3, sp, #84
+    bl      p248_5_transform_24_252_252
+    /* count the changes of the Jacobi symbol */
+    add     r0, sp, #172
+    add     r1, sp, #248
+    add     r2, sp, #104
+    add     r3, sp, #108
+    bl      p248_5_add_turns_252
+    str     r0, [sp]
+    subs    r4, r4, #1
+    bne     3b
+    /* 24 divsteps on the low words of f and g */
+    add     r0, sp, #176
+    add     r1, sp, #100
+    add     r2, sp, #108
+    add.w   r3, sp, #140
+    bl      p248_5_jacobi_steps_24
+    /* apply a matrix to f and g */
+    add     r0, sp, #216
+    add     r1, sp, #108
+    add     r2, sp, #140
+    add     r3, sp, #176
+    bl      p248_5_transform_24_252_252
+    add     r0, sp, #4
+    add     r1, sp, #108
+    add     r2, sp, #140
+    add     r3, sp, #192
+    bl      p248_5_transform_24_252_252
+    /* count the changes of the Jacobi symbol */
+    add     r0, sp, #248
+    add     r1, sp, #172
+    add     r2, sp, #212
+    add     r3, sp, #216
+    bl      p248_5_add_turns_252
+    str     r0, [sp]
+    /* 24 divsteps on the low words of f and g */
+    add     r0, sp, #68
+    add     r1, sp, #208
+    add     r2, sp, #216
+    add.w   r3, sp, #4
+    bl      p248_5_jacobi_steps_24
+    /* apply a matrix to f and g */
+    add     r0, sp, #108
+    add     r1, sp, #216
+    add     r2, sp, #4
+    add     r3, sp, #68
+    bl      p248_5_transform_24_252_252
+    /* count the changes of the Jacobi symbol */
+    add     r0, sp, #172
+    add     r1, sp, #248
+    add     r2, sp, #104
+    add     r3, sp, #108
+    bl      p248_5_add_turns_252
+    str     r0, [sp]
+    ldr     r0, [sp]
+    add     sp, sp, #0x100
+    .cfi_def_cfa_offset 8
+    pop     {r4, pc}
+    end_function p248_5_is_square_unwiped
+
+/* uint32_t p248_5_sqrt_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r^2 / R = a mod p and true if a is a square, else false
+ * r, a: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1.
+ * Works in: r4-r6.
+ * Saves: r4-r6, lr.
+ * Stack: 104 bytes of temporaries.
+ */
+    function p248_5_sqrt_unwiped, local
+    push    {r4-r6, lr}
+    ehabi .save {r4-r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_offset r4, -16
+    .cfi_offset r5, -12
+    .cfi_offset r6, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #104
+    ehabi .pad #104
+    .cfi_def_cfa_offset 120
+    mov     r4, r0
+    mov     r5, r1
+    /* a^((p + 1) / 4) */
+    add     r0, sp, #36
+    mov     r1, r5
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #36
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    mov     r6, #61
+3:
+    add     r0, sp, #4
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #4
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    /* check the root */
+    add     r0, sp, #68
+    add     r1, sp, #4
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #68
+    mov     r1, r5
+    bl      p248_5_is_equal_unwiped
+    str     r0, [sp]
+    mov     r0, r4
+    add.w   r1, sp, #4
+    bl      p248_5_copy_unwiped
+    ldr     r0, [sp]
+    add     sp, sp, #104
+    .cfi_def_cfa_offset 16
+    pop     {r4-r6, pc}
+    end_function p248_5_sqrt_unwiped
+
+/* void p248_5_half_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = a / 2 mod p
+ * r, a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r5, r12.
+ * Saves: r4, r5, lr.
+ */
+    function p248_5_half_unwiped, local
+    push.w  {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
+    .cfi_offset lr, -4
+    ldr     lr, [r1]
+    ldr     r2, [r1, #4]
+    ldr     r3, [r1, #8]
+    /* (a >> 1) + (a & 1) * (p + 1) / 2 */
+    and     r12, lr, #1
+    lsr     lr, lr, #1
+    add     r4, lr, r2, lsl #31
+    lsr     r2, r2, #1
+    add     r5, r2, r3, lsl #31
+    ldr.w   r2, [r1, #12]
+    ldr     lr, [r1, #16]
+    str     r4, [r0]
+    str     r5, [r0, #4]
+    lsr     r3, r3, #1
+    add     r4, r3, r2, lsl #31
+    lsr     r2, r2, #1
+    add     r5, r2, lr, lsl #31
+    ldr     r2, [r1, #20]
+    ldr     r3, [r1, #24]
+    str     r4, [r0, #8]
+    str     r5, [r0, #12]
+    lsr     lr, lr, #1
+    add     lr, lr, r2, lsl #31
+    lsr     r2, r2, #1
+    add     r4, r2, r3, lsl #31
+    ldr.w   r2, [r1, #28]
+    str     lr, [r0, #16]
+    str.w   r4, [r0, #20]
+    lsr     r1, r3, #1
+    add     r1, r1, r2, lsl #31
+    lsr     r2, r2, #1
+    mov     r3, #0
+    mov     lr, #0x2800000
+    umaal   r2, r3, r12, lr
+    strd    r1, r2, [r0, #24]
+    pop     {r4, r5, pc}
+    end_function p248_5_half_unwiped
+
+/* uint32_t p248_5_is_zero_unwiped(const uint32_t *a)
+ *
+ * true if a = 0 mod p
+ * a: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Method: direct.
+ * On entry: a in r0.
+ * Works in: lr, r0-r7, r12.
+ * Saves: r4-r7, lr.
+ */
+    function p248_5_is_zero_unwiped, local
+    push    {r4-r7, lr}
+    ehabi .save {r4-r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_offset r4, -20
+    .cfi_offset r5, -16
+    .cfi_offset r6, -12
+    .cfi_offset r7, -8
+    .cfi_offset lr, -4
+    ldr     r6, [r0]
+    ldr     r5, [r0, #4]
+    ldr     r4, [r0, #8]
+    ldr     lr, [r0, #12]
+    ldr     r12, [r0, #16]
+    ldr     r3, [r0, #20]
+    ldr     r2, [r0, #24]
+    ldr.w   r1, [r0, #28]
+    /* subtract the modulus */
+    subs.w  r0, r6, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    lr, lr, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    sbcs    r3, r3, #0xffffffff
+    sbcs    r2, r2, #0xffffffff
+    mvn     r7, #0xfb000000
+    sbcs.w  r1, r1, r7
+    sbc     r6, r1, r1
+    /* add the modulus back after a borrow */
+    adds    r0, r0, r6
+    adcs    r5, r5, r6
+    adcs.w  r4, r4, r6
+    adcs    lr, lr, r6
+    adcs    r12, r12, r6
+    adcs    r3, r3, r6
+    adcs    r2, r2, r6
+    and     r6, r6, r7
+    adc     r1, r1, r6
+    /* all ones if every word is zero */
+    orr     r0, r0, r5
+    orr     r0, r0, r4
+    orr     r0, r0, lr
+    orr     r0, r0, r12
+    orr     r0, r0, r3
+    orr     r0, r0, r2
+    orr     r0, r0, r1
+    subs.w  r0, r0, #1
+    sbc     r0, r0, r0
+    pop     {r4-r7, pc}
+    end_function p248_5_is_zero_unwiped
+
+/* void p248_5_cmov_unwiped(uint32_t *r, const uint32_t *a, uint32_t c)
+ *
+ * r = a if bit 0 of c is set
+ * r, a: 8 words, any value
+ * c: 32 bits, any value
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1, c in r2.
+ * Works in: lr, r0-r7, r12.
+ * Saves: r4-r7, lr.
+ */
+    function p248_5_cmov_unwiped, local
+    push.w  {r4-r7, lr}
+    ehabi .save {r4-r7, lr}
+    .cfi_def_cfa_offset 20
+    .cfi_offset r4, -20
+    .cfi_offset r5, -16
+    .cfi_offset r6, -12
+    .cfi_offset r7, -8
+    .cfi_offset lr, -4
+    /* move by (c & 1) times the difference of each pair of words */
+    and     r3, r2, #1
+    ldr     lr, [r1]
+    ldr     r6, [r0]
+    ldr     r4, [r1, #4]
+    ldr     r5, [r0, #4]
+    ldr     r2, [r1, #8]
+    ldr     r12, [r0, #8]
+    sub     lr, lr, r6
+    mla     lr, lr, r3, r6
+    sub     r4, r4, r5
+    mla     r4, r4, r3, r5
+    strd    lr, r4, [r0], #8
+    sub     r2, r2, r12
+    mla     r7, r2, r3, r12
+    ldr     r5, [r1, #12]
+    ldr     r6, [r0, #4]
+    ldr     lr, [r1, #16]
+    ldr     r4, [r0, #8]
+    ldr     r2, [r1, #20]
+    ldr     r12, [r0, #12]
+    str     r7, [r0], #4
+    sub     r5, r5, r6
+    mla     r5, r5, r3, r6
+    str     r5, [r0], #4
+    sub     lr, lr, r4
+    mla     r5, lr, r3, r4
+    sub     r2, r2, r12
+    mla     r6, r2, r3, r12
+    ldr.w   r4, [r1, #24]
+    ldr     lr, [r0, #8]
+    ldr.w   r2, [r1, #28]
+    ldr     r12, [r0, #12]
+    str     r5, [r0]
+    str     r6, [r0, #4]
+    sub     r1, r4, lr
+    mla     r1, r1, r3, lr
+    sub     r2, r2, r12
+    mla     r2, r2, r3, r12
+    strd    r1, r2, [r0, #8]
+    pop     {r4-r7, pc}
+    end_function p248_5_cmov_unwiped
+
+/* uint32_t p248_5_sqrt_ratio_unwiped(uint32_t *r, const uint32_t *a, const uint32_t *b)
+ *
+ * r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false
+ * r, a, b: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1, b in r2.
+ * Works in: r4-r6.
+ * Saves: r4-r6, lr.
+ * Stack: 104 bytes of temporaries.
+ */
+    function p248_5_sqrt_ratio_unwiped, local
+    push    {r4-r6, lr}
+    ehabi .save {r4-r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_offset r4, -16
+    .cfi_offset r5, -12
+    .cfi_offset r6, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #104
+    ehabi .pad #104
+    .cfi_def_cfa_offset 120
+    mov     r4, r0
+    mov     r6, r1
+    mov     r5, r2
+    /* a / b is a square just if a * b is */
+    add     r0, sp, #4
+    mov     r1, r6
+    mov     r2, r5
+    bl      p248_5_mul_unwiped
+    /* a b (a b^3)^((p - 3) / 4) */
+    add     r0, sp, #36
+    mov     r1, r5
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    add.w   r2, sp, #4
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    bl      p248_5_exp3div4_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    add.w   r2, sp, #4
+    bl      p248_5_mul_unwiped
+    /* check the root */
+    add     r0, sp, #68
+    add     r1, sp, #36
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #68
+    add     r1, sp, #68
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #68
+    add     r1, sp, #4
+    bl      p248_5_is_equal_unwiped
+    str     r0, [sp]
+    mov     r0, r4
+    add.w   r1, sp, #36
+    movw    r2, #:lower16:(.Lp248_5_other_root - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_other_root - (2f + 4))
+2:
+    add     r2, pc
+    bl      p248_5_mul_unwiped
+    mov     r0, r4
+    add     r1, sp, #36
+    ldr     r2, [sp]
+    bl      p248_5_cmov_unwiped
+    ldr     r0, [sp]
+    add     sp, sp, #104
+    .cfi_def_cfa_offset 16
+    pop     {r4-r6, pc}
+    end_function p248_5_sqrt_ratio_unwiped
+
+/* void p248_5_exp3div4_unwiped(uint32_t *r, const uint32_t *a)
+ *
+ * r = (a / R)^((p - 3) / 4) * R mod p
+ * r, a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1.
+ * Works in: r4-r6.
+ * Saves: r4-r6, lr.
+ * Stack: 64 bytes of temporaries.
+ */
+    function p248_5_exp3div4_unwiped, local
+    push    {r4-r6, lr}
+    ehabi .save {r4-r6, lr}
+    .cfi_def_cfa_offset 16
+    .cfi_offset r4, -16
+    .cfi_offset r5, -12
+    .cfi_offset r6, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #64
+    ehabi .pad #64
+    .cfi_def_cfa_offset 80
+    mov     r4, r0
+    mov     r5, r1
+    /* a^((p - 3) / 4) */
+    mov     r0, sp
+    mov     r1, r5
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    mov.w   r2, sp
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    mov     r6, #6
+3:
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    mov     r0, sp
+    mov     r1, sp
+    add.w   r2, sp, #32
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r6, #14
+3:
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    add     r0, sp, #32
+    add     r1, sp, #32
+    mov.w   r2, sp
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r6, #7
+3:
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    mov     r0, sp
+    mov     r1, sp
+    add.w   r2, sp, #32
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r6, #15
+3:
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    add     r0, sp, #32
+    add     r1, sp, #32
+    mov.w   r2, sp
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    mov     r0, sp
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r6, #30
+3:
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    mov     r0, sp
+    mov     r1, sp
+    bl      p248_5_sqr_unwiped
+    subs    r6, r6, #1
+    bne     3b
+    mov     r0, sp
+    mov     r1, sp
+    add.w   r2, sp, #32
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    mov     r1, sp
+    mov.w   r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #32
+    add     r1, sp, #32
+    bl      p248_5_sqr_unwiped
+    mov     r0, r4
+    add     r1, sp, #32
+    mov.w   r2, sp
+    bl      p248_5_mul_unwiped
+    add     sp, sp, #64
+    .cfi_def_cfa_offset 16
+    pop     {r4-r6, pc}
+    end_function p248_5_exp3div4_unwiped
+
 /* void p248_5_invert_block(uint32_t *r, const uint32_t *a, size_t n)
  *
  * r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
@@ -6413,7 +8328,7 @@ _\name:
     movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
 2:
     add     r1, pc
-    bl      p248_5_copy
+    bl      p248_5_copy_unwiped
     ldr     r0, [sp, #28]
     str     r0, [sp, #16]
     ldr     r4, [sp, #16]
@@ -6422,23 +8337,23 @@ _\name:
 3:
     str     r4, [sp, #16]
     ldr     r0, [sp, #12]
-    bl      p248_5_is_zero
+    bl      p248_5_is_zero_unwiped
     str     r0, [sp]
     add     r0, sp, #32
     ldr.w   r1, [sp, #12]
-    bl      p248_5_copy
+    bl      p248_5_copy_unwiped
     add.w   r0, sp, #32
     movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
     movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
 2:
     add     r1, pc
     ldr     r2, [sp]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     ldr.w   r0, [sp, #4]
     add     r0, r0, #32
     ldr     r1, [sp, #4]
     add     r2, sp, #32
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     ldr.w   r0, [sp, #4]
     add     r0, r0, #32
     str     r0, [sp, #4]
@@ -6466,7 +8381,7 @@ _\name:
     /* invert the product, unless there is none */
     add     r0, sp, #64
     ldr.w   r1, [sp, #4]
-    bl      p248_5_inv
+    bl      p248_5_inv_unwiped
     /* multiply them up, with 1 in place of 0 */
     ldr     r4, [sp, #20]
     subs    r4, r4, #1
@@ -6492,33 +8407,33 @@ _\name:
     sub     r0, r0, #32
     str     r0, [sp, #12]
     ldr     r0, [sp, #12]
-    bl      p248_5_is_zero
+    bl      p248_5_is_zero_unwiped
     str     r0, [sp]
     add     r0, sp, #32
     ldr.w   r1, [sp, #12]
-    bl      p248_5_copy
+    bl      p248_5_copy_unwiped
     add.w   r0, sp, #32
     movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
     movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
 2:
     add     r1, pc
     ldr     r2, [sp]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     ldr     r0, [sp, #8]
     add     r1, sp, #64
     ldr.w   r2, [sp, #4]
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     ldr.w   r0, [sp, #8]
     movw    r1, #:lower16:(.Lp248_5_zero - (2f + 4))
     movt    r1, #:upper16:(.Lp248_5_zero - (2f + 4))
 2:
     add     r1, pc
     ldr     r2, [sp]
-    bl      p248_5_cmov
+    bl      p248_5_cmov_unwiped
     add     r0, sp, #64
     add     r1, sp, #64
     add.w   r2, sp, #32
-    bl      p248_5_mul
+    bl      p248_5_mul_unwiped
     /* invert the product, unless there is none */
     ldr     r4, [sp, #24]
     subs    r4, r4, #1
@@ -6528,6 +8443,41 @@ _\name:
     .cfi_def_cfa_offset 12
     pop     {r4, r5, pc}
     end_function p248_5_invert_block
+
+/* void p248_5_to_bytes_unwiped(uint8_t *r, const uint32_t *a)
+ *
+ * r = a / R mod p
+ * r: 32 bytes, little-endian, at any alignment, below p
+ * a: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1.
+ * Works in: r4, r5.
+ * Saves: r4, r5, lr.
+ * Stack: 36 bytes of temporaries.
+ */
+    function p248_5_to_bytes_unwiped, local
+    push    {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #36
+    ehabi .pad #36
+    .cfi_def_cfa_offset 48
+    mov     r4, r0
+    mov     r5, r1
+    mov     r0, sp
+    mov     r1, r5
+    bl      p248_5_from_mont_unwiped
+    mov     r0, r4
+    mov     r1, sp
+    bl      p248_5_pack_unwiped
+    add     sp, sp, #36
+    .cfi_def_cfa_offset 12
+    pop     {r4, r5, pc}
+    end_function p248_5_to_bytes_unwiped
 
 /* uint32_t p248_5_is_odd(const uint8_t *a)
  *
@@ -6591,6 +8541,48 @@ _\name:
     pop     {r4-r6, pc}
     end_function p248_5_reverse_bytes
 
+/* uint32_t p248_5_from_bytes_unwiped(uint32_t *r, const uint8_t *a)
+ *
+ * r = a * R mod p and true if a < p, else r = 0 mod p and false
+ * r: 8 words, below 2p
+ * a: 32 bytes, little-endian, at any alignment, any value
+ * Returns all ones for true, 0 for false.
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: calls.
+ * On entry: r in r0, a in r1.
+ * Works in: r4, r5.
+ * Saves: r4, r5, lr.
+ * Stack: 4 bytes of temporaries.
+ */
+    function p248_5_from_bytes_unwiped, local
+    push    {r4, r5, lr}
+    ehabi .save {r4, r5, lr}
+    .cfi_def_cfa_offset 12
+    .cfi_offset r4, -12
+    .cfi_offset r5, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #4
+    ehabi .pad #4
+    .cfi_def_cfa_offset 16
+    mov     r4, r0
+    mov     r5, r1
+    mov     r0, r4
+    mov     r1, r5
+    bl      p248_5_unpack_unwiped
+    str     r0, [sp]
+    mov     r0, r4
+    movw    r2, #:lower16:(.Lp248_5_r_squared - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_r_squared - (2f + 4))
+    mov     r1, r4
+2:
+    add     r2, pc
+    bl      p248_5_mul_unwiped
+    ldr     r0, [sp]
+    add     sp, sp, #4
+    .cfi_def_cfa_offset 12
+    pop     {r4, r5, pc}
+    end_function p248_5_from_bytes_unwiped
+
 /* void p248_5_unpack_any(uint32_t *r, const uint8_t *a)
  *
  * r = a mod p
@@ -6642,6 +8634,321 @@ _\name:
     pop     {r4-r8, pc}
     end_function p248_5_unpack_any
 
+/* void p248_5_sum_of_products_unwiped(uint32_t *r, const uint32_t *a, const uint32_t *b, const uint32_t *c, const uint32_t *d)
+ *
+ * r = (a * b + c * d) / R mod p
+ * r, a, b, c, d: 8 words, below 2p
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: strips / strips.
+ * On entry: r in r0, a in r1, b in r2, c in r3, d in the stack.
+ * Works in: lr, r0-r12, s0-s15.
+ * Saves: r4-r11, lr.
+ */
+    function p248_5_sum_of_products_unwiped, local
+    push    {r4-r11, lr}
+    ehabi .save {r4-r11, lr}
+    .cfi_def_cfa_offset 36
+    .cfi_offset r4, -36
+    .cfi_offset r5, -32
+    .cfi_offset r6, -28
+    .cfi_offset r7, -24
+    .cfi_offset r8, -20
+    .cfi_offset r9, -16
+    .cfi_offset r10, -12
+    .cfi_offset r11, -8
+    .cfi_offset lr, -4
+    vmov    s0, r0
+    vmov    s1, r3
+    ldr     r0, [r1]
+    ldr     r7, [r1, #4]
+    ldr.w   r5, [r1, #8]
+    ldr     r12, [r1, #12]
+    ldr     r4, [r2]
+    ldr     r6, [r2, #4]
+    vmov    s2, r1
+    /* a[0..3] * b[0..7] */
+    umull   r1, lr, r0, r4
+    vmov    s3, r1
+    umull   r3, r11, r7, r4
+    umull   r10, r9, r5, r4
+    umull   r4, r8, r12, r4
+    umaal   r3, lr, r0, r6
+    umaal   r10, lr, r7, r6
+    umaal   r4, lr, r5, r6
+    umaal   r8, lr, r12, r6
+    ldr     r6, [r2, #8]
+    ldr     r1, [r2, #12]
+    umaal   r10, r11, r0, r6
+    umaal   r4, r11, r7, r6
+    umaal   r8, r11, r5, r6
+    umaal   lr, r11, r12, r6
+    umaal   r4, r9, r0, r1
+    vmov    s4, r4
+    umaal   r8, r9, r7, r1
+    umaal   lr, r9, r5, r1
+    umaal   r11, r9, r12, r1
+    mov     r6, #0
+    ldr     r4, [r2, #16]
+    ldr     r1, [r2, #20]
+    umaal   r8, r6, r0, r4
+    vmov    s5, r8
+    umaal   lr, r6, r7, r4
+    umaal   r11, r6, r5, r4
+    umaal   r9, r6, r12, r4
+    mov     r4, #0
+    umaal   lr, r4, r0, r1
+    vmov    s6, lr
+    umaal   r11, r4, r7, r1
+    umaal   r9, r4, r5, r1
+    umaal   r6, r4, r12, r1
+    mov     r1, #0
+    ldr     r8, [r2, #24]
+    ldr     lr, [r2, #28]
+    umaal   r11, r1, r0, r8
+    umaal   r9, r1, r7, r8
+    vmov    s7, r9
+    umaal   r6, r1, r5, r8
+    umaal   r4, r1, r12, r8
+    vmov    s8, r2
+    umull   r0, r2, r0, lr
+    umaal   r6, r2, r7, lr
+    vmov    s9, r6
+    umaal   r4, r2, r5, lr
+    vmov    s10, r4
+    umaal   r1, r2, r12, lr
+    vmov    s12, r1
+    vmov    r1, s1
+    vmov    s11, r2
+    ldr     r6, [r1]
+    ldr     r5, [r1, #4]
+    ldr.w   r4, [r1, #8]
+    ldr     r12, [r1, #12]
+    ldr     lr, [sp, #36]
+    vmov    r7, s3
+    mov     r8, #0
+    ldr     r2, [lr]
+    ldr     r1, [lr, #4]
+    /* c[0..3] * d[0..7] */
+    umaal   r7, r8, r6, r2
+    vmov    s3, r7
+    umaal   r3, r8, r5, r2
+    umaal   r10, r8, r4, r2
+    vmov    r7, s4
+    umaal   r7, r8, r12, r2
+    mov     r9, #0
+    umaal   r3, r9, r6, r1
+    vmov    s4, r3
+    umaal   r10, r9, r5, r1
+    umaal   r7, r9, r4, r1
+    umaal   r8, r9, r12, r1
+    mov     r1, #0
+    ldr     r3, [lr, #8]
+    ldr     r2, [lr, #12]
+    umaal   r10, r1, r6, r3
+    vmov    s13, r10
+    umaal   r7, r1, r5, r3
+    umaal   r8, r1, r4, r3
+    umaal   r9, r1, r12, r3
+    mov     r3, #0
+    umaal   r7, r3, r6, r2
+    vmov    s14, r7
+    umaal   r8, r3, r5, r2
+    umaal   r9, r3, r4, r2
+    umaal   r1, r3, r12, r2
+    vmov    r10, s5
+    ldr     r2, [lr, #16]
+    ldr     r7, [lr, #20]
+    umaal   r10, r8, r6, r2
+    vmov    s5, r10
+    umaal   r9, r8, r5, r2
+    umaal   r1, r8, r4, r2
+    umaal   r3, r8, r12, r2
+    vmov    r2, s6
+    umaal   r2, r9, r6, r7
+    umaal   r1, r9, r5, r7
+    umaal   r3, r9, r4, r7
+    umaal   r8, r9, r12, r7
+    ldr     r7, [lr, #24]
+    ldr     lr, [lr, #28]
+    umaal   r11, r1, r6, r7
+    umaal   r3, r1, r5, r7
+    umaal   r8, r1, r4, r7
+    umaal   r9, r1, r12, r7
+    umaal   r0, r3, r6, lr
+    umaal   r8, r3, r5, lr
+    umaal   r9, r3, r4, lr
+    umaal   r1, r3, r12, lr
+    vmov    s6, r3
+    vmov    r3, s7
+    vmov    r12, s3
+    mov     lr, #0x5000000
+    /* reduce by q[0..3] * (p+1)[7] */
+    umaal   r0, r3, r12, lr
+    vmov    r12, s4
+    umaal   r8, r3, r12, lr
+    vmov    r12, s13
+    umaal   r9, r3, r12, lr
+    vmov    r12, s14
+    umaal   r1, r3, r12, lr
+    vmov    s4, r1
+    vmov    r1, s2
+    vmov    s3, r3
+    ldr     r10, [r1, #16]
+    ldr     r7, [r1, #20]
+    ldr     r5, [r1, #24]
+    ldr     r12, [r1, #28]
+    vmov    r4, s5
+    vmov    lr, s8
+    mov     r6, #0
+    ldr     r3, [lr]
+    ldr     r1, [lr, #4]
+    /* a[4..7] * b[0..7] */
+    umaal   r4, r6, r10, r3
+    vmov    s2, r4
+    umaal   r2, r6, r7, r3
+    umaal   r11, r6, r5, r3
+    umaal   r0, r6, r12, r3
+    mov     r4, #0
+    umaal   r2, r4, r10, r1
+    vmov    s5, r2
+    umaal   r11, r4, r7, r1
+    umaal   r0, r4, r5, r1
+    umaal   r6, r4, r12, r1
+    mov     r1, #0
+    ldr     r2, [lr, #8]
+    ldr     r3, [lr, #12]
+    umaal   r11, r1, r10, r2
+    vmov    s7, r11
+    umaal   r0, r1, r7, r2
+    umaal   r6, r1, r5, r2
+    umaal   r4, r1, r12, r2
+    mov     r2, #0
+    umaal   r0, r2, r10, r3
+    umaal   r6, r2, r7, r3
+    umaal   r4, r2, r5, r3
+    umaal   r1, r2, r12, r3
+    ldr     r11, [lr, #16]
+    ldr     r3, [lr, #20]
+    umaal   r8, r6, r10, r11
+    umaal   r4, r6, r7, r11
+    umaal   r1, r6, r5, r11
+    umaal   r2, r6, r12, r11
+    umaal   r9, r4, r10, r3
+    vmov    s8, r9
+    umaal   r1, r4, r7, r3
+    umaal   r2, r4, r5, r3
+    umaal   r6, r4, r12, r3
+    vmov    r3, s4
+    ldr     r9, [lr, #24]
+    ldr     lr, [lr, #28]
+    umaal   r3, r1, r10, r9
+    umaal   r2, r1, r7, r9
+    umaal   r6, r1, r5, r9
+    umaal   r4, r1, r12, r9
+    vmov    r9, s3
+    umaal   r9, r2, r10, lr
+    vmov    s3, r9
+    umaal   r6, r2, r7, lr
+    vmov    s4, r6
+    umaal   r4, r2, r5, lr
+    vmov    s13, r4
+    umaal   r1, r2, r12, lr
+    vmov    s15, r1
+    vmov    r1, s1
+    vmov    s14, r2
+    ldr     r10, [r1, #16]
+    ldr     r9, [r1, #20]
+    ldr     r6, [r1, #24]
+    ldr     r1, [r1, #28]
+    ldr.w   r4, [sp, #36]
+    vmov    r12, s2
+    mov     r5, #0
+    ldr.w   r2, [r4]
+    /* c[4..7] * d[0..7] */
+    umaal   r12, r5, r10, r2
+    vmov    s1, r12
+    vmov    r11, s5
+    umaal   r11, r5, r9, r2
+    vmov    r7, s7
+    umaal   r7, r5, r6, r2
+    umaal   r0, r5, r1, r2
+    mov     lr, #0
+    ldr     r12, [r4, #4]
+    ldr.w   r2, [r4, #8]
+    umaal   r11, lr, r10, r12
+    vmov    s2, r11
+    umaal   r7, lr, r9, r12
+    umaal   r0, lr, r6, r12
+    umaal   r5, lr, r1, r12
+    mov     r12, #0
+    umaal   r7, r12, r10, r2
+    vmov    s5, r7
+    umaal   r0, r12, r9, r2
+    umaal   r5, r12, r6, r2
+    umaal   lr, r12, r1, r2
+    mov     r7, #0
+    ldr     r11, [r4, #12]
+    ldr.w   r2, [r4, #16]
+    umaal   r0, r7, r10, r11
+    umaal   r5, r7, r9, r11
+    umaal   lr, r7, r6, r11
+    umaal   r12, r7, r1, r11
+    umaal   r8, r5, r10, r2
+    vmov    s7, r8
+    umaal   lr, r5, r9, r2
+    umaal   r12, r5, r6, r2
+    umaal   r7, r5, r1, r2
+    vmov    r2, s8
+    ldr     r11, [r4, #20]
+    ldr     r8, [r4, #24]
+    umaal   r2, lr, r10, r11
+    umaal   r12, lr, r9, r11
+    umaal   r7, lr, r6, r11
+    umaal   r5, lr, r1, r11
+    umaal   r3, r12, r10, r8
+    umaal   r7, r12, r9, r8
+    umaal   r5, r12, r6, r8
+    umaal   lr, r12, r1, r8
+    vmov    r8, s3
+    ldr.w   r4, [r4, #28]
+    umaal   r8, r7, r10, r4
+    umaal   r5, r7, r9, r4
+    umaal   lr, r7, r6, r4
+    umaal   r12, r7, r1, r4
+    vmov    r4, s6
+    vmov    r6, s1
+    mov     r1, #0x5000000
+    /* reduce by q[4..7] * (p+1)[7] */
+    umaal   r4, r8, r6, r1
+    vmov    r6, s2
+    umaal   r5, r8, r6, r1
+    vmov    r6, s5
+    umaal   lr, r8, r6, r1
+    umaal   r12, r8, r0, r1
+    vmov    r0, s7
+    vmov    r1, s9
+    adds.w  r1, r0, r1
+    vmov    r0, s0
+    vmov    r6, s10
+    adcs.w  r2, r2, r6
+    vmov    r6, s12
+    adcs.w  r3, r3, r6
+    vmov    r6, s11
+    adcs.w  r4, r4, r6
+    vmov    r6, s4
+    adcs.w  r5, r5, r6
+    vmov    r6, s13
+    adcs    r6, lr, r6
+    vmov    lr, s15
+    adcs    r12, r12, lr
+    vmov    lr, s14
+    mov     r9, #1
+    umaal   lr, r7, r8, r9
+    adc     lr, lr, #0
+    stm     r0!, {r1-r6, r12, lr}
+    pop     {r4-r11, pc}
+    end_function p248_5_sum_of_products_unwiped
+
 /* ==== CONSTANTS ==== */
 
     constant p248_5_p, global, 32
@@ -6674,15 +8981,15 @@ _\name:
     .long 0xffffffcc, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
     .long 0xffffffff, 0x03ffffff
 
-    constant p248_5_other_root, local, 32
-.Lp248_5_other_root:
-    .long 0x00000033, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-    .long 0x00000000, 0x01000000
-
     constant p248_5_high_weight, local, 32
 .Lp248_5_high_weight:
     .long 0x3d72b020, 0x70a3d70a, 0xa3d70a3d, 0xd70a3d70, 0x0a3d70a3, 0x3d70a3d7
     .long 0x70a3d70a, 0x03d70a3d
+
+    constant p248_5_other_root, local, 32
+.Lp248_5_other_root:
+    .long 0x00000033, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+    .long 0x00000000, 0x01000000
 
     constant p248_5_zero, local, 32
 .Lp248_5_zero:
@@ -6714,10 +9021,10 @@ _\name:
 
 /* ==== SECOND NAMES AND CLEAN-UP ==== (no instructions or data follow) */
 
-/* The header calls each kernel by a second name, which spells the layout. So a header for another
+/* The header uses each symbol by a second name, which spells the layout. So a header for another
  * layout does not link with this file. Only a build with the C preprocessor needs these names. */
     .ifc __ASSEMBLER__,1
-    .macro name_with_layout name, layout
+    .macro name_with_layout name, layout, kind
     .ifc __APPLE__,1
     .globl _\name\layout
     .set _\name\layout, _\name
@@ -6727,61 +9034,117 @@ _\name:
     .else
     .globl \name\layout
     .endif
+    .ifc \kind,code
     .thumb_set \name\layout, \name
+    .else
+    .set \name\layout, \name
+    .endif
     .endif
     .endm
-    name_with_layout p248_5_mul, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqr, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_mul_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqr_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_redc, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_add, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sub, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_neg, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_half, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_mul_small, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_reduce, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_to_mont, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_from_mont, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_from_bytes, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_to_bytes, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_unpack, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_pack, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_is_zero, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_is_equal, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_copy, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_cmov, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_cswap, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqrt, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_is_square, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_exp3div4, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_add_plain, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sub_plain, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_add_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sub_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sum_of_products, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_add, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_sub, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_neg, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_conj, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_mul, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_sqr, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_is_square, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_sqrt, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqrt_ratio, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_batch_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sgn0, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_from_bytes_be, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_to_bytes_be, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_from_bytes_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
+    name_with_layout p248_5_mul, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqr, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_mul_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqr_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_redc, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_add, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sub, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_neg, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_half, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_mul_small, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_reduce, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_to_mont, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_from_mont, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_from_bytes, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_to_bytes, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_unpack, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_pack, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_is_zero, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_is_equal, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_copy, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_cmov, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_cswap, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqrt, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_is_square, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_exp3div4, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_add_plain, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sub_plain, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_add_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sub_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sum_of_products, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_add, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_sub, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_neg, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_conj, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_mul, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_sqr, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_is_square, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_sqrt, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqrt_ratio, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_batch_inv, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sgn0, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_from_bytes_be, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_to_bytes_be, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_from_bytes_wide, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_p, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_times_2, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_plus_1, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_one, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_r_squared, _for_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, data
     .purgem name_with_layout
 
     /* A field and its formulas each have this empty section. The linker keeps one for each layout,
      * so with two layouts it finds the symbol twice, and names both sections. */
     .ifc __ELF__,1
     .ifnc FIELDSMITH_NO_LAYOUT_CHECK,1
+    /* A shared library must not send its own calls to another that has these plain names. */
+    .protected p248_5_mul
+    .protected p248_5_sqr
+    .protected p248_5_mul_wide
+    .protected p248_5_sqr_wide
+    .protected p248_5_redc
+    .protected p248_5_add
+    .protected p248_5_sub
+    .protected p248_5_neg
+    .protected p248_5_half
+    .protected p248_5_mul_small
+    .protected p248_5_reduce
+    .protected p248_5_to_mont
+    .protected p248_5_from_mont
+    .protected p248_5_from_bytes
+    .protected p248_5_to_bytes
+    .protected p248_5_unpack
+    .protected p248_5_pack
+    .protected p248_5_is_zero
+    .protected p248_5_is_equal
+    .protected p248_5_copy
+    .protected p248_5_cmov
+    .protected p248_5_cswap
+    .protected p248_5_inv
+    .protected p248_5_sqrt
+    .protected p248_5_is_square
+    .protected p248_5_exp3div4
+    .protected p248_5_add_plain
+    .protected p248_5_sub_plain
+    .protected p248_5_add_wide
+    .protected p248_5_sub_wide
+    .protected p248_5_sum_of_products
+    .protected p248_5_fp2_add
+    .protected p248_5_fp2_sub
+    .protected p248_5_fp2_neg
+    .protected p248_5_fp2_conj
+    .protected p248_5_fp2_mul
+    .protected p248_5_fp2_sqr
+    .protected p248_5_fp2_inv
+    .protected p248_5_fp2_is_square
+    .protected p248_5_fp2_sqrt
+    .protected p248_5_sqrt_ratio
+    .protected p248_5_batch_inv
+    .protected p248_5_sgn0
+    .protected p248_5_from_bytes_be
+    .protected p248_5_to_bytes_be
+    .protected p248_5_from_bytes_wide
     .ifndef .Lp248_5_in_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76
     .pushsection .rodata.p248_5_in_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, "aG", %progbits, p248_5_in_8_words_of_32_bits_R256_below_2p_p251_a5cd5b76, comdat
     .globl p248_5_must_have_one_layout

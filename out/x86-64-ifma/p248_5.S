@@ -222,7 +222,7 @@ _\name:
     if_dwarf .cfi_endproc
     .endm
 
-    .macro function name, linkage
+    .macro function name, linkage, stacked=0
     begin_code \name, \linkage
     .ifdef .Lwindows
     unwind_begin \name
@@ -302,7 +302,7 @@ _\name:
     xor     ecx, ecx
     cpuid
     not     ebx
-    and     ebx, 0x40290100 /* ADX, BMI2, and AVX-512 F, BW and IFMA */
+    and     ebx, 0x40290108 /* ADX, BMI1, BMI2, AVX-512 F, AVX-512 BW and AVX-512 IFMA */
     mov     eax, 0
     jne     1f
     .ifdef .Lmacho
@@ -457,6 +457,40 @@ _\name:
     vmovdqu64 [rdi + 192], zmm28
     vpaddq  zmm5, zmm16, zmm20
     vmovdqu64 [rdi + 256], zmm5
+    /* wipe */
+    xor     ecx, ecx
+    vpxorq  zmm0, zmm0, zmm0
+    vpxorq  zmm1, zmm1, zmm1
+    vpxorq  zmm2, zmm2, zmm2
+    vpxorq  zmm3, zmm3, zmm3
+    vpxorq  zmm4, zmm4, zmm4
+    vpxorq  zmm5, zmm5, zmm5
+    vpxorq  zmm6, zmm6, zmm6
+    vpxorq  zmm7, zmm7, zmm7
+    vpxorq  zmm8, zmm8, zmm8
+    vpxorq  zmm9, zmm9, zmm9
+    vpxorq  zmm10, zmm10, zmm10
+    vpxorq  zmm11, zmm11, zmm11
+    vpxorq  zmm12, zmm12, zmm12
+    vpxorq  zmm13, zmm13, zmm13
+    vpxorq  zmm14, zmm14, zmm14
+    vpxorq  zmm15, zmm15, zmm15
+    vpxorq  zmm16, zmm16, zmm16
+    vpxorq  zmm17, zmm17, zmm17
+    vpxorq  zmm18, zmm18, zmm18
+    vpxorq  zmm19, zmm19, zmm19
+    vpxorq  zmm20, zmm20, zmm20
+    vpxorq  zmm21, zmm21, zmm21
+    vpxorq  zmm22, zmm22, zmm22
+    vpxorq  zmm23, zmm23, zmm23
+    vpxorq  zmm24, zmm24, zmm24
+    vpxorq  zmm25, zmm25, zmm25
+    vpxorq  zmm26, zmm26, zmm26
+    vpxorq  zmm27, zmm27, zmm27
+    vpxorq  zmm28, zmm28, zmm28
+    vpxorq  zmm29, zmm29, zmm29
+    vpxorq  zmm30, zmm30, zmm30
+    vpxorq  zmm31, zmm31, zmm31
     vzeroupper
     ret
     end_function p248_5_mul
@@ -568,6 +602,40 @@ _\name:
     vmovdqu64 [rdi + 192], zmm20
     vpaddq  zmm31, zmm16, zmm22
     vmovdqu64 [rdi + 256], zmm31
+    /* wipe */
+    xor     ecx, ecx
+    vpxorq  zmm0, zmm0, zmm0
+    vpxorq  zmm1, zmm1, zmm1
+    vpxorq  zmm2, zmm2, zmm2
+    vpxorq  zmm3, zmm3, zmm3
+    vpxorq  zmm4, zmm4, zmm4
+    vpxorq  zmm5, zmm5, zmm5
+    vpxorq  zmm6, zmm6, zmm6
+    vpxorq  zmm7, zmm7, zmm7
+    vpxorq  zmm8, zmm8, zmm8
+    vpxorq  zmm9, zmm9, zmm9
+    vpxorq  zmm10, zmm10, zmm10
+    vpxorq  zmm11, zmm11, zmm11
+    vpxorq  zmm12, zmm12, zmm12
+    vpxorq  zmm13, zmm13, zmm13
+    vpxorq  zmm14, zmm14, zmm14
+    vpxorq  zmm15, zmm15, zmm15
+    vpxorq  zmm16, zmm16, zmm16
+    vpxorq  zmm17, zmm17, zmm17
+    vpxorq  zmm18, zmm18, zmm18
+    vpxorq  zmm19, zmm19, zmm19
+    vpxorq  zmm20, zmm20, zmm20
+    vpxorq  zmm21, zmm21, zmm21
+    vpxorq  zmm22, zmm22, zmm22
+    vpxorq  zmm23, zmm23, zmm23
+    vpxorq  zmm24, zmm24, zmm24
+    vpxorq  zmm25, zmm25, zmm25
+    vpxorq  zmm26, zmm26, zmm26
+    vpxorq  zmm27, zmm27, zmm27
+    vpxorq  zmm28, zmm28, zmm28
+    vpxorq  zmm29, zmm29, zmm29
+    vpxorq  zmm30, zmm30, zmm30
+    vpxorq  zmm31, zmm31, zmm31
     vzeroupper
     ret
     end_function p248_5_sqr
@@ -643,6 +711,41 @@ _\name:
     vmovdqu64 [rdi + 128], zmm9
     vmovdqu64 [rdi + 192], zmm10
     vmovdqu64 [rdi + 256], zmm12
+    /* wipe */
+    xor     ecx, ecx
+    kxorq   k1, k1, k1
+    vpxorq  zmm0, zmm0, zmm0
+    vpxorq  zmm1, zmm1, zmm1
+    vpxorq  zmm2, zmm2, zmm2
+    vpxorq  zmm3, zmm3, zmm3
+    vpxorq  zmm4, zmm4, zmm4
+    vpxorq  zmm5, zmm5, zmm5
+    vpxorq  zmm6, zmm6, zmm6
+    vpxorq  zmm7, zmm7, zmm7
+    vpxorq  zmm8, zmm8, zmm8
+    vpxorq  zmm9, zmm9, zmm9
+    vpxorq  zmm10, zmm10, zmm10
+    vpxorq  zmm11, zmm11, zmm11
+    vpxorq  zmm12, zmm12, zmm12
+    vpxorq  zmm13, zmm13, zmm13
+    vpxorq  zmm14, zmm14, zmm14
+    vpxorq  zmm15, zmm15, zmm15
+    vpxorq  zmm16, zmm16, zmm16
+    vpxorq  zmm17, zmm17, zmm17
+    vpxorq  zmm18, zmm18, zmm18
+    vpxorq  zmm19, zmm19, zmm19
+    vpxorq  zmm20, zmm20, zmm20
+    vpxorq  zmm21, zmm21, zmm21
+    vpxorq  zmm22, zmm22, zmm22
+    vpxorq  zmm23, zmm23, zmm23
+    vpxorq  zmm24, zmm24, zmm24
+    vpxorq  zmm25, zmm25, zmm25
+    vpxorq  zmm26, zmm26, zmm26
+    vpxorq  zmm27, zmm27, zmm27
+    vpxorq  zmm28, zmm28, zmm28
+    vpxorq  zmm29, zmm29, zmm29
+    vpxorq  zmm30, zmm30, zmm30
+    vpxorq  zmm31, zmm31, zmm31
     vzeroupper
     ret
     end_function p248_5_add
@@ -768,10 +871,10 @@ _\name:
 
 /* ==== SECOND NAMES AND CLEAN-UP ==== (no instructions or data follow) */
 
-/* The header calls each kernel by a second name, which spells the layout. So a header for another
+/* The header uses each symbol by a second name, which spells the layout. So a header for another
  * layout does not link with this file. Only a build with the C preprocessor needs these names. */
     .ifc __ASSEMBLER__,1
-    .macro name_with_layout name, layout
+    .macro name_with_layout name, layout, kind
     .ifc __APPLE__,1
     .globl _\name\layout
     .set _\name\layout, _\name
@@ -781,12 +884,21 @@ _\name:
     .else
     .globl \name\layout
     .endif
+    .ifc \kind,code
+    .set \name\layout, \name
+    .else
     .set \name\layout, \name
     .endif
+    .endif
     .endm
-    name_with_layout p248_5_mul, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqr, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_add, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
+    name_with_layout p248_5_mul, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqr, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_add, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_p, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_times_2, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_plus_1, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_one, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_r_squared, _for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76, data
     .purgem name_with_layout
 
     /* A field and its formulas each have this empty section. The linker keeps one for each layout,

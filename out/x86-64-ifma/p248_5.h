@@ -12,6 +12,11 @@
  * value divided by R = 2^260. No branch or address depends on an operand.
  */
 
+#if defined(FIELDSMITH_p248_5_H) && !defined(FIELDSMITH_p248_5_IS_FOR_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76) && \
+    !defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#error "another p248_5.h, for another prime, layout or formula, has been included already"
+#endif
+
 #ifndef FIELDSMITH_p248_5_H
 #define FIELDSMITH_p248_5_H
 
@@ -25,22 +30,22 @@
 
 typedef uint64_t p248_5_word;
 
-/* A call goes to a symbol that spells the layout, so it links only with kernels that have this
- * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to call the plain symbols, with no check. */
+/* Each symbol is used by a name that spells the layout, so it links only with a file that has this
+ * layout. Define FIELDSMITH_NO_LAYOUT_CHECK to use the plain symbols, with no check. */
 #define FIELDSMITH_p248_5_LAYOUT "5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76"
+#define FIELDSMITH_p248_5_IS_FOR_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
 #define FIELDSMITH_QUOTE(name) #name
 #define FIELDSMITH_TEXT(name) FIELDSMITH_QUOTE(name)
 #define FIELDSMITH_SYMBOL(name) FIELDSMITH_TEXT(__USER_LABEL_PREFIX__) FIELDSMITH_TEXT(name)
-#if defined(FIELDSMITH_NO_LAYOUT_CHECK) || !(defined(__GNUC__) || defined(__clang__))
-#define FIELDSMITH_p248_5_CHECKED(name)
-#elif defined(__x86_64__)
-#define FIELDSMITH_p248_5_CHECKED(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_" FIELDSMITH_p248_5_LAYOUT)
+#if defined(FIELDSMITH_NO_LAYOUT_CHECK)
+#elif (defined(__GNUC__) || defined(__clang__)) && defined(__x86_64__)
+#define FIELDSMITH_p248_5_SECOND_NAME(name) __asm__(FIELDSMITH_SYMBOL(name) "_for_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76")
 /* A compiler that refuses this type has seen a field and a formula with different layouts. */
 #ifndef FIELDSMITH_p248_5_IN_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
 #define FIELDSMITH_p248_5_IN_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76
 typedef struct p248_5_in_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2p_p251_a5cd5b76 p248_5_must_have_one_layout;
 #endif
-#else
+#elif defined(__GNUC__) || defined(__clang__)
 #define FIELDSMITH_p248_5_CHECKED(name) __attribute__((__error__( \
     "p248_5.h is for x86-64-ifma, with the layout " FIELDSMITH_p248_5_LAYOUT \
     ", but this compiler is for " FIELDSMITH_ARCHITECTURE)))
@@ -54,17 +59,23 @@ typedef struct p248_5_in_5_limbs_of_52_bits_512_bit_vectors_8_lanes_R260_below_2
 #define FIELDSMITH_ARCHITECTURE "another architecture"
 #endif
 #endif
+#ifndef FIELDSMITH_p248_5_SECOND_NAME
+#define FIELDSMITH_p248_5_SECOND_NAME(name)
+#endif
+#ifndef FIELDSMITH_p248_5_CHECKED
+#define FIELDSMITH_p248_5_CHECKED(name) FIELDSMITH_p248_5_SECOND_NAME(name)
+#endif
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 /* p, 2p and p + 1 as plain numbers; 1 as an element (R mod p); and R^2 mod p. */
-extern const uint64_t p248_5_p[40];
-extern const uint64_t p248_5_p_times_2[40];
-extern const uint64_t p248_5_p_plus_1[40];
-extern const uint64_t p248_5_one[40];
-extern const uint64_t p248_5_r_squared[40];
+extern const uint64_t p248_5_p[40] FIELDSMITH_p248_5_SECOND_NAME(p248_5_p);
+extern const uint64_t p248_5_p_times_2[40] FIELDSMITH_p248_5_SECOND_NAME(p248_5_p_times_2);
+extern const uint64_t p248_5_p_plus_1[40] FIELDSMITH_p248_5_SECOND_NAME(p248_5_p_plus_1);
+extern const uint64_t p248_5_one[40] FIELDSMITH_p248_5_SECOND_NAME(p248_5_one);
+extern const uint64_t p248_5_r_squared[40] FIELDSMITH_p248_5_SECOND_NAME(p248_5_r_squared);
 
 /* With FIELDSMITH_MS_ABI, both here and for the assembly, any system uses the Windows convention. */
 #if defined(FIELDSMITH_MS_ABI) && !defined(_WIN32)

@@ -218,7 +218,7 @@ _\name:
     if_dwarf .cfi_endproc
     .endm
 
-    .macro function name, linkage
+    .macro function name, linkage, stacked=0
     begin_code \name, \linkage
     .ifdef .Lwindows
     unwind_begin \name
@@ -268,7 +268,7 @@ _\name:
     xor     ecx, ecx
     cpuid
     not     ebx
-    and     ebx, 0x80100 /* ADX and BMI2 */
+    and     ebx, 0x80108 /* ADX, BMI1 and BMI2 */
     cmp     ebx, 1
     sbb     eax, eax
 1:
@@ -380,6 +380,15 @@ _\name:
     mov     [rdi + 16], rcx
     adc     rsi, rax
     mov     [rdi + 24], rsi
+    /* wipe */
+    xor     ecx, ecx
+    xor     eax, eax
+    xor     edx, edx
+    xor     r8d, r8d
+    xor     r9d, r9d
+    xor     r10d, r10d
+    xor     r11d, r11d
+    xor     esi, esi
     pop     rbp
     unwind_pop rbp
     pop     rbx
@@ -479,6 +488,15 @@ _\name:
     adox    rsi, rax
     adc     rsi, 0
     mov     [rdi + 24], rsi
+    /* wipe */
+    xor     ecx, ecx
+    xor     eax, eax
+    xor     edx, edx
+    xor     r8d, r8d
+    xor     r9d, r9d
+    xor     r10d, r10d
+    xor     r11d, r11d
+    xor     esi, esi
     pop     r13
     unwind_pop r13
     pop     r12
@@ -533,6 +551,14 @@ _\name:
     mov     [rdi + 16], rax
     cmovb   rsi, rcx
     mov     [rdi + 24], rsi
+    /* wipe */
+    xor     ecx, ecx
+    xor     eax, eax
+    xor     r8d, r8d
+    xor     r9d, r9d
+    xor     r10d, r10d
+    xor     r11d, r11d
+    xor     esi, esi
     pop     rbx
     unwind_pop rbx
     ret
@@ -575,6 +601,14 @@ _\name:
     mov     [rdi + 16], rcx
     adc     rsi, rax
     mov     [rdi + 24], rsi
+    /* wipe */
+    xor     ecx, ecx
+    xor     eax, eax
+    xor     r8d, r8d
+    xor     r9d, r9d
+    xor     r10d, r10d
+    xor     r11d, r11d
+    xor     esi, esi
     ret
     end_function p248_5_sub
 
@@ -900,6 +934,22 @@ _\name:
     mov     [rdi + 48], rsi
     adc     rax, 0
     mov     [rdi + 56], rax
+    /* wipe */
+    xor     ecx, ecx
+    xor     eax, eax
+    xor     edx, edx
+    xor     r8d, r8d
+    xor     r9d, r9d
+    xor     r10d, r10d
+    xor     r11d, r11d
+    xor     edi, edi
+    xor     esi, esi
+    mov     [rsp + 40], rcx
+    mov     [rsp + 32], rcx
+    mov     [rsp + 24], rcx
+    mov     [rsp + 16], rcx
+    mov     [rsp + 8], rcx
+    mov     [rsp], rcx
     add     rsp, 48
     unwind_shrink 48
     pop     r15
@@ -962,10 +1012,10 @@ _\name:
 
 /* ==== SECOND NAMES AND CLEAN-UP ==== (no instructions or data follow) */
 
-/* The header calls each kernel by a second name, which spells the layout. So a header for another
+/* The header uses each symbol by a second name, which spells the layout. So a header for another
  * layout does not link with this file. Only a build with the C preprocessor needs these names. */
     .ifc __ASSEMBLER__,1
-    .macro name_with_layout name, layout
+    .macro name_with_layout name, layout, kind
     .ifc __APPLE__,1
     .globl _\name\layout
     .set _\name\layout, _\name
@@ -975,14 +1025,23 @@ _\name:
     .else
     .globl \name\layout
     .endif
+    .ifc \kind,code
+    .set \name\layout, \name
+    .else
     .set \name\layout, \name
     .endif
+    .endif
     .endm
-    name_with_layout p248_5_mul, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sqr, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_add, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_sub, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76
-    name_with_layout p248_5_fp2_mul, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76
+    name_with_layout p248_5_mul, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sqr, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_add, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_sub, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_fp2_mul, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, code
+    name_with_layout p248_5_p, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_times_2, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_p_plus_1, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_one, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, data
+    name_with_layout p248_5_r_squared, _for_4_words_of_64_bits_R256_below_2p_p251_a5cd5b76, data
     .purgem name_with_layout
 
     /* A field and its formulas each have this empty section. The linker keeps one for each layout,
