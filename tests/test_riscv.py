@@ -35,7 +35,7 @@ def test_a_repeated_formula_that_wipes(tmp_path):
 @pytest.mark.parametrize(("target", "most"), [("riscv32", 580), ("riscv64", 171)])
 @pytest.mark.long
 def test_the_instructions_of_a_product(tmp_path, target, most):
-    manifest = build(tmp_path, "p248_5", target, ops="mul", effort=1)
+    manifest = build(tmp_path, "p248_5", target, ops="mul", effort=1, wipe=False)
     assert emulate.verify(manifest).kernels["mul"].counts.instructions <= most
 
 

@@ -61,7 +61,7 @@ def test_karatsuba_on_halves_in_fp2(tmp_path, prime, kernel):
 @pytest.mark.long
 @pytest.mark.parametrize(("kernel", "most"), [("mul", 79), ("sqr", 57)])
 def test_the_search_reaches_its_modelled_cycles(tmp_path, kernel, most):
-    manifest = build(tmp_path, "nistp256", "aarch64", ops=kernel, effort=1, **N1)
+    manifest = build(tmp_path, "nistp256", "aarch64", ops=kernel, effort=1, wipe=False, **N1)
     assert json.loads(manifest.read_text())["kernels"][kernel]["choices"]
     assert llvm_mca(manifest, kernel, "aarch64", "neoverse-n1") <= most
     assert_sound(manifest)
