@@ -19,6 +19,7 @@ from emulate.model.formulas import bundled, parse_formula
 from emulate.model.formulas.formula import residue
 from emulate.model.formulas.integers import IntegerField
 from generator import compile_formula
+from generator.algebra.simplifying import simplified
 
 # 2^61 - 1 has three bits of headroom in 64, this one nine, and the last one.
 P, ROOMY, TIGHT = 2**61 - 1, 2**55 - 169, 2**127 - 1
@@ -59,7 +60,7 @@ def test_the_curve_formulas_agree_with_one_another():
 
 
 def test_unrolled_points_share_the_work_on_the_kernel():
-    one, three = bundled("isog4"), bundled("isog4", 3)
+    one, three = (simplified(bundled("isog4", points)) for points in (1, 3))
     assert (one.count("mul", "sqr"), three.count("mul", "sqr")) == (12, 4 + 3 * 8)
     assert values(three, 1, 2, 3, 4, 5, 6, 7, 8)[4:] == values(one, 5, 6, 7, 8)
 

@@ -38,3 +38,6 @@ class Integers:
         return value % self.p
 
     result = canonical = factor
+
+    def spelt_out(self, value: int, factors: object) -> int:
+        return value

@@ -2,8 +2,9 @@
 
 import hashlib
 
+from ..model.formulas import bundled
 from .records import Parameters, Record
-from .sidh import Field, Sidh, Values
+from .sidh import Field, Formulas, Sidh, Values
 
 
 def _hash(data: bytes, length: int) -> bytes:
@@ -15,8 +16,9 @@ def _xor(one: bytes, other: bytes) -> bytes:
 
 
 class Sike:
-    def __init__(self, parameters: Parameters, field: Field) -> None:
-        self.parameters, self.field, self.sidh = parameters, field, Sidh(parameters, field)
+    def __init__(self, parameters: Parameters, field: Field, formulas: Formulas = bundled) -> None:
+        self.parameters, self.field = parameters, field
+        self.sidh = Sidh(parameters, field, formulas)
 
     def _decode(self, data: bytes) -> Values:
         size = self.parameters.element_bytes
@@ -54,12 +56,14 @@ class Sike:
         return _hash(message + ciphertext, len(message))
 
 
-def wrong_fields(parameters: Parameters, field: Field, record: Record) -> list[str]:
+def wrong_fields(
+    parameters: Parameters, field: Field, record: Record, formulas: Formulas = bundled
+) -> list[str]:
     """Name those of pk, sk, ct and ss that disagree with the record's secret."""
     start, length = parameters.message_bytes, len(record.pk)
     secret = int.from_bytes(record.sk[start:-length], "little")
     field.phase = "key derivation"
-    sike = Sike(parameters, field)
+    sike = Sike(parameters, field, formulas)
     public_key = sike.public_key(secret)
     field.phase = "decapsulation"
     shared = sike.decapsulate(secret, public_key, record.ct)

@@ -3,17 +3,20 @@
 A curve is (A + 2C : 4C) for the party with 2-isogenies, and (A + 2C : A - 2C) for the other.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Protocol
 
-from ..model.formulas import bundled
+from ..model.formulas import Formula, bundled
 from ..model.formulas.formula import residue
 from .records import Parameters
 
 # These are the coordinates of a curve, of a point, or of several points in a row.
 Values = list[Any]
 MULTIPLY = {2: ["xdbl"], 3: ["xtpl"], 4: ["xdbl", "xdbl"]}
+
+# It gives a bundled formula by its name and its number of points.
+Formulas = Callable[[str, int], Formula]
 
 
 class Field(Protocol):
@@ -28,8 +31,8 @@ class Field(Protocol):
 class Sidh:
     """A party is named by its prime, 2 or 3."""
 
-    def __init__(self, parameters: Parameters, field: Field) -> None:
-        self.parameters, self.field = parameters, field
+    def __init__(self, parameters: Parameters, field: Field, formulas: Formulas = bundled) -> None:
+        self.parameters, self.field, self._formulas = parameters, field, formulas
         self._constants: dict[Fraction | int, Any] = {}
 
     def _constant(self, value: Fraction | int) -> Any:
@@ -39,7 +42,7 @@ class Sidh:
         return self._constants[value]
 
     def _run(self, name: str, *inputs: Any, points: int = 1) -> Values:
-        return bundled(name, points).evaluate(inputs, self._constant)
+        return self._formulas(name, points).evaluate(inputs, self._constant)
 
     def elements(self, parts: Sequence[int]) -> Values:
         return [self.field.element(*parts[at : at + 2]) for at in range(0, len(parts), 2)]

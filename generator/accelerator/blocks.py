@@ -10,8 +10,8 @@ from emulate.accelerator.machine import Accelerator
 from emulate.accelerator.microcode import ADD, SUBTRACT
 from emulate.model.formulas import Formula
 from emulate.model.formulas.formula import residue
-from emulate.model.formulas.graph import Graph
 
+from ..algebra.simplifying import SharingGraph, simplified
 from .expansion import Expanded
 from .scheduler import MULTIPLY, Schedule, Task, TooManyValues, schedule
 
@@ -22,7 +22,7 @@ class Block:
     """Records what is read from variables and written to them."""
 
     def __init__(self, rom: "Rom", schoolbook: bool) -> None:
-        self.rom, self.schoolbook, self.graph = rom, schoolbook, Graph()
+        self.rom, self.schoolbook, self.graph = rom, schoolbook, SharingGraph()
         # Each input node has a register and a phase, and each output register has a node.
         self._inputs: dict[int, tuple[int, int]] = {}
         self._outputs: dict[int, int] = {}
@@ -46,6 +46,8 @@ class Block:
             self._outputs |= {first + index: part.index for index, part in enumerate(parts)}
 
     def apply(self, formula: Formula, *inputs: Expanded) -> list[Expanded]:
+        formula = simplified(formula)
+
         def follow(node: int) -> None:
             self.graph.line = formula.graph.lines[node]
 

@@ -72,9 +72,9 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
       fieldsmith formula theta_dbl --prime p248_5 --target x86-64 --simd --repeat -o build
       fieldsmith formula isog4 --prime p503 --target accelerator --points 8 --rtl -o build
     """
-    from emulate.model.formulas import load_formula
     from emulate.model.machines import ACCELERATOR, MACHINES
 
+    from ..algebra.simplifying import formula_to_compile
     from ..compiler.formulas import Request, compile_formula
     from ..compiler.resident import compile_resident
     from ..spec import load_spec
@@ -82,7 +82,7 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
 
     if target not in (*MACHINES, ACCELERATOR):
         raise unknown("target", target, (*MACHINES, ACCELERATOR))
-    parsed, spec = list(map(load_formula, sources)), load_spec(prime)
+    parsed, spec = list(map(formula_to_compile, sources)), load_spec(prime)
     own: dict[str, Any] = {name: options.pop(name) for name in _FOR_THE_ACCELERATOR}
     delivery, progress = Delivery(options, *sources, prime, own["machine"]), Progress()
     if target == ACCELERATOR:

@@ -26,6 +26,7 @@ def kat(file: str, target: str, count: int, **options: Any) -> None:
     from emulate.model.machines import machine_named
     from emulate.sike import KERNELS, KernelField, read_records, require_processor, wrong_fields
 
+    from ..algebra.simplifying import simplified_bundled
     from ..compiler.pipeline import generate
 
     require_processor(machine_named(target))
@@ -35,7 +36,7 @@ def kat(file: str, target: str, count: int, **options: Any) -> None:
         field = KernelField(manifest)
     failed = False
     for record in records[:count]:
-        wrong = field.run(partial(wrong_fields, parameters, field, record))
+        wrong = field.run(partial(wrong_fields, parameters, field, record, simplified_bundled))
         verdict = f"wrong {', '.join(wrong)}" if wrong else "pk, ct and ss match"
         click.echo(f"{parameters.name} record {record.count}: {verdict}", err=bool(wrong))
         failed = failed or bool(wrong)

@@ -8,11 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula, bundled_formulas, load_formula
+from emulate.model.formulas import Formula, bundled_formulas
 from emulate.model.machines import Machine, machine_named
 from emulate.model.manifest import Kernel, Manifest, load_manifest
 from emulate.model.operations import OPERATIONS
 
+from ..algebra.simplifying import formula_to_compile
 from ..compiler.formulas import Request, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
@@ -71,7 +72,7 @@ def _formulas_among(ops: str | None) -> tuple[list[Formula], str | None]:
     unknown = (name for name in names if name not in OPERATIONS)
     own = [x for x in unknown if x in bundled_formulas() or Path(x).suffix or Path(x).is_file()]
     rest = ",".join(name for name in names if name not in own)
-    return list(map(load_formula, own)), (rest or None) if own else ops
+    return list(map(formula_to_compile, own)), (rest or None) if own else ops
 
 
 def row_name(kernel: Kernel) -> str:

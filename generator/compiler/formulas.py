@@ -9,12 +9,13 @@ from typing import Any
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
 from emulate.model.contract_terms import require_runnable_size
-from emulate.model.formulas import Formula, load_formula
+from emulate.model.formulas import Formula
 from emulate.model.formulas.meaning import operation_of
 from emulate.model.manifest import Kernel
 from emulate.model.operations import OPERATIONS
 from emulate.system.progress import Progress
 
+from ..algebra.simplifying import formula_to_compile
 from ..arithmetic.simd import courses
 from ..arithmetic.simd.layouts import ROUNDS, place_alone
 from ..emit.output import Output
@@ -43,7 +44,7 @@ class Request:
         given: dict[str, Any],
     ) -> None:
         points, repeat = given.pop("points", None), given.pop("repeat", False)
-        loaded = [x if isinstance(x, Formula) else load_formula(x) for x in sources]
+        loaded = list(map(formula_to_compile, sources))
         # Of several formulas, those with no `each` line take one point.
         is_for = [
             len(loaded) == 1 or x.repeated or not any(y.repeated for y in loaded) for x in loaded

@@ -17,6 +17,10 @@ _METHODS = {name: f"__{name}__" for name in ("add", "sub", "neg", "mul")}
 _METHODS |= {"sqr": "square", "inv": "inverse"}
 
 
+def method_for(step: str) -> str:
+    return _METHODS.get(step, step)
+
+
 def residue(value: Fraction, p: int) -> int:
     return value.numerator * pow(value.denominator, p - 2, p) % p
 
@@ -111,7 +115,7 @@ class Formula:
                 values[index] = constant(value)
             elif operands:
                 first, *others = (values[operand] for operand in operands)
-                values[index] = getattr(first, _METHODS.get(step, step))(*others)
+                values[index] = getattr(first, method_for(step))(*others)
         return [values[index] for index in self.outputs.values()]
 
     def for_points(self, points: int, most_steps: float = MOST_STEPS) -> "Formula":
@@ -124,7 +128,7 @@ class Formula:
             raise BadInput(f"{self.name} has no `each` line, so it takes one point")
         if not 0 <= points <= MOST_POINTS:
             raise BadInput(f"the number of points must be from 0 to {MOST_POINTS}")
-        graph, own = Graph(), {self.inputs[name] for name in self.repeated}
+        graph, own = type(self.graph)(), {self.inputs[name] for name in self.repeated}
         copies: dict[tuple[int | None, int], int] = {}
         for index, node in enumerate(self.graph.nodes):
             if own.intersection(node.operands):

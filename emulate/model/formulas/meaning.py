@@ -15,6 +15,9 @@ class FormulaRing(Ring, Protocol):
     def result(self, value: Any) -> Any:
         """The same residue, in a form that keeps a formula's sums short."""
 
+    def spelt_out(self, value: Any, factors: Iterable[Any]) -> Any:
+        """The same residue, as if `factor` had kept each of these that it only scales."""
+
 
 @dataclass(frozen=True)
 class FormulaOperation(Operation):
@@ -27,15 +30,20 @@ class _Element:
 
     ring: FormulaRing
     parts: Sequence[Any]
+    depends_on_input: bool = True
 
     def _apply(self, step: str, *others: "_Element") -> "_Element":
         operation, operands = OPERATIONS["fp2_" * (len(self.parts) - 1) + step], (self, *others)
         named = (part for argument in operation.arguments[1:] for part in argument.parts)
         values = dict(zip(named, (part for each in operands for part in each.parts), strict=True))
-        if operation.is_nonlinear_step:
-            values = {part: self.ring.factor(value) for part, value in values.items()}
-        results = operation.results(self.ring, values).values()
-        return _Element(self.ring, list(map(self.ring.result, results)))
+        depends = [each.depends_on_input for each in operands]
+        if operation.is_nonlinear_step and all(depends):
+            factors = {part: self.ring.factor(value) for part, value in values.items()}
+            products = operation.results(self.ring, factors).values()
+            results = [self.ring.spelt_out(each, values.values()) for each in products]
+        else:
+            results = list(operation.results(self.ring, values).values())
+        return _Element(self.ring, list(map(self.ring.result, results)), any(depends))
 
     def __add__(self, other: "_Element") -> "_Element":
         return self._apply("add", other)
@@ -60,7 +68,7 @@ class _Element:
 
     def times_i(self) -> "_Element":
         real = self.ring.result(self.parts[1] * self.ring.nonresidue)
-        return _Element(self.ring, [real, self.parts[0]])
+        return _Element(self.ring, [real, self.parts[0]], self.depends_on_input)
 
     def select(self, if_set: "_Element", if_clear: "_Element") -> "_Element":
         bit, pairs = (
@@ -91,7 +99,7 @@ def _results(formula: Formula, arguments: Sequence[Argument], ring: Any, values:
     width, (r, *given) = 2 if formula.in_fp2 else 1, arguments
 
     def constant(value: Fraction) -> _Element:
-        return _Element(ring, [residue(value * ring.radix, ring.p), 0][:width])
+        return _Element(ring, [residue(value * ring.radix, ring.p), 0][:width], False)
 
     named = {
         name: _Element(ring, [rescaled(ring, values[part], a, None) for part in parts])

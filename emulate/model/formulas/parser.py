@@ -12,6 +12,8 @@ from .roots import root_in_fp, root_in_fp2
 LONGEST_TEXT = 1 << 20
 _MOST_DEPTH, _MOST_DIGITS, _MOST_EXPONENT = 50, 640, 1 << 16
 _MOST_BITS = 4
+# The limit on steps counts a repeated value once, and the text may repeat it often.
+_MOST_NODES = 16 * MOST_STEPS
 _FUNCTIONS = ("conj", "sqrt", "select", "cswap")
 _NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _TOKEN = re.compile(rf"{_NAME}|0[xX][0-9a-fA-F]+|[0-9]+|\*\*|[²³⁴]|\S")
@@ -77,7 +79,7 @@ class _Parser:
             and max(map(abs, expression.known.as_integer_ratio())) >> MAX_PRIME_BITS
         ):
             raise BadInput(f"a constant has more than {MAX_PRIME_BITS} bits")
-        if len(self.graph.nodes) > MOST_STEPS:
+        if len(self.graph.nodes) > _MOST_NODES:
             raise BadInput(f"the formula has more than {MOST_STEPS} steps")
         return expression
 

@@ -55,6 +55,9 @@ class Words:
             raise Stuck("a product of products can only be proved from calls to kernels")
         return self.result(value)
 
+    def spelt_out(self, value: Any, factors: object) -> Any:
+        return value
+
     def result(self, value: Any) -> Any:
         return from_terms({m: c % self.p for m, c in terms_of(value).items()})
 

@@ -75,7 +75,8 @@ class Evaluation:
         known: dict[str, Any] = {part: self[number] for part, number in call.inputs.items()}
         if operation.feeds:
             known[COUNT.name] = call.inputs[COUNT.name].constant
-        if operation.is_nonlinear_step:
+        factors = list(known.values()) if operation.is_nonlinear_step else []
+        if factors:
             known = {part: ring.factor(value) for part, value in known.items()}
         if operation.needs_integers:
             known = {part: self._as_integer(number) for part, number in call.inputs.items()}
@@ -98,7 +99,7 @@ class Evaluation:
             elif exact and operation.exact:
                 self._values[call.outputs[part]] = value
             else:
-                self.assign(call.outputs[part], ring.result(value))
+                self.assign(call.outputs[part], ring.result(ring.spelt_out(value, factors)))
 
     def assign(self, number: Number, residue: Sum) -> None:
         self._values[number] = residue

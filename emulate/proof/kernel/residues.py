@@ -1,6 +1,6 @@
 """Polynomials modulo p with exponents of any size, in which any value may be given a name."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -111,6 +111,17 @@ class Residues:
 
     def factor(self, value: Sum | int) -> Sum:
         return self._named_if(self._naming.names_factor, value)
+
+    def spelt_out(self, value: Sum | int, factors: Iterable[Sum | int]) -> Sum:
+        """Undo the naming of each factor in a term that only scales it. A multiple then looks the
+        same whether it was made by a product or by additions."""
+        total = self.reduced(value)
+        for factor in filter(self._naming.names_factor, map(self.reduced, factors)):
+            shape = self.monic(factor)[1]
+            name = self.variable(("residue", shape))
+            [powers] = name.terms
+            total += (shape - name) * total.terms.get(powers, 0)
+        return total
 
     def result(self, value: Sum | int) -> Sum:
         return self._named_if(self._naming.names_result, value)

@@ -7,6 +7,7 @@ from itertools import count, islice
 from emulate.model.contract import Contract
 from emulate.model.formulas import parse_formula
 
+from ...algebra.simplifying import simplified
 from ...ir.program import Program
 from ..limbs.code import Overflow
 from .layouts import prices, radixes
@@ -22,7 +23,8 @@ _RIVALS = 4
 def _kernels(
     contract: Contract, unit: type[Unit], new_program: Callable[[], Program], ratio: float
 ) -> Iterator[StageKernel]:
-    layout, formula = contract.layout, parse_formula("f", FORMULAS[contract.operation.name])
+    layout = contract.layout
+    formula = simplified(parse_formula("f", FORMULAS[contract.operation.name]))
     if layout.is_plain or layout.nonresidue != -1:
         return
     size, outputs = layout.element_bytes, tuple(formula.outputs.values())
