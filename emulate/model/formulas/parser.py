@@ -1,13 +1,13 @@
 """Read a formula. docs/formulas.md has the grammar."""
 
 import re
-import unicodedata
 
 from ...errors import BadInput, quoted, suggestion, unknown
 from ..primes import MAX_PRIME_BITS
 from .formula import MOST_STEPS, Assignment, Formula
 from .graph import Expression, Graph, Node
 from .roots import root_in_fp, root_in_fp2
+from .tokens import ADVICE, KEYWORDS, NAME, Token, logical_lines
 
 LONGEST_TEXT = 1 << 20
 _MOST_DEPTH, _MOST_DIGITS, _MOST_EXPONENT = 50, 640, 1 << 16
@@ -15,10 +15,6 @@ _MOST_BITS = 4
 # The limit on steps counts a repeated value once, and the text may repeat it often.
 _MOST_NODES = 16 * MOST_STEPS
 _FUNCTIONS = ("conj", "sqrt", "select", "cswap")
-_NAME = r"[A-Za-z_][A-Za-z0-9_]*"
-_TOKEN = re.compile(rf"{_NAME}|0[xX][0-9a-fA-F]+|[0-9]+|\*\*|[²³⁴]|\S")
-_SPELLINGS = {"·": "*", "×": "*", "−": "-", "–": "-", "**": "^"}
-_KEYWORDS = {"input": "in", "inputs": "in", "output": "out", "outputs": "out", "bits": "bit"}
 
 
 class _Parser:
@@ -37,26 +33,33 @@ class _Parser:
         self.reads: set[int] = set()
         # This records where each output was declared.
         self.outputs: dict[str, tuple[int, int]] = {}
-        self.tokens: list[tuple[str, int]] = []
+        self.tokens: list[Token] = []
         self.column = 1
 
+    @property
+    def ahead(self) -> str:
+        return self.tokens[-1].text
+
     def take(self) -> str:
-        token, self.column = self.tokens.pop() if self.tokens[1:] else self.tokens[0]
-        return token
+        token = self.tokens.pop() if self.tokens[1:] else self.tokens[0]
+        self.graph.line, self.column = token.line, token.column
+        return token.text
 
     def accept(self, *symbols: str) -> str | None:
-        return self.take() if self.tokens[-1][0] in symbols else None
+        return self.take() if self.ahead in symbols else None
 
     def expected(self, wanted: str) -> BadInput:
         token = self.take()
-        return BadInput(f"expected {wanted}, found {quoted(token) if token else 'the end'}")
+        found = quoted(token) if token else "the end"
+        advice = f"; {ADVICE[token]}" if token in ADVICE else ""
+        return BadInput(f"expected {wanted}, found {found}{advice}")
 
     def require(self, symbol: str) -> None:
         if not self.accept(symbol):
             raise self.expected(f"'{symbol}'")
 
     def name(self) -> str:
-        if not re.fullmatch(_NAME, self.tokens[-1][0]) or len(self.tokens[-1][0]) > 40:
+        if not re.fullmatch(NAME, self.ahead) or len(self.ahead) > 40:
             raise self.expected("a name of up to 40 characters")
         return self.take()
 
@@ -89,14 +92,32 @@ class _Parser:
             total = self.bounded(total + self.product() if sign == "+" else total - self.product())
         return total
 
+    def has_bare_factor(self) -> bool:
+        """A number is not one, since `X 2` may have lost a ^ and `1 000` may be one number."""
+        is_a_name = re.match(NAME, self.ahead) and (self.ahead != "mod" or "mod" in self.names)
+        return self.ahead == "(" or bool(is_a_name)
+
+    def quotient(self, dividend: Expression) -> Expression:
+        divisor = self.signed()
+        if self.has_bare_factor():
+            self.take()
+            raise BadInput("a / b c can be read in two ways; write a / (b * c) or a / b * c")
+        return dividend * self.inverse(divisor)
+
+    def inverse(self, value: Expression) -> Expression:
+        if value.known == 0:
+            raise BadInput("division by zero")
+        return value.inverse()
+
     def product(self) -> Expression:
         result = self.signed()
-        while symbol := self.accept("*", "/"):
-            factor = self.signed()
-            if symbol == "/" and factor.known == 0:
-                raise BadInput("division by zero")
-            result = self.bounded(result * (factor if symbol == "*" else factor.inverse()))
-        return result
+        while True:
+            if self.accept("/"):
+                result = self.bounded(self.quotient(result))
+            elif self.accept("*") or self.has_bare_factor():
+                result = self.bounded(result * self.signed())
+            else:
+                return result
 
     def signed(self) -> Expression:
         self.depth += 1
@@ -106,18 +127,27 @@ class _Parser:
         self.depth -= 1
         return result
 
+    def exponent(self) -> int:
+        is_bracketed = self.accept("(")
+        sign = -1 if self.accept("-") else 1
+        size = self.number()
+        if not 1 <= size <= _MOST_EXPONENT:
+            raise BadInput(f"an exponent must be from 1 to {_MOST_EXPONENT}, or minus that")
+        if is_bracketed:
+            self.require(")")
+        return sign * size
+
     def power(self) -> Expression:
         result = base = self.atom()
-        if raised := self.accept("²", "³", "⁴", "^"):
-            exponent = self.number() if raised == "^" else unicodedata.digit(raised)
-            if not 1 <= exponent <= _MOST_EXPONENT:
-                raise BadInput(f"an exponent must be from 1 to {_MOST_EXPONENT}")
-            for bit in f"{exponent:b}"[1:]:
-                result = self.bounded(result.square() * base if bit == "1" else result.square())
-        return result
+        if not self.accept("^"):
+            return base
+        exponent = self.exponent()
+        for bit in f"{abs(exponent):b}"[1:]:
+            result = self.bounded(result.square() * base if bit == "1" else result.square())
+        return result if exponent > 0 else self.inverse(result)
 
     def number(self) -> int:
-        if not re.match("[0-9]", self.tokens[-1][0]) or len(self.tokens[-1][0]) > _MOST_DIGITS:
+        if not re.match("[0-9]", self.ahead) or len(self.ahead) > _MOST_DIGITS:
             raise self.expected(f"a number of up to {_MOST_DIGITS} digits")
         token = self.take().lower()
         return int(token, 16 if token.startswith("0x") else 10)
@@ -127,12 +157,12 @@ class _Parser:
             result = self.sum()
             self.require(")")
             return result
-        if re.match("[0-9]", self.tokens[-1][0]):
+        if re.match("[0-9]", self.ahead):
             return self.bounded(self.graph.constant(self.number()))
-        if not re.match(_NAME, self.tokens[-1][0]):
+        if not re.match(NAME, self.ahead):
             raise self.expected("a name, a number or '('")
         name = self.take()
-        if self.tokens[-1][0] == "(" and name not in self.names:
+        if self.ahead == "(" and name not in self.names:
             return self.bounded(self.call(name))
         return self.lookup(name)
 
@@ -201,15 +231,15 @@ class _Parser:
             self.assign({first: self.sum()})
         elif self.accept(","):
             self.swap(first)
-        elif (keyword := _KEYWORDS.get(first, first)) in ("in", "each", "out", "bit"):
+        elif (keyword := KEYWORDS.get(first, "")) in ("in", "each", "out", "bit"):
             self.accept(":")
             while True:
                 self.declare(keyword, self.name())
-                if not self.accept(",") and not re.match(_NAME, self.tokens[-1][0]):
+                if not self.accept(",") and not re.match(NAME, self.ahead):
                     break
         elif keyword == "field":
             self.accept(":")
-            if self.tokens[-1][0].lower() not in ("fp", "fp2"):
+            if self.ahead.lower() not in ("fp", "fp2"):
                 raise self.expected("fp or fp2")
             in_fp2 = self.take().lower() == "fp2"
             if self.is_field_settled and in_fp2 != self.in_fp2:
@@ -219,9 +249,8 @@ class _Parser:
         else:
             raise self.expected("'='")
 
-    def line(self, text: str) -> None:
-        found = [(_SPELLINGS.get(m[0], m[0]), m.start() + 1) for m in _TOKEN.finditer(text)]
-        self.tokens = [("", len(text.rstrip()) + 1), *reversed(found)]
+    def line(self, tokens: list[Token]) -> None:
+        self.tokens = tokens[::-1]
         while self.tokens[1:]:
             self.statement()
             if self.tokens[1:] and not self.accept(";"):
@@ -244,9 +273,8 @@ def parse_formula(name: str, text: str) -> Formula:
         raise BadInput(f"it is longer than {LONGEST_TEXT} characters")
     parser, lines = _Parser(), re.split(r"\r\n?|\n", text.rstrip())
     try:
-        for parser.graph.line, line in enumerate(lines, 1):
-            visible = (c for c in line.partition("#")[0] if unicodedata.category(c) != "Cf")
-            parser.line("".join(visible))
+        for tokens in logical_lines(lines):
+            parser.line(tokens)
         outputs = parser.results()
     except BadInput as error:
         raise BadInput(f"line {parser.graph.line}, column {parser.column}: {error}") from None
