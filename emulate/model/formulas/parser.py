@@ -34,7 +34,7 @@ class _Parser:
         # This records where each output was declared.
         self.outputs: dict[str, tuple[int, int]] = {}
         self.tokens: list[Token] = []
-        self.column = 1
+        self.graph.line = self.column = 1
 
     @property
     def ahead(self) -> str:
