@@ -46,6 +46,8 @@ def test_a_spelling_means_what_its_author_meant(text, expected):
     ("text", "cause"),
     [
         ("r = u / 2 v", "line 4, column 11: a / b c can be read in two ways"),
+        ("ξ = u; xi = v; r = ξ", "ξ and xi are both read as xi"),
+        ("sqrt = u; r = sqrt(v)", "both a function and a value"),
         ("r = u 2", "found '2'"),
         ("r = uv", "'uv' is not defined"),
         ("r = u v mod 7", "reduced already"),
@@ -62,6 +64,11 @@ def test_a_spelling_means_what_its_author_meant(text, expected):
 def test_a_doubtful_spelling_is_refused_with_its_cause(text, cause):
     with pytest.raises(BadInput, match=cause):
         parse_formula("g", HEAD + text)
+
+
+def test_i_may_stand_before_a_bracket():
+    one, other = (parse_formula("g", f"in a\nout r\nr = i{x}(a + 1)") for x in ("", " * "))
+    assert one.graph.nodes == other.graph.nodes
 
 
 def test_names_reach_the_files_in_ascii(tmp_path):

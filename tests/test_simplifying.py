@@ -17,6 +17,12 @@ def test_the_checks_read_one_step_for_each_operator():
     assert (simplified(formula).count("mul"), simplified(formula).count("add")) == (1, 3)
 
 
+def test_a_product_with_zero_belongs_to_no_point():
+    formula = parse_formula("g", "in a\neach x\nout r, t\nr = 0 * x + a; t = x * a")
+    for each in (formula, simplified(formula)):
+        assert list(each.for_points(2).outputs) == ["t_0", "t_1", "r"]
+
+
 def test_a_fault_in_the_simplifier_is_refuted(tmp_path, monkeypatch):
     def verdict():
         formula = parse_formula("g", "field fp\nin a, b\nout r\nr = 3 * a * b")

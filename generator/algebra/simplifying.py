@@ -61,16 +61,14 @@ class _Simplified(Expression):
         return self.square() if other.index == self.index else super().__mul__(other)
 
     def select(self, if_set: Expression, if_clear: Expression) -> Expression:
-        return if_set if if_set == if_clear else super().select(if_set, if_clear)
+        """The parser bounds the size of every number, so no new one may start here."""
+        is_needless = if_set == if_clear and if_set.known is None
+        return if_set if is_needless else super().select(if_set, if_clear)
 
 
 def _step(graph: SharingGraph, node: Node, operands: list[Expression]) -> Expression:
     if not operands:
         return graph.add(node)
-    unknown = [each for each in operands if each.known is None]
-    if node.step == "mul" and unknown and any(each.known == 0 for each in operands):
-        # The checks expect a result for each point wherever the text uses that point's inputs.
-        return unknown[0] - unknown[0]
     first, *others = operands
     result: Expression = getattr(first, method_for(node.step))(*others)
     return result

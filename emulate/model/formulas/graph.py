@@ -1,7 +1,8 @@
 """A formula's text as a list of nodes, one for each operator that it writes.
 
-Arithmetic on numbers alone is worked out. Nothing else is rewritten or shared: the checks take
-this graph for the meaning of the text, and must not repeat a mistake of the compiler's.
+Arithmetic on numbers alone is worked out, and a product with 0 is 0, which depends on no point.
+Nothing else is rewritten or shared: the checks take this graph for the meaning of the text, and
+must not repeat a mistake of the compiler's.
 """
 
 from dataclasses import dataclass
@@ -78,6 +79,8 @@ class Expression:
         return self.graph.constant(self.known - other.known)
 
     def __mul__(self, other: "Expression") -> "Expression":
+        if 0 in (self.known, other.known):
+            return self.graph.constant(0)
         if self.known is None or other.known is None:
             return self._apply("mul", other)
         return self.graph.constant(self.known * other.known)

@@ -33,6 +33,7 @@ class _Parser:
         self.reads: set[int] = set()
         # This records where each output was declared.
         self.outputs: dict[str, tuple[int, int]] = {}
+        self.spellings: dict[str, str] = {}
         self.tokens: list[Token] = []
         self.graph.line = self.column = 1
 
@@ -43,6 +44,9 @@ class _Parser:
     def take(self) -> str:
         token = self.tokens.pop() if self.tokens[1:] else self.tokens[0]
         self.graph.line, self.column = token.line, token.column
+        first = self.spellings.setdefault(token.text, token.written)
+        if first != token.written and re.match(NAME, token.text):
+            raise BadInput(f"{first} and {token.written} are both read as {token.text}; rename one")
         return token.text
 
     def accept(self, *symbols: str) -> str | None:
@@ -83,7 +87,7 @@ class _Parser:
         ):
             raise BadInput(f"a constant has more than {MAX_PRIME_BITS} bits")
         if len(self.graph.nodes) > _MOST_NODES:
-            raise BadInput(f"the formula has more than {MOST_STEPS} steps")
+            raise BadInput(f"the text has more than {_MOST_NODES} operators and numbers")
         return expression
 
     def sum(self) -> Expression:
@@ -162,7 +166,9 @@ class _Parser:
         if not re.match(NAME, self.ahead):
             raise self.expected("a name, a number or '('")
         name = self.take()
-        if self.ahead == "(" and name not in self.names:
+        if self.ahead == "(" and name in _FUNCTIONS and name in self.names:
+            raise BadInput(f"{name} is both a function and a value here; rename the value")
+        if self.ahead == "(" and name not in self.names and not (name == "i" and self.in_fp2):
             return self.bounded(self.call(name))
         return self.lookup(name)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _LETTERS, _PRIMES = "A-Za-z_Α-ΡΣ-Ωα-ωϑϕϵµℓ", "'’′"
 _WRITTEN_NAME = re.compile(rf"[{_LETTERS}][{_LETTERS}0-9₀-₉{_PRIMES}]*")
+_ONE_STYLE = str.maketrans("₀₁₂₃₄₅₆₇₈₉’′", "0123456789''")
 _RAISED = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _TOKEN = re.compile(
     rf"{_WRITTEN_NAME.pattern}|{_RAISED.pattern}|0[xX][0-9a-fA-F]+|[0-9]+|\*\*|:=|<-|==|//|\S"
@@ -41,6 +42,8 @@ class Token(NamedTuple):
     text: str
     line: int
     column: int
+    # A name as it was written, but for the style of its digits and primes.
+    written: str = ""
 
 
 def _in_ascii(character: str) -> str:
@@ -65,9 +68,10 @@ def _spelt(written: str) -> list[str]:
 
 def _tokens(line: str, number: int) -> list[Token]:
     visible = "".join(c for c in line.partition("#")[0] if unicodedata.category(c) != "Cf")
-    found = _TOKEN.finditer(visible)
     tokens = [
-        Token(text, number, match.start() + 1) for match in found for text in _spelt(match[0])
+        Token(text, number, match.start() + 1, match[0].translate(_ONE_STYLE))
+        for match in _TOKEN.finditer(visible)
+        for text in _spelt(match[0])
     ]
     return [*tokens, Token("", number, len(visible.rstrip()) + 1)]
 
