@@ -9,7 +9,7 @@ from pathlib import Path
 
 from emulate.errors import BadInput
 from emulate.model.formulas import Formula, bundled, load_formula
-from emulate.model.formulas.formula import MOST_STEPS, method_for
+from emulate.model.formulas.formula import MOST_STEPS, take_step
 from emulate.model.formulas.graph import Expression, Graph, Node
 
 # A multiple that takes no more additions than this is cheaper than a product.
@@ -66,14 +66,6 @@ class _Simplified(Expression):
         return if_set if is_needless else super().select(if_set, if_clear)
 
 
-def _step(graph: SharingGraph, node: Node, operands: list[Expression]) -> Expression:
-    if not operands:
-        return graph.add(node)
-    first, *others = operands
-    result: Expression = getattr(first, method_for(node.step))(*others)
-    return result
-
-
 def simplified(formula: Formula) -> Formula:
     if isinstance(formula.graph, SharingGraph):
         return formula
@@ -81,7 +73,8 @@ def simplified(formula: Formula) -> Formula:
     graph.divisors = dict(formula.graph.divisors)
     values: list[Expression] = []
     for graph.line, node in zip(formula.graph.lines, formula.graph.nodes, strict=True):
-        values.append(_step(graph, node, [values[index] for index in node.operands]))
+        operands = [values[index] for index in node.operands]
+        values.append(take_step(node.step, operands) if operands else graph.add(node))
         if len(graph.nodes) > MOST_STEPS:
             raise BadInput(f"{formula.name}, line {graph.line}: it has over {MOST_STEPS} steps")
     inputs, outputs, bits = (

@@ -82,7 +82,8 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
 
     if target not in (*MACHINES, ACCELERATOR):
         raise unknown("target", target, (*MACHINES, ACCELERATOR))
-    parsed, spec = list(map(formula_to_compile, sources)), load_spec(prime)
+    parsed = list(map(formula_to_compile, sources))
+    spec = load_spec(prime)
     own: dict[str, Any] = {name: options.pop(name) for name in _FOR_THE_ACCELERATOR}
     delivery, progress = Delivery(options, *sources, prime, own["machine"]), Progress()
     if target == ACCELERATOR:

@@ -17,8 +17,9 @@ _METHODS = {name: f"__{name}__" for name in ("add", "sub", "neg", "mul")}
 _METHODS |= {"sqr": "square", "inv": "inverse"}
 
 
-def method_for(step: str) -> str:
-    return _METHODS.get(step, step)
+def take_step(step: str, operands: Sequence[Any]) -> Any:
+    first, *others = operands
+    return getattr(first, _METHODS.get(step, step))(*others)
 
 
 def residue(value: Fraction, p: int) -> int:
@@ -114,8 +115,7 @@ class Formula:
             if isinstance(value, Fraction):
                 values[index] = constant(value)
             elif operands:
-                first, *others = (values[operand] for operand in operands)
-                values[index] = getattr(first, method_for(step))(*others)
+                values[index] = take_step(step, [values[operand] for operand in operands])
         return [values[index] for index in self.outputs.values()]
 
     def for_points(self, points: int, most_steps: float = MOST_STEPS) -> "Formula":
