@@ -18,8 +18,8 @@ P, A = 1019, 6
 
 def apply(formula, *inputs, p=P, **bits):
     """The outputs, by the meaning that the checks use. A value is an integer or a pair."""
-    operation = operation_of(bundled(formula) if isinstance(formula, str) else formula)
     layout = Layout(p, 64, 64, 4, 0, p)
+    operation = operation_of(bundled(formula) if isinstance(formula, str) else formula, layout)
     r, a = operation.arguments[:2]
     width = len(a.parts) // len(inputs)
     parts = [part for x in inputs for part in (x if isinstance(x, tuple) else (x, 0))[:width]]

@@ -193,7 +193,7 @@ def test_a_value_made_from_the_length_is_no_invariant(tmp_path, derivation):
     edit_source(
         path, driver + r"(mov +\[rsp \+ 24\], rdx)", rf"\1\2; {derivation}; mov [rsp + 32], rax"
     )
-    edit_source(path, driver + r"\n9:", r"\1\n9: cmp qword ptr [rsp + 32], 0; jne 8f")
+    edit_source(path, driver + r"\n21:", r"\1\n21: cmp qword ptr [rsp + 32], 0; jne 8f")
     assert objections(path).strip()
 
 
@@ -325,8 +325,8 @@ def test_a_secret_may_not_spread_from_block_to_block(tmp_path):
     path = build(tmp_path, "2^61-1", "x86-64", ops="batch_inv")
     assert not objections(path).strip()
     back_edge = r"(?s)(function f_batch_inv, global.*?)jne +3b"
-    edit_source(path, back_edge, r"\1je 9f; mov r11, rax; jmp 3b")
-    assert "where its blocks leave secrets" in objections(path)
+    edit_source(path, back_edge, r"\1je 21f; mov r11, rax; jmp 3b")
+    assert "where its laps leave secrets" in objections(path)
 
 
 def test_prove_runs_the_tests_and_names_what_the_manifest_leaves_out(tmp_path, monkeypatch):

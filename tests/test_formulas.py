@@ -18,8 +18,9 @@ import emulate
 from emulate.model.formulas import bundled, parse_formula
 from emulate.model.formulas.formula import residue
 from emulate.model.formulas.integers import IntegerField
+from emulate.model.rings import PlainModulus
 from generator import compile_formula
-from generator.algebra.simplifying import simplified
+from generator.form.straight import straight
 
 # 2^61 - 1 has three bits of headroom in 64, this one nine, and the last one.
 P, ROOMY, TIGHT = 2**61 - 1, 2**55 - 169, 2**127 - 1
@@ -35,7 +36,7 @@ def values(formula, *inputs, p=P):
     results = formula.evaluate(
         list(map(field.element, inputs)), lambda x: field.element(residue(x, p))
     )
-    return [result.real for result in results]
+    return [result.parts[0] for result in results]
 
 
 def test_precedence_and_spellings():
@@ -60,7 +61,7 @@ def test_the_curve_formulas_agree_with_one_another():
 
 
 def test_unrolled_points_share_the_work_on_the_kernel():
-    one, three = (simplified(bundled("isog4", points)) for points in (1, 3))
+    one, three = (straight(bundled("isog4", points), PlainModulus(P)) for points in (1, 3))
     assert (one.count("mul", "sqr"), three.count("mul", "sqr")) == (12, 4 + 3 * 8)
     assert values(three, 1, 2, 3, 4, 5, 6, 7, 8)[4:] == values(one, 5, 6, 7, 8)
 

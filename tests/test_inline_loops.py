@@ -8,11 +8,11 @@ from support import assert_sound, edit_manifest, hand_written
 
 import emulate
 from emulate.proof import attempt_proof
-from emulate.proof.contracts.loop_words import WordBody
-from emulate.proof.contracts.loops import check_invariant
+from emulate.proof.contracts.bodies import WordBody
+from emulate.proof.contracts.routines import prove_every_count
 from emulate.proof.machine.code import Code
 from emulate.proof.outcome import Stuck
-from emulate.proof.tactics.loops import LoopSearch
+from emulate.proof.tactics.plans import plans
 from emulate.run.assemble import build_image
 
 # Each prime is one word, with room for elements below 2p.
@@ -95,9 +95,15 @@ def test_a_planted_fault_is_not_proved(tmp_path, fault):
 def test_a_false_invariant_is_refused(tmp_path):
     manifest, image, kernel = loaded(written(tmp_path, "aarch64"))
     start = partial(WordBody, manifest, Code(image), kernel, {"r": 0, "a": 1})
-    true = next(LoopSearch(kernel.contract, by_calls=False).invariants(start))
+    plan = next(plans(start, kernel.contract, by_calls=False))
+    [(name, true)] = plan.invariants({}).items()
     (number,) = true.carried
-    assert check_invariant(start, kernel.contract.counts, true) == frozenset()
+
+    def check(invariant):
+        lying = plan._replace(invariants=lambda counts: {name: invariant})
+        return prove_every_count(start, kernel.contract, lying)
+
+    assert check(true)
     for lie in (
         {"most": LARGE},
         {"most": 2**64 - 1},
@@ -106,5 +112,4 @@ def test_a_false_invariant_is_refused(tmp_path):
         {"words": ("x5",), "copies": ()},
     ):
         with pytest.raises(Stuck):
-            false = replace(true, carried=[number._replace(**lie)])
-            check_invariant(start, kernel.contract.counts, false)
+            check(replace(true, carried=[number._replace(**lie)]))

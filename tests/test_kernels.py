@@ -138,7 +138,7 @@ def test_all_pairs_of_edge_values_when_p_fills_its_words(tmp_path):
         bounds = {
             part: kernel.contract.bound(a) for a in kernel.contract.inputs for part in a.parts
         }
-        separate = list(kernel.contract.aliasings())[-1]
+        separate = kernel.contract.separate
         pairs = (
             zip(edges, edges, strict=True)
             if kernel.name in POWERS

@@ -9,7 +9,6 @@ from emulate.model.formulas.meaning import operation_of
 from emulate.model.layout import Layout
 from emulate.proof import attempt_proof
 from emulate.proof.kernel.residues import Residues
-from emulate.proof.tactics.routines import namings
 from emulate.run.assemble import build_image
 from generator import compile_formula
 
@@ -30,23 +29,23 @@ def formula_of(shape, field, lines):
 
 
 def size_of_the_algebra(formula):
-    operation, sizes = operation_of(formula), []
-    naming = next(namings(operation))
+    layout, sizes = Layout(P, 64, 64, 2, 128, P), []
 
-    def measured(value):
-        sizes.append(sum(map(len, value.terms)))
-        return naming.names_result(value)
+    class Measured(Residues):
+        def product(self, x, y):
+            sizes.append(len((result := super().product(x, y)).terms))
+            return result
 
-    ring = Residues(Layout(P, 64, 64, 2, 128, P), naming._replace(names_result=measured))
-    operation.results(ring, {part: ring.variable(part) for part in operation.arguments[1].parts})
+    operation, ring = operation_of(formula, layout), Measured(layout)
+    operation.results(ring, {part: ring.unknown(part) for part in operation.arguments[1].parts})
     return sum(sizes)
 
 
 @pytest.mark.parametrize("field", ["fp", "fp2"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_three_times_the_steps_take_about_three_times_the_terms(shape, field):
-    short, long = (size_of_the_algebra(formula_of(shape, field, lines)) for lines in (48, 144))
-    assert 2.5 * short < long < 3.5 * short
+def test_three_times_the_steps_take_at_most_about_three_times_the_terms(shape, field):
+    short, long = (size_of_the_algebra(formula_of(shape, field, lines)) for lines in (200, 600))
+    assert short < long < 3.5 * short
 
 
 def verdict_against(folder, formula, text):

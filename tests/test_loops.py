@@ -9,12 +9,11 @@ from support import edit_manifest, hand_written
 
 import emulate
 from emulate.proof import attempt_proof
-from emulate.proof.contracts.invariants import Counter
-from emulate.proof.contracts.loop_calls import CallBody
-from emulate.proof.contracts.loops import check_invariant
+from emulate.proof.contracts.bodies import CallBody
+from emulate.proof.contracts.routines import prove_every_count
 from emulate.proof.machine.code import Code
 from emulate.proof.outcome import Stuck
-from emulate.proof.tactics.loops import LoopSearch
+from emulate.proof.tactics.plans import Plan, plans
 from emulate.run.assemble import build_image
 
 P = 2**61 - 1
@@ -131,22 +130,30 @@ def test_a_planted_fault_is_not_proved(tmp_path, fault):
 def test_a_false_invariant_is_refused(tmp_path):
     manifest, image, kernel = loaded(tmp_path, THUMB, DOWN, {})
     start = partial(CallBody, manifest, Code(image), kernel, {"r": 0, "a": 1})
-    check = partial(check_invariant, start, kernel.contract.counts)
-    true = next(LoopSearch(kernel.contract).invariants(start))
+    plan = next(plans(start, kernel.contract, by_calls=True))
+    [(name, true)] = plan.invariants({"n": range(1, 2**32)}).items()
+
+    def check(invariant):
+        lying = Plan(invariants=lambda counts: {name: invariant})
+        return {
+            x for each in prove_every_count(start, kernel.contract, lying) for x in each.callees
+        }
+
     (number,) = true.carried
     assert check(true) == {"its_sqr"}
     for lie in (
-        {"head": true.head + 2},
-        {"laps_before": 1},
-        {"laps_before": -1},
-        {"rounds_before": 1},
-        {"rounds_per_lap": 2},
-        {"rounds_per_lap": 0},
-        {"fewest_left": 0},
+        {"pace": true.pace._replace(head=true.pace.head + 2)},
+        {"pace": true.pace._replace(laps_before=1)},
+        {"pace": true.pace._replace(laps_before=-1)},
+        {"pace": true.pace._replace(rounds_before=1)},
+        {"pace": true.pace._replace(rounds_per_lap=2)},
+        {"pace": true.pace._replace(rounds_per_lap=0)},
+        {"pace": true.pace._replace(fewest_left=0)},
         {"counters": {}},
-        {"counters": {"r6": Counter(1, -2)}},
-        {"counters": {"r6": Counter(0, -1)}},
-        {"counters": {**true.counters, "sp": Counter(0, 0)}},
+        {"counters": {"r6": -2}},
+        {"counters": {"r6": 0}},
+        {"counters": {**true.counters, "sp": 0}},
+        {"steady": [0]},
         {"carried": []},
         {"carried": [], "scratch": []},
         {"carried": [number._replace(most=P - 2)]},
@@ -160,7 +167,7 @@ def test_a_false_invariant_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("operation", "kernel", "cause"),
     [
-        ("sqr", {"contract": {"least_count": 1}}, "sqr has no count"),
+        ("sqr", {"contract": {"least_count": 1}}, "sqr repeats no step"),
         ("sqr_n", {"contract": {"least_count": -1}}, "must be from 0 to 8"),
         ("sqr_n", {"contract": {"least_count": 2, "below": {"n": "0x2"}}}, "no count from 2 on"),
         ("sqr_n", {"hints": {"root_of_unity": "0x1"}}, "takes no hint"),

@@ -48,7 +48,7 @@ def test_a_repeated_formula_is_tested_and_proved(tmp_path, text, target, options
 @pytest.mark.parametrize(
     ("pattern", "replacement", "count"),
     [
-        (r"(cmp\S* +(\w+), #0\s+)beq\S* +9f", r"\1it eq; moveq \2, #1", "0x0"),
+        (r"(cmp\S* +(\w+), #0\s+)beq\S* +21f", r"\1it eq; moveq \2, #1", "0x0"),
         (r"bne +3b", "nop", "0x3"),
         (r"bne +3b", "bcs 3b", "0x1"),
     ],
@@ -62,7 +62,7 @@ def test_the_tests_and_the_proof_both_notice_a_wrong_count(tmp_path, pattern, re
 
 def test_a_secret_that_a_lap_leaves_in_the_frame_must_be_wiped(tmp_path):
     path = routine(tmp_path, STEP, "x86-64", wipe=True)
-    edit_source(path, r"mov +\[rsp \+ 24\], rcx", "")
+    edit_source(path, r"mov +\[rsp \+ 48\], rcx", "")
     assert "leaves a secret in the stack" in emulate.prove(path).failures[0]
 
 

@@ -5,8 +5,9 @@ from support import assert_sound
 
 import emulate
 from emulate.model.formulas import parse_formula
+from emulate.model.rings import PlainModulus
 from generator import compile_formula
-from generator.algebra.simplifying import simplified
+from generator.form.straight import straight
 
 P = 2**61 - 1
 
@@ -14,13 +15,13 @@ P = 2**61 - 1
 def test_the_checks_read_one_step_for_each_operator():
     formula = parse_formula("g", "in a, b\nout r\nr = 3 * (a * b) + b * a + 0")
     assert (formula.count("mul"), formula.count("add")) == (3, 2)
-    assert (simplified(formula).count("mul"), simplified(formula).count("add")) == (1, 3)
+    form = straight(formula, PlainModulus(P))
+    assert (form.count("mul"), form.count("add")) == (1, 3)
 
 
 def test_a_product_with_zero_belongs_to_no_point():
     formula = parse_formula("g", "in a\neach x\nout r, t\nr = 0 * x + a; t = x * a")
-    for each in (formula, simplified(formula)):
-        assert list(each.for_points(2).outputs) == ["t_0", "t_1", "r"]
+    assert list(formula.for_points(2).outputs) == ["t_0", "t_1", "r"]
 
 
 def test_a_fault_in_the_simplifier_is_refuted(tmp_path, monkeypatch):
@@ -30,7 +31,7 @@ def test_a_fault_in_the_simplifier_is_refuted(tmp_path, monkeypatch):
         return emulate.check(path, test=False).kernels["g"].proof.verdict
 
     assert verdict() == "proved"
-    monkeypatch.setattr("generator.algebra.simplifying._Simplified._times", lambda x, _: x + x)
+    monkeypatch.setattr("generator.form.terms.Term._times", lambda x, _: x + x)
     assert verdict() == "refuted"
 
 

@@ -62,7 +62,7 @@ def test_cycles_agree_with_the_counter_that_measured_the_peers(tmp_path, target)
             yardstick.Buf(256, random.Random(0).getrandbits(400))
             for _ in row.kernel.contract.parameters
         ]
-        if len(buffers) <= 4 and not (row.kernel.helper or row.kernel.contract.operation.for_count):
+        if len(buffers) <= 4 and not (row.kernel.helper or row.kernel.contract.operation.lengths):
             theirs = machine.call(row.kernel.symbol, *buffers)
             assert row.counts.modelled_cycles == {
                 "fitted": theirs.m4_cycles_store2,

@@ -26,10 +26,10 @@ def left_behind(path):
     manifest = emulate.load_manifest(path)
     image, found = build_image(manifest), []
     for name, kernel in manifest.kernels.items():
-        states, separate = [], list(kernel.contract.aliasings())[-1]
+        states, separate = [], kernel.contract.separate
         for call in islice((x for x in calls(kernel) if x.buffers == separate), 4, 12, 3):
             runner = Runner(*manifest.for_kernel(kernel, image))
-            count = {"n": 2} if kernel.contract.operation.feeds else {}
+            count = {"n": 2} if kernel.contract.operation.counts else {}
             runner.call(kernel, Call(call.values | count, separate))
             result = runner.convention.result if kernel.contract.operation.flag else ""
             registers = [runner.cpu.reg_read(x) for key, x in runner.ids.items() if key != result]

@@ -7,7 +7,11 @@ from typing import NamedTuple
 from ..errors import Fault
 from ..model.formulas import Formula
 from ..model.formulas.formula import residue
+from ..model.formulas.integers import Element
+from ..model.rings import PlainModulus
+from ..model.towers import Tower, quadratic
 from ..proof.deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
+from ..proof.kernel.residues import Residue, Residues
 from ..proof.outcome import Proof, Stuck
 from ..sike.records import parameters_for
 from .checks import simulate
@@ -15,61 +19,62 @@ from .design import LADDER, Design
 from .exchange_blocks import PARTIES, Block, meaning_of
 from .processor import Processor
 from .radix import Radix
-from .symbols import Pair, Sum, Symbols
 
 
 class _Held(NamedTuple):
     """A register holds R times this residue, modulo p, and is at most `most`."""
 
-    residue: Sum
+    residue: Residue
     most: int
 
 
 class _Run(Processor[_Held]):
     def __init__(self, design: Design) -> None:
         super().__init__(design.machine, design.rom)
-        self.radix, self.symbols = Radix(design.p), Symbols(design.p)
+        self.radix = Radix(design.p)
+        self.ring = Residues(PlainModulus(design.p))
 
-    def held(self, value: Sum, most: int) -> _Held:
+    def held(self, value: Residue, most: int) -> _Held:
         if most >= self.radix.below:
             raise Stuck("cannot show that a value stays below twice the scaled modulus")
         return _Held(value, most)
 
     def _sum(self, subtracts: bool, a: _Held, b: _Held) -> _Held:
         """Its operands are in range, so one correction by the bound brings it into range."""
-        total = self.symbols.add(a.residue, b.residue, -1 if subtracts else 1)
+        total = a.residue - b.residue if subtracts else a.residue + b.residue
         most = self.radix.below - 1
         return self.held(total, most if subtracts else min(most, a.most + b.most))
 
     def _product(self, a: _Held, b: _Held) -> _Held:
         """It is (a b + q M) / R, for the scaled modulus M and some q below R."""
         most = (a.most * b.most + (self.radix.r - 1) * self.radix.scaled) // self.radix.r
-        return self.held(self.symbols.multiply(a.residue, b.residue), most)
+        return self.held(a.residue * b.residue, most)
 
 
 class _Meaning:
     """What the registers must hold after a block."""
 
-    def __init__(self, design: Design, symbols: Symbols, before: dict[int, Sum]) -> None:
-        self._design, self._symbols, self._before = design, symbols, before
-        self.written: dict[int, Sum] = {}
+    def __init__(self, design: Design, ring: Residues, before: dict[int, Residue]) -> None:
+        self._design, self._ring, self._before = design, ring, before
+        self._tower = quadratic(design.p, -1) if design.width == 2 else Tower(design.p)
+        self.written: dict[int, Residue] = {}
 
-    def constant(self, value: Fraction | int) -> Pair:
-        real = self._symbols.constant(residue(Fraction(value), self._design.p))
-        return Pair(self._symbols, real, {})
+    def _element(self, parts: Sequence[Residue | int]) -> Element:
+        whole = self._tower.embedded(parts)
+        return Element(self._ring, self._tower, tuple(map(self._ring.residue, whole)))
 
-    def read(self, *names: str, phase: int = 0) -> list[Pair]:
-        before, is_pair = self._before, self._design.width == 2
-        places = map(self._design.variable, names)
-        return [Pair(self._symbols, before[x], before[x + 1] if is_pair else {}) for x in places]
+    def constant(self, value: Fraction | int) -> Element:
+        return self._element([residue(Fraction(value), self._design.p)])
 
-    def write(self, names: Sequence[str], values: Sequence[Pair]) -> None:
+    def read(self, *names: str, phase: int = 0) -> list[Element]:
+        places = (range(x, x + self._design.width) for x in map(self._design.variable, names))
+        return [self._element([self._before[at] for at in each]) for each in places]
+
+    def write(self, names: Sequence[str], values: Sequence[Element]) -> None:
         for first, value in zip(map(self._design.variable, names), values, strict=True):
-            self.written.update(
-                enumerate((value.real, value.imaginary)[: self._design.width], first)
-            )
+            self.written.update(enumerate(value.parts, first))
 
-    def apply(self, formula: Formula, *inputs: Pair) -> list[Pair]:
+    def apply(self, formula: Formula, *inputs: Element) -> list[Element]:
         return formula.evaluate(inputs, self.constant)
 
 
@@ -97,8 +102,8 @@ def _owners(design: Design) -> dict[int, str]:
 def _prove_block(design: Design, name: str) -> int:
     """Return its cycles. Whatever the block is not meant to write must keep its value."""
     run, owners = _Run(design), _owners(design)
-    before = {register: run.symbols.unknown() for register in owners}
-    before |= {register: run.symbols.constant(x) for register, x in design.constants.items()}
+    before = {register: run.ring.unknown(register) for register in owners}
+    before |= {register: run.ring.residue(x) for register, x in design.constants.items()}
     for register, value in before.items():
         # Only an exchange keeps its results from one block to the next.
         if not (design.formula and owners[register].startswith("out ")):
@@ -106,7 +111,7 @@ def _prove_block(design: Design, name: str) -> int:
     run.run(design.entry(name))
     if not run.is_as_at_the_start:
         raise Fault("it ends on an odd cycle, or with a unit that is still busy")
-    _meaning(design, name)(meaning := _Meaning(design, run.symbols, before))
+    _meaning(design, name)(meaning := _Meaning(design, run.ring, before))
     for register, value in (before | meaning.written).items():
         if run.read(register).residue != value:
             raise Stuck(f"cannot show that {owners[register]} has the right value")

@@ -34,13 +34,13 @@ def _parts(design: Design, names: Iterable[str], values: Iterable[Element]) -> l
     return [
         Part(name, design.variable(name) + index, part)
         for name, value in zip(names, values, strict=True)
-        for index, part in enumerate((value.real, value.imaginary)[: design.width])
+        for index, part in enumerate(value.parts)
     ]
 
 
 def _cases(design: Design, formula: Formula) -> Iterator[Trial]:
     """Random values and edge values take turns."""
-    field, numbers = IntegerField(p := design.p), random.Random(0)
+    field, numbers = IntegerField(p := design.p, formula.in_fp2), random.Random(0)
     edges = 0, 1, p - 1, (p + 1) // 2
     for case in range(max(2, min(_MOST_CASES, _SIMULATED_WORDS // max(1, len(design.rom))))):
         parts = (numbers.choice(edges) if case % 2 else numbers.randrange(p) for _ in iter(int, 1))

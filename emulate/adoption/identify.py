@@ -43,7 +43,7 @@ def _guesses(symbol: str, operation: Operation, shape: Shape, layout: Layout) ->
     for terms in signatures(operation, shape, layout):
         guess = Guess(symbol, operation.name, layout, terms | {"in_place": False}, shape.clobbers)
         guess = guess.having(below=reduced_inputs(operation) | loosest(operation, layout))
-        guess = guess.having(least_count=1) if operation.feeds else guess
+        guess = guess.having(least_count=1) if operation.counts and not operation.lengths else guess
         try:
             guess.kernel()
         except BadInput:
@@ -53,7 +53,7 @@ def _guesses(symbol: str, operation: Operation, shape: Shape, layout: Layout) ->
 
 def _with_offset(guess: Guess, trials: Trials) -> Guess:
     kernel, layout = guess.kernel(), guess.layout
-    zeros = Call({"a": 0, "b": 0}, list(kernel.contract.aliasings())[-1])
+    zeros = Call({"a": 0, "b": 0}, kernel.contract.separate)
     outcome = trials.outcome(kernel, zeros)
     offset = outcome.values["r"] if outcome else 0
     return guess.having(offset=layout.bound_text(offset)) if offset else guess

@@ -78,7 +78,7 @@ def _with_aliasing(guess: Guess, trials: Trials) -> Guess:
 
     def holds(allowed: bool | list[str]) -> bool:
         kernel, apart = guess.having(in_place=allowed).kernel(), guess.kernel()
-        separate = list(apart.contract.aliasings())[-1]
+        separate = apart.contract.separate
         return all(
             not trials.failure(kernel, [call])
             or trials.failure(apart, [Call(call.values, separate)])

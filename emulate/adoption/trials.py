@@ -10,7 +10,6 @@ from ..model.image import Image
 from ..model.layout import Layout
 from ..model.limits import POWERS
 from ..model.manifest import Kernel, Manifest, parse_kernel
-from ..model.signatures import COUNT
 from ..run.runner import Call, Outcome, Runner
 from ..run.testing import calls, run_cases
 from .signatures import Terms
@@ -39,12 +38,12 @@ class Guess:
 
 
 def _apart(kernel: Kernel) -> dict[str, int]:
-    return list(kernel.contract.aliasings())[-1]
+    return kernel.contract.separate
 
 
 def _count(kernel: Kernel) -> dict[str, int]:
     """A random count would never finish."""
-    return {COUNT.name: _SMALL_COUNT} if kernel.contract.operation.feeds else {}
+    return {each.name: _SMALL_COUNT for each in kernel.contract.inputs if each.is_count}
 
 
 def random_calls(kernel: Kernel, number: int) -> Iterator[Call]:

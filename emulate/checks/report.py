@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..errors import BadInput, Fault, internal_error
 from ..model.image import Image
+from ..model.limits import is_too_long_to_run
 from ..model.manifest import Kernel, Manifest, load_manifest
 from ..proof import Proof, with_callees
 from ..proof.deadline import DEFAULT_TIME_LIMIT
@@ -94,6 +95,11 @@ def check(
 
     def tested(kernel: Kernel) -> tuple[Counts | None, Verification | None]:
         """Without the tests, one run still gives the counts."""
+        if is_too_long_to_run(kernel):
+            unchecked = Verification(
+                0, failure="it is too long to run, so only `prove` can check it"
+            )
+            return None, unchecked if test and not prove else None
         try:
             if not test:
                 return count_kernel(loaded, image, kernel), None

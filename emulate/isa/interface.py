@@ -53,6 +53,10 @@ class Facts:
     # The names of the instructions that call, and of those that leave a function for good.
     calls: tuple[str, ...]
     exits: tuple[str, ...]
+    # Whether a jump's operand is its distance, and not its target.
+    jumps_by_distance: bool = False
+    # How a register for a vector's low word is named, where code may keep a pointer in one.
+    low_vector: str = ""
     # These store below the stack pointer and then move it, with no writeback in their operands.
     pushes: tuple[str, ...] = ()
 

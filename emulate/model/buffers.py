@@ -27,7 +27,7 @@ def _limbs(table: LimbsTable, layout: Layout) -> Limbs:
 
 def _buffer(formula: Formula, name: str, table: BufferTable, layout: Layout) -> Argument:
     argument = replace(
-        array(formula, name, table.names),
+        array(formula.in_fp2, name, table.names),
         offsets=tuple(table.offsets),
         bounds=tuple(map(layout.bound, table.below)),
         limbs=_limbs(table.limbs, layout) if table.limbs else None,

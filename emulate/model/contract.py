@@ -1,11 +1,13 @@
 """A kernel's contract: its operation, argument order, ranges and aliasing."""
 
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .layout import Layout, Redundant
-from .signatures import COUNT, Argument, Operation
+from .signatures import Argument, Operation
+
+_ROOM_BESIDE_AN_ARRAY = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -36,10 +38,11 @@ class Contract:
             in_place=sum(each.written and not each.read for each in operation.arguments) < 2,
         )
 
-    def for_count(self, count: int) -> "Contract":
-        """The same contract for arrays of that length."""
-        assert self.operation.for_count
-        operation = self.operation.for_count(count)
+    def with_lengths(self, lengths: Mapping[str, int | None]) -> "Contract":
+        """The same contract for arrays of those lengths."""
+        if not self.operation.lengths:
+            return self
+        operation = self.operation.with_lengths(lengths)
         by_name = {argument.name: argument for argument in operation.arguments}
         parameters = tuple(tuple(by_name[a.name] for a in names) for names in self.parameters)
         return replace(self, operation=operation, parameters=parameters)
@@ -55,10 +58,12 @@ class Contract:
         bound = self.layout.bound(text)
         return bound if self.layout.in_limbs(argument) else min(capacity, bound)
 
-    @property
-    def counts(self) -> range:
-        """The counts that it takes, if its operation repeats."""
-        return range(self.least_count, self.bound(COUNT))
+    def values_of(self, count: Argument) -> range:
+        """An array takes less than half of the address space, as C requires."""
+        arrays = (each for each in self.operation.arguments if each.length == count.name)
+        room = (1 << self.layout.word_bits - 1) - _ROOM_BESIDE_AN_ARRAY
+        longest = (room // (each.width * self.layout.element_bytes) for each in arrays)
+        return range(self.least_count, min([self.bound(count), *longest]))
 
     @property
     def largest_flag(self) -> int:
@@ -102,22 +107,50 @@ class Contract:
         # An input that is destroyed could not serve as a second input.
         if any(a.destroyed and a.read for a in both) and sum(a.read for a in both) > 1:
             return False
+        if sum(a.written and not a.read for a in both) > 1:
+            return False
+        if len({(a.length, a.width if a.length else 0) for a in both}) > 1:
+            return False
+        # The values of two inputs can be equal only if their types are.
+        kinds = {(a.kind, a.width, a.byte_count) for a in both if a.read}
+        if len(kinds) > 1 and any(a.width or a.byte_count for a in both):
+            return False
         in_place = self.in_place and not any(a.name in self.apart for a in both)
         return in_place or not any(a.written for a in both)
 
+    @property
+    def _pointers(self) -> list[tuple[Argument, ...]]:
+        return [names for names in self.parameters if names and names[0].kind != "word"]
+
+    def _numbered(self, numbers: Iterable[int]) -> dict[str, int]:
+        pairs = zip(numbers, self._pointers, strict=True)
+        return {argument.name: number for number, names in pairs for argument in names}
+
+    @property
+    def separate(self) -> dict[str, int]:
+        """A buffer number by argument name, where no parameter shares its buffer."""
+        return self._numbered(range(len(self._pointers)))
+
     def aliasings(self) -> Iterator[dict[str, int]]:
-        """Each allowed way to share buffers, as a buffer number by argument name."""
-        pointers = [names for names in self.parameters if names and names[0].kind != "word"]
-        for numbers in itertools.product(*(range(i + 1) for i in range(len(pointers)))):
-            if any(numbers[number] != number for number in numbers):
-                continue
-            pairs = itertools.combinations(zip(numbers, pointers, strict=True), 2)
-            if all(i != j or self.may_share(one, other) for (i, one), (j, other) in pairs):
-                yield {
-                    argument.name: number
-                    for number, names in zip(numbers, pointers, strict=True)
-                    for argument in names
-                }
+        """Each allowed way to share buffers, starting with `separate`."""
+        pointers = self._pointers
+
+        def after(numbers: tuple[int, ...]) -> Iterator[dict[str, int]]:
+            if len(numbers) == len(pointers):
+                yield self._numbered(numbers)
+                return
+            for number in (len(numbers), *sorted(set(numbers), reverse=True)):
+                sharing = (pointers[at] for at, each in enumerate(numbers) if each == number)
+                if all(self.may_share(other, pointers[len(numbers)]) for other in sharing):
+                    yield from after((*numbers, number))
+
+        return after(())
+
+    def pairings(self) -> Iterator[dict[str, int]]:
+        """The ways in which just two parameters share a buffer."""
+        for (i, one), (j, other) in itertools.combinations(enumerate(self._pointers), 2):
+            if self.may_share(one, other):
+                yield self._numbered(i if at == j else at for at in range(len(self._pointers)))
 
 
 def describe_aliasing(buffers: Mapping[str, int]) -> str:

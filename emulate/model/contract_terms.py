@@ -11,6 +11,7 @@ from ..system.schema import given_or, require_known
 from .contract import Contract
 from .layout import Layout
 from .manifest_schema import ContractTable
+from .programs.limits import MOST_PARAMETERS
 from .signatures import Argument, Operation
 
 LARGEST_ARGUMENT = 1 << 16
@@ -60,13 +61,20 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
 
 
 def _require_counts(contract: Contract) -> None:
-    if not contract.operation.feeds:
+    operation = contract.operation
+    if not operation.counts or operation.lengths:
         if contract.least_count:
-            raise BadInput(f"{contract.operation.name} has no count, so it takes no 'least_count'")
+            raise BadInput(f"{operation.name} repeats no step, so it takes no 'least_count'")
     elif not 0 <= contract.least_count <= MOST_LEAST_COUNT:
         raise BadInput(f"'least_count' must be from 0 to {MOST_LEAST_COUNT}")
-    elif not contract.counts:
-        raise BadInput(f"no count from {contract.least_count} on is below the bound on n")
+    for count in operation.counts:
+        if not contract.values_of(count):
+            limit = f"the bound on {count.name}"
+            raise BadInput(f"no count from {contract.least_count} on is below {limit}")
+        if count.value is not None and count.value not in contract.values_of(count):
+            raise BadInput(f"it must take arrays of up to {count.value} entries or more")
+    if operation.lengths and contract.layout.lanes > 1:
+        raise BadInput("with arrays, it must take one element at a time")
 
 
 def _with_destroyed(table: ContractTable, operation: Operation, layout: Layout) -> Operation:
@@ -121,7 +129,10 @@ def _with_fixed(texts: list[str], operation: Operation, layout: Layout) -> Opera
 def _parameters(texts: list[str], operation: Operation) -> tuple[tuple[Argument, ...], ...]:
     by_name = {argument.name: argument for argument in operation.arguments}
     groups = [[] if text == "_" else text.replace(" ", "").split("=") for text in texts]
-    if sorted(name for group in groups for name in group) != sorted(by_name) or len(groups) > 8:
+    if (
+        sorted(name for group in groups for name in group) != sorted(by_name)
+        or len(groups) > MOST_PARAMETERS
+    ):
         raise BadInput(f"'arguments' must name each of {', '.join(by_name)} once")
     parameters = tuple(tuple(by_name[name] for name in group) for group in groups)
     if any(

@@ -11,7 +11,8 @@ from dataclasses import replace
 from typing import Any
 
 from .layout import Layout
-from .signatures import Argument, IsOdd, Operation, Ring, Values
+from .rings import Ring
+from .signatures import Argument, IsOdd, Operation, Values
 
 STEP_OPERATIONS = ("divsteps", "jacobi_steps")
 # Each row of the matrix is two magnitudes and then their sign bits.

@@ -121,7 +121,7 @@ class Layout:
             return argument.limbs.count * argument.limbs.size
         bits, word_bytes = self.p.bit_length(), self.word_bits // 8
         sizes = {
-            "bytes": (bits + 7) // 8,
+            "bytes": argument.byte_count or (bits + 7) // 8,
             "word": word_bytes if argument.native else 4,
             "temporary": argument.size,
             "constant": argument.size,

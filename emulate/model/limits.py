@@ -1,57 +1,88 @@
 """How long a kernel may run before a check decides that it will never return."""
 
 from .contract import Contract
-from .formulas.meaning import FormulaOperation
 from .manifest import Kernel
+from .programs.evaluation import work_of
+from .programs.meaning import ProgramOperation
+from .signatures import Argument
 
 POWERS = (
     *("inv", "fp2_inv", "batch_inv", "is_square", "fp2_is_square"),
     *("sqrt", "exp3div4", "sqrt_ratio", "fp2_sqrt"),
 )
 _REFERENCE_STEPS = 200_000
+# One test of a program with more products than this would take minutes.
+_MOST_WORK_TO_RUN = 1_000_000
 # The tests take these in turn, each added to the least count that is not 0.
 _COUNTS_TESTED = (0, 0, 0, 0, 2, -1, 1, 3, 4, 7, 16)
+# Several counts may nest, so they stay below this.
+_MOST_OF_SEVERAL_COUNTS = 4
 
 
-def counts_to_test(contract: Contract) -> list[int]:
-    """The first four are equal, since a test compares their paths."""
-    counts = contract.counts
-    return [min(max(max(1, counts[0]) + more, counts[0]), counts[-1]) for more in _COUNTS_TESTED]
+def counts_to_test(contract: Contract) -> list[dict[str, int]]:
+    """For the counts that are no array's length. The first four are equal, since a test compares
+    their paths."""
+    counts = [each for each in contract.operation.counts if each.read]
+
+    def value(count: Argument, turn: int) -> int:
+        values, more = contract.values_of(count), _COUNTS_TESTED[turn % len(_COUNTS_TESTED)]
+        more = min(more, _MOST_OF_SEVERAL_COUNTS) if counts[1:] else more
+        return min(max(max(1, values[0]) + more, values[0]), values[-1])
+
+    return [
+        {count.name: value(count, turn + at * (turn >= 4)) for at, count in enumerate(counts)}
+        for turn in range(len(_COUNTS_TESTED))
+    ]
 
 
-def most_rounds(kernel: Kernel) -> int:
-    """The most times that a test has the kernel apply its step."""
-    return max(1, *counts_to_test(kernel.contract)) if kernel.contract.operation.feeds else 1
+def largest_count(contract: Contract) -> int:
+    """In a test."""
+    fixed = (each.value or 0 for each in contract.operation.counts)
+    return max([1, *fixed, *(x for each in counts_to_test(contract) for x in each.values())])
+
+
+def _work(kernel: Kernel) -> int:
+    """Roughly the products in the longest test."""
+    contract, operation = kernel.contract, kernel.contract.operation
+    p, count = contract.layout.p, largest_count(contract)
+    if isinstance(operation, ProgramOperation):
+        return 100 + 2 * work_of(operation.function, p, count)
+    if operation.name not in POWERS:
+        return 100 * count + sum(len(each.parts) for each in operation.arguments)
+    two_adicity = ((p - 1) & (1 - p)).bit_length()
+    root_products = two_adicity**2 if "sqrt" in operation.name else 0
+    # The longest take two roots and an inverse, or an inverse for each of three blocks.
+    powers = 4 if operation.name in ("fp2_sqrt", "sqrt_ratio", "batch_inv") else 1
+    return powers * (100 + 2 * p.bit_length() + root_products)
+
+
+def is_too_long_to_run(kernel: Kernel) -> bool:
+    """Only the proof can check it."""
+    operation = kernel.contract.operation
+    return isinstance(operation, ProgramOperation) and _work(kernel) > 2 * _MOST_WORK_TO_RUN
 
 
 def instruction_limit(kernel: Kernel) -> int:
     """The limit is far more than any sound implementation of the operation takes in a test."""
-    return most_rounds(kernel) * _limit_of_a_round(kernel)
-
-
-def _limit_of_a_round(kernel: Kernel) -> int:
-    layout, name = kernel.contract.layout, kernel.contract.operation.name
-    per_product = 20 * layout.limbs**2 + 500 * layout.lanes
-    if isinstance(operation := kernel.contract.operation, FormulaOperation):
-        inversions = operation.source.count("inv") * 2 * layout.p.bit_length()
-        return per_product * (100 + 8 * len(operation.source.order) + inversions)
-    if name not in POWERS:
-        return 100 * per_product
-    two_adicity = ((layout.p - 1) & (1 - layout.p)).bit_length()
-    root_products = two_adicity**2 if "sqrt" in name else 0
-    # The longest take two roots and an inverse, or an inverse for each of three blocks.
-    powers = 4 if name in ("fp2_sqrt", "sqrt_ratio", "batch_inv") else 1
-    return per_product * powers * (100 + 2 * layout.p.bit_length() + root_products)
+    layout = kernel.contract.layout
+    strings = sum(each.byte_count for each in kernel.contract.operation.arguments)
+    return _work(kernel) * (20 * layout.limbs**2 + 500 * layout.lanes + 20 * strings)
 
 
 def call_limit(kernel: Kernel) -> int:
-    """The limit on one round of a routine, if each of its calls counts as one instruction."""
-    return 50 * _limit_of_a_round(kernel) // (20 * kernel.contract.layout.limbs**2 + 500)
+    """The limit on a routine from one loop's head to the next, if each of its calls counts as one
+    instruction."""
+    operation = kernel.contract.operation
+    if not isinstance(operation, ProgramOperation):
+        return 50 * _work(kernel)
+    once = work_of(operation.function, kernel.contract.layout.p, 1, takes_one_lap=True)
+    return 50 * (100 + 4 * once)
 
 
 def most_references(kernel: Kernel) -> int:
     """How often a test can afford to work out the kernel's results with Python's integers."""
-    operation = kernel.contract.operation
-    steps = len(operation.source.order) if isinstance(operation, FormulaOperation) else 1
-    entries = sum(len(each.entries) for each in operation.arguments)
-    return _REFERENCE_STEPS // (most_rounds(kernel) * steps + entries)
+    contract, operation = kernel.contract, kernel.contract.operation
+    steps = count = largest_count(contract)
+    if isinstance(operation, ProgramOperation):
+        steps = work_of(operation.function, 1, count)
+    return _REFERENCE_STEPS // (1 + steps + sum(len(each.parts) for each in operation.arguments))

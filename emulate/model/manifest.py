@@ -20,11 +20,16 @@ from .formulas import formula_in
 from .formulas.meaning import FormulaOperation, operation_of
 from .layout import Layout
 from .machines import ACCELERATOR, MACHINES, Machine, machine_named
-from .manifest_schema import ContractTable, KernelTable, ManifestTable
-from .operations import CHECKABLE, USUAL_COUNT
+from .manifest_schema import ContractTable, KernelTable, ManifestTable, TextTable
+from .operations import CHECKABLE
 from .primes import require_nonresidue, require_odd_prime
+from .programs.meaning import ProgramOperation, exported_operation, inner_operation
+from .programs.program import exported_names, program_on
+from .programs.source import is_program
+from .programs.types import BIT
+from .rings import PlainModulus
 from .shaped import shaped_operation
-from .signatures import COUNT, Operation
+from .signatures import Operation
 from .sources import Sources, sources_in
 
 if TYPE_CHECKING:
@@ -62,6 +67,8 @@ class Kernel:
     when: Mapping[str, int] = field(default_factory=dict)
     # In a manifest that wipes, a helper with this leaves the wiping to its caller.
     leaves: Remains | None = None
+    # For a function that is not exported by its program: a kernel that has the program's text.
+    within: str = ""
 
 
 @dataclass(frozen=True)
@@ -186,6 +193,10 @@ def _kernel_document(kernel: Kernel) -> dict[str, Any]:
         document |= {"repeat": True} if source.repeats else {}
         if buffers := buffers_document(contract.operation, contract.layout):
             document["buffers"] = buffers
+    elif isinstance(operation := contract.operation, ProgramOperation):
+        text = {"formula": operation.program.text.split("\n"), "digest": operation.digest}
+        document |= {"within": kernel.within} if kernel.within else text
+        document["function"] = operation.function.name
     elif kernel.name != contract.operation.name:
         document["operation"] = contract.operation.name
     document |= {"shape": dict(contract.operation.shape)} if contract.operation.shape else {}
@@ -260,7 +271,8 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
         try:
             if name in kernels:
                 raise BadInput("it is listed as a helper too")
-            kernel = kernels[name] = parse_kernel(name, entry, layout, name in table.helpers)
+            kernel = parse_kernel(name, entry, layout, name in table.helpers, kernels)
+            kernels[name] = kernel
             free = set(machine.convention.kept) - {"sp", *table.reserved} if kernel.helper else ()
             if stray := [each for each in kernel.contract.clobbers if each not in free]:
                 raise BadInput(f"it may not clobber {quoted(stray[0])}")
@@ -338,26 +350,60 @@ def _operation_named(name: str, shape: Mapping[str, int], layout: Layout) -> Ope
     return CHECKABLE[name]
 
 
-def parse_kernel(name: str, entry: object, layout: Layout, helper: bool) -> Kernel:
-    table = parsed(entry, KernelTable)
-    if table.formula is UNSET:
-        operation = _operation_named(given_or(table.operation, name), table.shape, layout)
-        if table.repeat is not UNSET or table.buffers:
-            raise BadInput("only a kernel with a 'formula' can have 'repeat' or 'buffers'")
-    else:
+def _program_operation(name: str, table: KernelTable, text: str, layout: Layout) -> Operation:
+    program = program_on(text, PlainModulus(layout.p, layout.nonresidue))
+    exported = exported_names(program.source)
+    operation = exported_operation(
+        program, table.function or (name if exported[1:] else exported[0])
+    )
+    if table.digest not in ("", operation.digest):
+        raise BadInput(f"its 'digest' is not that of its text, which is {operation.digest}")
+    return operation
+
+
+def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel]) -> Operation:
+    require_known("earlier kernel in 'within'", [table.within], earlier)
+    if not isinstance(outer := earlier[table.within].contract.operation, ProgramOperation):
+        raise BadInput(f"{quoted(table.within)} has no program")
+    functions = {each.name: each for each in outer.function.family if each.key}
+    require_known("function", [table.function], functions)
+    function = functions[table.function]
+    if [function.types[node] for node in function.results].count(BIT) > 1:
+        raise BadInput("its function returns more than one Bit")
+    return inner_operation(outer.program, function)
+
+
+def _operation(
+    name: str, entry: object, table: KernelTable, layout: Layout, earlier: Mapping[str, Kernel]
+) -> Operation:
+    text = "" if table.formula is UNSET else "\n".join(parsed(entry, TextTable).formula)
+    is_a_formula = table.formula is not UNSET and not is_program(text)
+    if not is_a_formula and (table.repeat is not UNSET or table.buffers):
+        raise BadInput("only a kernel with a 'formula' can have 'repeat' or 'buffers'")
+    if is_a_formula:
         formula = formula_in(name, entry, layout.p, layout.nonresidue)
         buffers = buffers_of(formula, table.buffers, layout) if table.buffers else ()
-        operation = operation_of(formula, buffers)
+        return operation_of(formula, layout, buffers)
+    if text:
+        return _program_operation(name, table, text, layout)
+    if table.within:
+        return _inner_operation(table, earlier)
+    return _operation_named(given_or(table.operation, name), table.shape, layout)
+
+
+def parse_kernel(
+    name: str, entry: object, layout: Layout, helper: bool, earlier: Mapping[str, Kernel] = {}
+) -> Kernel:
+    table = parsed(entry, KernelTable)
+    operation = _operation(name, entry, table, layout, earlier)
     contract = contract_of(parsed(table.contract, ContractTable, "contract key"), operation, layout)
-    if operation.for_count and (layout.lanes > 1 or contract.bound(COUNT) <= USUAL_COUNT):
-        raise BadInput(f"it must take one element at a time, and up to {USUAL_COUNT} or more")
     require_known("hint", table.hints, ("root_of_unity",))
-    if table.hints and operation.feeds:
+    if table.hints and operation.counts:
         raise BadInput("a kernel with a count takes no hint")
     hints = {key: hex_number(key, text) for key, text in table.hints.items()}
     if not all(0 <= value < 1 << 32 for value in table.when.values()):
         raise BadInput("each value in 'when' must fit in 32 bits")
-    kernel = Kernel(name, table.symbol, contract, table.method, helper, hints)
+    kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
     if table.leaves:
         leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
         kernel = replace(kernel, leaves=leaves)

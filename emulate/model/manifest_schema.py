@@ -68,6 +68,12 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     formula: Any = UNSET
     points: Any = UNSET
     repeat: Any = UNSET
+    # For a program: which of its functions. A helper that names one within another kernel's program
+    # has no text of its own.
+    function: str = ""
+    within: str = ""
+    # The digest of the text. It is only checked against the text.
+    digest: str = ""
     buffers: dict[str, BufferTable] = {}
     shape: dict[str, int] = {}
     needs: str = ""
@@ -92,3 +98,11 @@ class ContractTable(Struct, forbid_unknown_fields=True):
     destroys: list[str] = []
     temporaries: dict[str, int] = {}
     room: dict[str, int] = {}
+
+
+class TextTable(Struct):
+    """What a kernel or a design has of a formula or a program."""
+
+    formula: list[str]
+    points: int = 1
+    repeat: bool = False

@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import Any
 
 from . import roots
-from .roots import montgomery_power, norm
+from .rings import Ring
+from .roots import montgomery_power
+from .rounds import Outcome, Rounds, repeated
 from .signatures import (
     COUNT,
     Argument,
@@ -17,15 +19,21 @@ from .signatures import (
     IsZero,
     Kind,
     Operation,
-    Ring,
     Values,
-    repeated,
+    stream_as_results,
+    stream_in,
 )
+from .towers import quadratic
 
 
-def _square(f: Ring, v: Values) -> Values:
-    a = f.factor(v["a"])
-    return {"r": a * a * f.radix_inverse}
+def _squared_often(f: Ring, v: Values) -> Values:
+    def step(lap: Any, carried: Any, entries: Any) -> Outcome:
+        a = f.factor(carried[0])
+        return [f.residue(a * a)], []
+
+    first = f.residue(v["a"] * f.radix_inverse)
+    [last], _ = repeated(v, Rounds((), v["n"], step, [first], [0]))
+    return {"r": last * f.radix}
 
 
 def _is_square(f: Ring, v: Values) -> IsZero:
@@ -33,10 +41,8 @@ def _is_square(f: Ring, v: Values) -> IsZero:
 
 
 def _fp2_product(f: Ring, a0: Any, a1: Any, b0: Any, b1: Any) -> Values:
-    return {
-        "r0": (a0 * b0 + a1 * b1 * f.nonresidue) * f.radix_inverse,
-        "r1": (a0 * b1 + a1 * b0) * f.radix_inverse,
-    }
+    real, imaginary = quadratic(f.p, f.nonresidue).product((a0, a1), (b0, b1))
+    return {"r0": real * f.radix_inverse, "r1": imaginary * f.radix_inverse}
 
 
 def _fp2_sum_of_products(f: Ring, v: Values) -> Values:
@@ -45,13 +51,14 @@ def _fp2_sum_of_products(f: Ring, v: Values) -> Values:
 
 
 def _fp2_inverse(f: Ring, v: Values) -> Values:
-    scale = montgomery_power(f, norm(f, v), f.p - 2) * f.radix_inverse
-    return {"r0": v["a0"] * scale, "r1": -v["a1"] * scale}
+    plain = (v["a0"] * f.radix_inverse, v["a1"] * f.radix_inverse)
+    real, imaginary = quadratic(f.p, f.nonresidue).inverse(plain, lambda x: f.power(x, f.p - 2))
+    return {"r0": real * f.radix, "r1": imaginary * f.radix}
 
 
 def _swap(f: Ring, v: Values) -> Values:
-    moved = f.low_bit(v["c"]) * (v["b"] - v["a"])
-    return {"a": v["a"] + moved, "b": v["b"] - moved}
+    bit = f.low_bit(v["c"])
+    return {"a": f.select(bit, v["b"], v["a"]), "b": f.select(bit, v["a"], v["b"])}
 
 
 def _borrows(f: Ring, v: Values) -> IsReduced:
@@ -75,19 +82,14 @@ def _updated(name: str, kind: Kind = "element") -> Argument:
     return Argument(name, kind, written=True, below="any")
 
 
-def _batch_inverse(count: int) -> Operation:
-    entries = tuple(map(str, range(count)))
-    arrays = (replace(each, entries=entries) for each in _UNARY)
+def _inverses(f: Ring, v: Values) -> Values:
+    def step(lap: Any, carried: Any, entries: Any) -> Outcome:
+        [(a,)] = entries
+        return [], [(f.select(f.is_zero(a), 0, f.power(f.nonzero(a), f.p - 2)),)]
 
-    def results(f: Ring, v: Values) -> Values:
-        return {
-            f"r.{i}": montgomery_power(f, f.nonzero(a), f.p - 2) * (1 - f.low_bit(f.is_zero(a)))
-            for i, a in ((i, v[f"a.{i}"]) for i in entries)
-        }
-
-    arguments = (*arrays, replace(COUNT, read=False, value=count))
-    formula = "r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n"
-    return Operation("batch_inv", formula, arguments, results, for_count=_batch_inverse)
+    given = stream_in(f, v, "a", v["n"], 1)
+    _, [made] = repeated(v, Rounds((), v["n"], step, streams=[given], streams_made=1))
+    return stream_as_results(f, "r", made)
 
 
 def _from_wide_bytes(f: Ring, v: Values) -> Values:
@@ -152,7 +154,7 @@ _CATALOG = (
               lambda f, v: {"r": v["a"]}, exact=True, moves=True),
     Operation("cmov", "r = a if bit 0 of c is set",
               (_updated("r"), *_inputs("a", below="any"), _CONDITION),
-              lambda f, v: {"r": v["r"] + f.low_bit(v["c"]) * (v["a"] - v["r"])},
+              lambda f, v: {"r": f.select(f.low_bit(v["c"]), v["a"], v["r"])},
               exact=True, moves=True),
     Operation("cswap", "a and b trade places if bit 0 of c is set",
               (_updated("a"), _updated("b"), _CONDITION), _swap, exact=True, moves=True),
@@ -222,12 +224,14 @@ _CATALOG = (
               "r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false",
               _BINARY, roots.ratio_root, flag=roots.ratio_is_square,
               relations=roots.ratio_root_relations),
-    _batch_inverse(USUAL_COUNT),
+    Operation("batch_inv", "r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n",
+              (*(replace(each, width=1, length="n") for each in _UNARY), COUNT),
+              _inverses).with_lengths({"n": USUAL_COUNT}),
     Operation("sgn0", "the low bit of a / R mod p", tuple(_inputs("a")), lambda f, v: {},
               flag=lambda f, v: IsOdd(f.canonical(v["a"] * f.radix_inverse)), true_is=1),
     Operation("from_bytes_be", "as from_bytes, with the most significant byte first",
               (_result(), _BYTES), lambda f, v: {"r": v["flag"] * f.reversed(v["a"]) * f.radix},
-              flag=lambda f, v: IsReduced(f.reversed(v["a"])), needs_integers=True),
+              flag=lambda f, v: IsReduced(f.reversed(v["a"])), needs_bytes=True),
     Operation("to_bytes_be", "as to_bytes, with the most significant byte first",
               (_result("bytes", "any"), *_inputs("a")),
               lambda f, v: {"r": f.reversed(f.canonical(v["a"] * f.radix_inverse))}, exact=True),
@@ -236,16 +240,15 @@ _CATALOG = (
     Operation("unpack_any", "r = a mod p", (_result(), _BYTES), lambda f, v: {"r": v["a"]}),
     Operation("reverse_bytes", "r = a with its bytes in the other order",
               (_result("bytes", "any"), _BYTES), lambda f, v: {"r": f.reversed(v["a"])},
-              exact=True, needs_integers=True),
+              exact=True, needs_bytes=True),
     Operation("is_odd", "the low bit of a", (_BYTES,), lambda f, v: {},
-              flag=lambda f, v: IsOdd(v["a"]), true_is=1, needs_integers=True),
+              flag=lambda f, v: IsOdd(v["a"]), true_is=1, needs_bytes=True),
 )
 # Hand-written code has these too. The generator makes none of them.
 _HAND_WRITTEN = (
     Operation("mul_mod", "r = a * b mod p", _BINARY, lambda f, v: {"r": v["a"] * v["b"]}),
     Operation("sqr_mod", "r = a^2 mod p", _UNARY, lambda f, v: {"r": v["a"] * v["a"]}),
-    repeated(Operation("sqr_n", "", _UNARY, _square),
-             "r = (a / R)^(2^n) * R mod p", {"r": "a"}),
+    Operation("sqr_n", "r = (a / R)^(2^n) * R mod p", (*_UNARY, COUNT), _squared_often),
     Operation("reduce_wide", "r = a mod p", (_result(), *_inputs("a", "wide", "any")),
               lambda f, v: {"r": v["a"]}),
     Operation("double", "r = 2 * a mod p", _UNARY, lambda f, v: {"r": 2 * v["a"]}),

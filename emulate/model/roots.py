@@ -1,11 +1,18 @@
-"""What the square roots of a ratio and in Fp2 mean, and the one way to each that is proved.
+"""What the square roots of a ratio and in Fp2 mean.
 
-All values are elements, so each product is over R. docs/assurance.md has the reasoning.
+The tests check that a result is a root. The proof checks that the code follows the library's
+program for it, in which `sqrt` in Fp stands for whichever root the kernel of that name gives.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
-from .signatures import IsZero, Ring, Values
+from .programs.evaluation import Evaluator, square_test
+from .programs.graph import Function
+from .programs.kernels import kernel_function, root_in_fp
+from .rings import PlainModulus, Ring
+from .signatures import IsZero, Values
+from .towers import quadratic
 
 
 def montgomery_power(f: Ring, value: Any, exponent: int) -> Any:
@@ -13,36 +20,30 @@ def montgomery_power(f: Ring, value: Any, exponent: int) -> Any:
 
 
 def euler_test(f: Ring, value: Any) -> IsZero:
-    """Euler's criterion, multiplied by the value so that 0 counts as a square."""
-    return IsZero(montgomery_power(f, value, (f.p + 1) // 2) - value)
+    return IsZero(square_test(f, value * f.radix_inverse))
 
 
-def norm(f: Ring, v: Values) -> Any:
-    return (v["a0"] * v["a0"] - v["a1"] * v["a1"] * f.nonresidue) * f.radix_inverse
+class _WithAnyRoot(Evaluator):
+    def call(self, function: Function, arguments: Sequence[Any]) -> list[Any]:
+        f = self.ring
+        if function.key != root_in_fp(PlainModulus(f.p, f.nonresidue)).key:
+            return super().call(function, arguments)
+        [(square,)] = arguments
+        return [(f.root(square * f.radix) * f.radix_inverse,)]
 
 
-def _chosen(f: Ring, test: IsZero, if_true: Any, if_false: Any) -> Any:
-    return if_false + f.low_bit(f.is_zero(test.value)) * (if_true - if_false)
-
-
-def _plain_terms(f: Ring, v: Values) -> tuple[Any, Any]:
-    """The first power gives a long sum a short name."""
-    return f.power(v["a"] * f.radix_inverse, 1), f.power(v["b"] * f.radix_inverse, 1)
+def _by_the_library(f: Ring, name: str, *operands: Sequence[Any]) -> list[Any]:
+    function = kernel_function(name, PlainModulus(f.p, f.nonresidue))
+    plain = [tuple(part * f.radix_inverse for part in each) for each in operands]
+    return [part * f.radix for part in _WithAnyRoot(f).call(function, plain)[0]]
 
 
 def ratio_is_square(f: Ring, v: Values) -> IsZero:
-    a, b = _plain_terms(f, v)
-    return euler_test(f, a * b * f.radix)
+    return euler_test(f, v["a"] * v["b"] * f.radix_inverse)
 
 
 def ratio_root(f: Ring, v: Values) -> Values:
-    (a, b), test = _plain_terms(f, v), ratio_is_square(f, v)
-    if f.p % 4 == 1:
-        ratio = a * f.power(b, f.p - 2) * f.radix
-        return {"r": f.root(_chosen(f, test, ratio, ratio * f.nonresidue))}
-    # Its square is the ratio, or else minus the ratio.
-    root = a * b * f.power(a * b * b * b, (f.p - 3) // 4) * f.radix
-    return {"r": _chosen(f, test, root, root * pow(-f.nonresidue, (f.p + 1) // 4, f.p))}
+    return {"r": _by_the_library(f, "sqrt_ratio", [v["a"]], [v["b"]])[0]}
 
 
 def ratio_root_relations(f: Ring, v: Values) -> list[Any]:
@@ -51,19 +52,18 @@ def ratio_root_relations(f: Ring, v: Values) -> list[Any]:
 
 
 def fp2_is_square(f: Ring, v: Values) -> IsZero:
-    return euler_test(f, norm(f, v))
+    fp2, a = quadratic(f.p, f.nonresidue), (v["a0"], v["a1"])
+    return euler_test(f, fp2.norm(a, fp2.conjugate(a))[0] * f.radix_inverse)
 
 
 def fp2_root(f: Ring, v: Values) -> Values:
-    """With d a root of the norm and t = (a0 + d) / 2, the square of t + i a1 / 2 is t a."""
-    half = (f.p + 1) // 2
-    t = (v["a0"] + f.root(norm(f, v))) * half
-    ratio = {"a": f.radix, "b": (t := _chosen(f, IsZero(t), v["a0"], t))}
-    scale, test = ratio_root(f, ratio)["r"] * f.radix_inverse, ratio_is_square(f, ratio)
-    x, y = scale * t, scale * v["a1"] * half
-    return {"r0": _chosen(f, test, x, y), "r1": _chosen(f, test, y, x * pow(f.nonresidue, -1, f.p))}
+    real, imaginary = _by_the_library(f, "fp2_sqrt", [v["a0"], v["a1"]])
+    return {"r0": real, "r1": imaginary}
 
 
 def fp2_root_relations(f: Ring, v: Values) -> list[Any]:
-    real = v["r0"] ** 2 + v["r1"] ** 2 * f.nonresidue - v["a0"] * f.radix
-    return [real * v["flag"], (2 * v["r0"] * v["r1"] - v["a1"] * f.radix) * v["flag"]]
+    root = v["r0"], v["r1"]
+    square = quadratic(f.p, f.nonresidue).product(root, root)
+    return [
+        (x - v[part] * f.radix) * v["flag"] for x, part in zip(square, ("a0", "a1"), strict=True)
+    ]

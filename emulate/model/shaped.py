@@ -8,6 +8,7 @@ from ..errors import BadInput
 from ..system.schema import require_known
 from . import divsteps
 from .divsteps import SPARE_BITS, digits
+from .indexed import INDEXED, SIZES
 from .layout import Layout
 from .signatures import Argument, Operation
 
@@ -48,18 +49,19 @@ _MAKERS: tuple[Callable[..., Operation], ...] = (
     *(divsteps.lift, divsteps.settle, divsteps.add_turns, add_product, divide),
     *(copy_digits, add_digits),
 )
-SHAPED = {maker.__name__: maker for maker in _MAKERS}
+SHAPED = {maker.__name__: maker for maker in _MAKERS} | INDEXED
 
 
 def shaped_operation(name: str, shape: Mapping[str, int], layout: Layout) -> Operation:
     require_known("operation with a shape", [name], SHAPED)
-    if not layout.saturated or layout.lanes > 1:
+    if not (layout.saturated or name in INDEXED) or layout.lanes > 1:
         raise BadInput(f"{name} needs a layout in whole words")
     if set(shape) != set(keys := list(inspect.signature(SHAPED[name]).parameters)[1:]):
         raise BadInput(f"the shape of {name} has {' and '.join(keys)}")
     for key, value in shape.items():
         word = layout.word_bits
         most = word - SPARE_BITS if key == "steps" else word * (layout.limbs + 2)
-        if not 2 <= value <= most:
-            raise BadInput(f"{key} in a shape must be from 2 to {most}")
+        least, most = SIZES.get(key, (2, most))
+        if not least <= value <= most:
+            raise BadInput(f"{key} in a shape must be from {least} to {most}")
     return replace(SHAPED[name](layout, **shape), shape=tuple(shape.items()))

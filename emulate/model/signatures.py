@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, Protocol, TypeVar
+from typing import Any, Literal, Self
+
+from .rings import Ring
 
 Kind = Literal[
     "element", "wide", "fp2", "bytes", "word", "words", "double", "digits", "temporary", "constant"
@@ -12,44 +14,8 @@ Values = Mapping[str, Any]
 # This is the value of a true flag, which has 32 bits on every target.
 FLAG_BITS = 32
 FLAG_MASK = (1 << FLAG_BITS) - 1
-
-
-class Ring(Protocol):
-    """What an operation's meaning may use besides +, - and *."""
-
-    p: int
-    radix: int
-    radix_inverse: int
-    nonresidue: int
-
-    def power(self, value: Any, exponent: int) -> Any:
-        """value^exponent modulo p."""
-
-    def low_bit(self, value: Any) -> Any: ...
-
-    def factor(self, value: Any) -> Any:
-        """The same residue, in a form that keeps a formula's products short."""
-
-    def is_zero(self, value: Any) -> Any:
-        """1 if the value is a multiple of p, and else 0."""
-
-    def nonzero(self, value: Any) -> Any:
-        """The element itself, or the element 1 in place of 0."""
-
-    def root(self, value: Any) -> Any:
-        """Whichever root of the element `sqrt` gives."""
-
-    def canonical(self, value: Any) -> Any:
-        """The residue, as the integer below p."""
-
-    def reversed(self, value: Any) -> Any:
-        """The number with the bytes of an encoding in the other order."""
-
-    def quotient(self, value: Any, bits: int) -> Any:
-        """The integer over 2^bits, rounded down."""
-
-    def concrete(self, value: Any) -> int:
-        """For a meaning that branches on the value, and so has a proof of its own."""
+# Under this key a meaning reads its flag, or gives it.
+FLAG = "flag"
 
 
 @dataclass(frozen=True)
@@ -94,6 +60,24 @@ class Argument:
     is_odd: bool = False
     # Whether it is two numbers, one after the other, though it is not in Fp2.
     is_doubled: bool = False
+    # The bytes in a string that is not as long as an encoding.
+    byte_count: int = 0
+    # Whether it equals its meaning as an integer, though the operation's other results need not.
+    is_exact: bool = False
+    # The elements of Fp in it, or in each of its entries, if they have no names.
+    width: int = 0
+    # For an array: the count that is its length, and that count's value if it is settled.
+    length: str = ""
+    laps: int | None = None
+    # A count is public, and steers loops. A position is public too, and picks bits.
+    is_count: bool = False
+    is_position: bool = False
+    # If not 0, only so many values of it matter. Straight-line code is proved for each in turn.
+    cases: int = 0
+
+    @property
+    def is_public(self) -> bool:
+        return self.is_count or self.is_position
 
     @property
     def writable(self) -> bool:
@@ -102,6 +86,9 @@ class Argument:
     @cached_property
     def parts(self) -> tuple[str, ...]:
         """The names of the numbers in the buffer, in memory order."""
+        if self.width:
+            numbers = self.width * ((self.laps or 0) if self.length else 1)
+            return tuple(f"{self.name}.{index}" for index in range(numbers))
         if self.entries:
             halves = (".re", ".im") if self.kind == "fp2" else ("",)
             return tuple(f"{self.name}.{entry}{half}" for entry in self.entries for half in halves)
@@ -130,7 +117,19 @@ class IsOdd:
     value: Any
 
 
-Test = IsZero | IsReduced | IsOdd
+@dataclass(frozen=True)
+class IsSet:
+    """The value is a bit, and is the answer itself."""
+
+    value: Any
+
+
+Test = IsZero | IsReduced | IsOdd | IsSet
+
+
+def among_the_results(ring: Ring, results: Values) -> Test:
+    """As an operation's `flag`, it says that the results have the flag as well."""
+    return IsSet(results[FLAG])
 
 
 @dataclass(frozen=True)
@@ -150,40 +149,67 @@ class Operation:
     root: bool = False
     # The result may also be the imaginary half of an input.
     overlays_half: bool = False
-    # If it repeats a step COUNT times, this pairs each part of the result with the input it feeds.
-    feeds: tuple[tuple[str, str], ...] = ()
     # Results equal their meaning modulo their bounds.
     wraps: bool = False
-    # Its meaning depends on its operands as integers, and not only on their residues.
-    needs_integers: bool = False
+    # It takes strings of bytes apart, so a proof gives each byte a name.
+    needs_bytes: bool = False
     # If several results are right: multiples of p, from the operands, the flag and the results.
     # The tests check these. The proof checks that the kernel follows `results`, which give one.
     relations: Callable[[Ring, Values], Sequence[Any]] | None = None
-    # If its arrays have as many values as its argument n says, this gives it for another n.
-    for_count: Callable[[int], "Operation"] | None = None
     # The sizes that a helper's operation was made for.
     shape: tuple[tuple[str, int], ...] = ()
 
-    @property
-    def is_nonlinear_step(self) -> bool:
-        """Whether a formula uses this operation to multiply or invert its operands."""
-        names = ("mul", "sqr", "inv", "sum_of_products", "half", "mul_small")
-        return self.name.removeprefix("fp2_") in names
+    @cached_property
+    def counts(self) -> tuple[Argument, ...]:
+        return tuple(each for each in self.arguments if each.is_count)
+
+    @cached_property
+    def lengths(self) -> tuple[str, ...]:
+        """The counts that are the lengths of arrays."""
+        return tuple(dict.fromkeys(each.length for each in self.arguments if each.length))
+
+    def with_lengths(self, lengths: Mapping[str, int | None]) -> Self:
+        """Every caller then passes those counts. None leaves a count open."""
+
+        def settled(argument: Argument) -> Argument:
+            if argument.length in lengths:
+                return replace(argument, laps=lengths[argument.length])
+            if argument.name not in lengths or argument.name not in self.lengths:
+                return argument
+            value = lengths[argument.name]
+            return replace(argument, value=value, read=value is None)
+
+        return replace(self, arguments=tuple(map(settled, self.arguments)))
+
+    def is_exact(self, argument: Argument) -> bool:
+        return self.exact or argument.is_exact
+
+    def outcome(
+        self, ring: Ring, values: Values, truth: Callable[[Test], Any]
+    ) -> tuple[Values, Any]:
+        """Its results and its flag. `truth` gives 1 or 0 for a test."""
+        known = {**values, **{x.name: x.value for x in self.counts if x.value is not None}}
+        if self.flag is among_the_results:
+            results = dict(self.results(ring, known))
+            return results, truth(IsSet(results.pop(FLAG)))
+        flag = truth(self.flag(ring, known)) if self.flag else 0
+        return self.results(ring, known | {FLAG: flag}), flag
 
 
-# The count is public, so a kernel may branch on it.
-COUNT = Argument("n", "word", below="any", native=True)
-Step = TypeVar("Step", bound=Operation)
+COUNT = Argument("n", "word", below="any", native=True, is_count=True)
 
 
-def repeated(step: Step, formula: str, feeds: Mapping[str, str]) -> Step:
-    """The operation that takes a count too, and applies the step so many times."""
+def stream_in(ring: Ring, values: Values, name: str, count: Any, width: int) -> Any:
+    """An array of elements, with no Montgomery factor. One of unknown length is a single value."""
+    if not isinstance(count, int):
+        return values[name]
+    numbers = (values[f"{name}.{index}"] for index in range(count * width))
+    plain = [ring.residue(each * ring.radix_inverse) for each in numbers]
+    return [tuple(plain[at : at + width]) for at in range(0, len(plain), width)]
 
-    def results(f: Ring, v: Values) -> Values:
-        values = dict(v)
-        for _ in range(v[COUNT.name]):
-            values |= {feeds[part]: value for part, value in step.results(f, values).items()}
-        return {part: values[fed] for part, fed in feeds.items()}
 
-    arguments, pairs = (*step.arguments, COUNT), tuple(feeds.items())
-    return replace(step, formula=formula, arguments=arguments, results=results, feeds=pairs)
+def stream_as_results(ring: Ring, name: str, stream: Any) -> dict[str, Any]:
+    if not isinstance(stream, list):
+        return {name: stream}
+    numbers = (each for entry in stream for each in entry)
+    return {f"{name}.{index}": each * ring.radix for index, each in enumerate(numbers)}

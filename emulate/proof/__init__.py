@@ -9,12 +9,10 @@ from ..isa.machine import Convention
 from ..model.divsteps import STEP_OPERATIONS
 from ..model.image import Image
 from ..model.manifest import Kernel, Manifest
-from .contracts.arrays import prove_every_length
-from .contracts.dataflow import NotARoutine
 from .contracts.divsteps import prove_divsteps
-from .contracts.entries import prove_forwarding
 from .contracts.first_call import prove_first_call
-from .contracts.loops import prove_repeated
+from .contracts.forwarding import prove_forwarding
+from .contracts.numbers import NotARoutine
 from .contracts.routines import prove_routine
 from .contracts.straight import prove_straight
 from .deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
@@ -57,10 +55,6 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
         with suppress(Stuck):
             prove_forwarding(manifest, code, kernel, code.image.symbols[twin.symbol], twin)
             return frozenset({twin.name})
-    if kernel.contract.operation.feeds:
-        return prove_repeated(manifest, code, kernel)
-    if kernel.contract.operation.for_count:
-        return prove_every_length(manifest, code, kernel)
     if kernel.contract.operation.name in STEP_OPERATIONS:
         prove_divsteps(manifest, code, kernel)
         return frozenset()

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Mapping
 
 from ..model.contract import Contract
-from ..model.signatures import COUNT, Argument
+from ..model.signatures import Argument
 from .redundancy import extreme, respelt
 from .reference import expected
 
@@ -18,7 +18,7 @@ class Cases:
         self.random = random.Random(f"{contract.operation.name} {seed}")
         self.bounds = {part: contract.bound(a, part) for a in contract.inputs for part in a.parts}
         # A large count would never finish. `calls` puts in the counts that are tested.
-        self.bounds |= {COUNT.name: 2} if contract.operation.feeds else {}
+        self.bounds |= {each.name: 2 for each in contract.inputs if each.is_count}
 
     def __iter__(self) -> Iterator[dict[str, int]]:
         """Yield cases without end, mixed so that even the first few hold every kind."""
@@ -100,7 +100,10 @@ class Cases:
     def _solved(self) -> dict[str, int]:
         """Operands for which a result, or the Montgomery quotient, is a stressing value."""
         values, p, radix = self._stressed(), self.layout.p, self.layout.radix
-        operation, free = self.contract.operation, self.random.choice(list(self.bounds))
+        operation = self.contract.operation
+        if operation.name == "program" or not values:
+            return values
+        free = self.random.choice(list(self.bounds))
         target = self.random.choice((self._stress(p), self.random.choice(self._edges(p))))
         if operation.name == "redc":
             solution = (target * radix - self._stress(radix) * p) % (p * radix)

@@ -5,22 +5,21 @@ from collections.abc import Mapping
 from ..model.contract import Contract
 from ..model.integers import Integers
 from ..model.layout import in_lane
-from ..model.signatures import IsOdd, IsReduced, IsZero, Values
+from ..model.signatures import IsReduced, IsZero, Test, Values
 
 
 def expected(contract: Contract, operands: Mapping[str, int]) -> tuple[Values, bool]:
     """The results, not reduced, and the flag."""
-    ring, operation, flag = Integers(contract.layout), contract.operation, False
-    if operation.flag:
-        test = operation.flag(ring, operands)
-        flag = {
-            IsZero: test.value % ring.p == 0,
-            IsReduced: test.value < ring.p,
-            IsOdd: test.value % 2 == 1,
-        }[type(test)]
-    if operation.relations:
-        return {}, flag
-    return operation.results(ring, {**operands, "flag": int(flag), "offset": contract.offset}), flag
+    ring, operation = Integers(contract.layout), contract.operation
+
+    def truth(test: Test) -> int:
+        answers = {IsZero: test.value % ring.p == 0, IsReduced: test.value < ring.p}
+        return int(answers.get(type(test), test.value % 2))
+
+    if operation.relations and operation.flag:
+        return {}, bool(truth(operation.flag(ring, operands)))
+    results, flag = operation.outcome(ring, {**operands, "offset": contract.offset}, truth)
+    return results, bool(flag)
 
 
 def _lane_mismatch(
@@ -39,8 +38,9 @@ def _lane_mismatch(
     relations = operation.relations(Integers(layout), known) if operation.relations else ()
     if any(value % layout.p for value in relations):
         return f"r = {', '.join(map(hex, results.values()))}, which is not the root"
+    exact = {part for each in contract.outputs if operation.is_exact(each) for part in each.parts}
     for part, value in wanted.items():
-        if (operation.exact or operation.wraps) and results[part] != value:
+        if (part in exact or operation.wraps) and results[part] != value:
             return f"{part} = {results[part]:#x}, expected {value:#x}"
         if (results[part] - value) % layout.p:
             return f"{part} = {results[part]:#x}, expected {value % layout.p:#x} mod p"

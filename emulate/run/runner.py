@@ -16,12 +16,13 @@ from ..model.layout import Layout
 from ..model.limits import instruction_limit
 from ..model.machines import Machine
 from ..model.manifest import Kernel, Manifest
+from ..model.programs.limits import MOST_PARAMETERS
 from ..model.signatures import FLAG_BITS, FLAG_MASK, Argument
 
 PAGE = 0x1000
 # Each buffer ends at an unmapped page, less the shift that a call asks for.
-BUFFERS, BUFFER_STRIDE, MAX_BUFFERS, MARGIN = 0x30000000, 0x20000, 8, 32
-STACK_END, STACK_BYTES, CALLER_BYTES = 0x40100000, 0x40000, 128
+BUFFERS, BUFFER_STRIDE, MAX_BUFFERS, MARGIN = 0x30000000, 0x20000, MOST_PARAMETERS, 32
+STACK_END, STACK_BYTES, CALLER_BYTES = 0x40100000, 0x40000, 256
 ENTRY_SP = STACK_END - CALLER_BYTES
 # This lies below the code, because a Cortex-M never executes from the higher regions.
 RETURN_ADDRESS = 0x80000

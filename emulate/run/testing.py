@@ -10,10 +10,10 @@ from ..errors import Fault
 from ..isa.folders import emulator_of
 from ..isa.operands import Instruction
 from ..model.contract import describe_aliasing
+from ..model.contract_terms import LARGEST_ARGUMENT
 from ..model.layout import Packed, Redundant
-from ..model.limits import POWERS, counts_to_test, most_references
+from ..model.limits import POWERS, counts_to_test, is_too_long_to_run, most_references
 from ..model.manifest import Kernel, Manifest
-from ..model.signatures import COUNT
 from .assemble import Image
 from .cases import Cases
 from .counts import Counts, Trace
@@ -30,7 +30,8 @@ _INTERPRETED_BUDGET = 15_000
 _FEWEST_CASES, _MOST_CASES, _CASES_IN_ANOTHER_BUILD = 8, 480, 8
 # Above this, the stack of a routine is watched only through the runs of the kernels it calls.
 _WATCHED_INSTRUCTIONS = 100_000
-_OTHER_COUNTS = (1, 35)
+_OTHER_COUNTS = (0, 1, 35)
+_MOST_ALIASINGS = 64
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ def calls(kernel: Kernel, seed: int = 0) -> Iterator[Call]:
         Cases(kernel.contract, seed),
         [a.name for a in kernel.contract.inputs if a.kind == "word"],
     )
-    separate, *shared = reversed(list(kernel.contract.aliasings()))
+    separate, *shared = itertools.islice(kernel.contract.aliasings(), _MOST_ALIASINGS)
+    shared += kernel.contract.pairings() if len(shared) == _MOST_ALIASINGS - 1 else []
     rotation = itertools.cycle(shared)
-    counts = counts_to_test(kernel.contract) if kernel.contract.operation.feeds else []
+    counts = counts_to_test(kernel.contract)
 
     def packed(lanes: Iterable[Mapping[str, int]], buffers: Mapping[str, int]) -> dict[str, int]:
         each = [cases.shared(values, buffers) for values in lanes]
@@ -63,7 +65,7 @@ def calls(kernel: Kernel, seed: int = 0) -> Iterator[Call]:
     for index, lanes in enumerate(zip(*[iter(cases)] * kernel.contract.layout.lanes, strict=False)):
         # Every kind of case comes to every lane in turn.
         lanes = lanes[index % len(lanes) :] + lanes[: index % len(lanes)]
-        count = {COUNT.name: counts[index % len(counts)]} if counts else {}
+        count = counts[index % len(counts)]
         yield Call(packed(lanes, separate) | count, separate, index // 4 % 4)
         if shared and index % 3 == 0:
             buffers = next(rotation)
@@ -91,9 +93,16 @@ def run_cases(runner: Caller, kernel: Kernel, cases: Iterable[Call]) -> None:
 
 def _run_other_counts(runner: Caller, kernel: Kernel) -> None:
     contract = kernel.contract
-    for count in _OTHER_COUNTS if contract.operation.for_count else ():
-        if count in contract.counts:
-            other = replace(kernel, contract=contract.for_count(count))
+    lengths = [each for each in contract.operation.counts if not each.read]
+    for count in _OTHER_COUNTS if lengths else ():
+        own = contract.with_lengths({each.name: count for each in lengths})
+        fits = max(map(own.layout.size, own.operation.arguments)) <= LARGEST_ARGUMENT
+        other = replace(kernel, contract=own)
+        if (
+            fits
+            and all(count in own.values_of(x) for x in lengths)
+            and not is_too_long_to_run(other)
+        ):
             run_cases(runner, other, itertools.islice(calls(other), 1, 3))
 
 

@@ -20,7 +20,7 @@ def _spans_used(manifest: Manifest, image: Image, kernel: Kernel) -> set[tuple[i
     contract, spans = kernel.contract, set[tuple[int, int]]()
     # A count of 3 goes round any loop.
     small = {part: 3 for argument in contract.inputs for part in argument.parts}
-    call = Call(small, list(contract.aliasings())[-1])
+    call = Call(small, contract.separate)
     if not manifest.machine.has_emulator:
         interpreter = Interpreter(manifest, image)
         with suppress(Fault):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any, Protocol
 
-from ..model.formulas import Formula, bundled
+from ..model.formulas import bundled
 from ..model.formulas.formula import residue
 from .records import Parameters
 
@@ -15,8 +15,13 @@ from .records import Parameters
 Values = list[Any]
 MULTIPLY = {2: ["xdbl"], 3: ["xtpl"], 4: ["xdbl", "xdbl"]}
 
-# It gives a bundled formula by its name and its number of points.
-Formulas = Callable[[str, int], Formula]
+
+class Evaluable(Protocol):
+    def evaluate(self, inputs: Sequence[Any], constant: Callable[[Fraction], Any]) -> Values: ...
+
+
+# It gives a bundled formula by its name and its number of points, as written or as compiled.
+Formulas = Callable[[str, int], Evaluable]
 
 
 class Field(Protocol):
@@ -25,7 +30,7 @@ class Field(Protocol):
 
     def element(self, real: int, imaginary: int) -> Any: ...
 
-    def parts(self, value: Any) -> tuple[int, int]: ...
+    def parts(self, value: Any) -> tuple[int, ...]: ...
 
 
 class Sidh:

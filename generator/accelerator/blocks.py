@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import partialmethod
 from typing import Any
 
 from emulate.accelerator.design import FORMULA, Design, joined
@@ -10,48 +12,73 @@ from emulate.accelerator.machine import Accelerator
 from emulate.accelerator.microcode import ADD, SUBTRACT
 from emulate.model.formulas import Formula
 from emulate.model.formulas.formula import residue
+from emulate.model.formulas.functions import function_of
+from emulate.model.primes import default_nonresidue
+from emulate.model.rings import PlainModulus
 
-from ..algebra.simplifying import SharingGraph, simplified
-from .expansion import Expanded
+from ..form import methods
+from ..form.rewriting import Rewriter, Style
 from .scheduler import MULTIPLY, Schedule, Task, TooManyValues, schedule
 
 _OPERATIONS = {"add": ADD, "sub": SUBTRACT, "neg": SUBTRACT, "mul": MULTIPLY, "sqr": MULTIPLY}
+
+
+@dataclass(frozen=True)
+class Wired:
+    """An element whose operators add steps to a block."""
+
+    block: "Block"
+    node: int
+
+    def _step(self, step: str, *others: "Wired") -> "Wired":
+        operands = [each.node for each in (self, *others)]
+        return Wired(self.block, self.block.rewriter.step(step, operands, self.block.tower))
+
+    __add__ = partialmethod(_step, "add")
+    __sub__ = partialmethod(_step, "sub")
+    __mul__ = partialmethod(_step, "mul")
+    __neg__ = partialmethod(_step, "neg")
+    square = partialmethod(_step, "sqr")
+    inverse = partialmethod(_step, "inv")
 
 
 class Block:
     """Records what is read from variables and written to them."""
 
     def __init__(self, rom: "Rom", schoolbook: bool) -> None:
-        self.rom, self.schoolbook, self.graph = rom, schoolbook, SharingGraph()
+        """Four products for one of Fp2 take more multipliers, but wait for fewer sums."""
+        method = methods.schoolbook if schoolbook else methods.karatsuba
+        modulus = PlainModulus(rom.p, default_nonresidue(rom.p))
+        self.rom = rom
+        self.rewriter = Rewriter("block", Style(modulus, only_in_fp=method))
+        self.graph = self.rewriter.form
+        self.tower = self.graph.fp2 if rom.width == 2 else self.graph.fp
         # Each input node has a register and a phase, and each output register has a node.
         self._inputs: dict[int, tuple[int, int]] = {}
         self._outputs: dict[int, int] = {}
 
-    def constant(self, value: Fraction | int) -> Expanded:
-        parts = self.graph.constant(value), self.graph.constant(0)
-        return Expanded(*parts, self.rom.p, self.schoolbook)
+    def constant(self, value: Fraction | int) -> Wired:
+        parts = self.tower.embedded([residue(Fraction(value), self.rom.p)])
+        return Wired(self, self.graph.constant(parts, self.tower))
 
-    def read(self, *names: str, phase: int = 0) -> list[Expanded]:
+    def read(self, *names: str, phase: int = 0) -> list[Wired]:
         values = []
         for first in map(self.rom.variable, names):
-            parts = [self.graph.input(str(first + index)) for index in range(self.rom.width)]
-            self._inputs |= {part.index: (first + i, phase) for i, part in enumerate(parts)}
-            real, imaginary = (*parts, self.graph.constant(0))[:2]
-            values.append(Expanded(real, imaginary, self.rom.p, self.schoolbook))
+            registers = range(first, first + self.rom.width)
+            parts = {self.graph.shared("input", (), self.graph.fp, x): x for x in registers}
+            self._inputs |= {node: (register, phase) for node, register in parts.items()}
+            values.append(Wired(self, self.graph.pack(list(parts), self.tower)))
         return values
 
-    def write(self, names: Sequence[str], values: Sequence[Expanded]) -> None:
+    def write(self, names: Sequence[str], values: Sequence[Wired]) -> None:
         for first, value in zip(map(self.rom.variable, names), values, strict=True):
-            parts = (value.real, value.imaginary)[: self.rom.width]
-            self._outputs |= {first + index: part.index for index, part in enumerate(parts)}
+            for index in range(self.rom.width):
+                self._outputs[first + index] = self.graph.part(value.node, index, self.graph.fp)
 
-    def apply(self, formula: Formula, *inputs: Expanded) -> list[Expanded]:
-        formula = simplified(formula)
-
-        def follow(node: int) -> None:
-            self.graph.line = formula.graph.lines[node]
-
-        return formula.evaluate(inputs, self.constant, follow)
+    def apply(self, formula: Formula, *inputs: Wired) -> list[Wired]:
+        function = function_of(formula, self.graph.modulus)
+        results = self.rewriter.inline(function, [each.node for each in inputs])
+        return [Wired(self, node) for node in results]
 
     def tasks(self) -> list[Task]:
         tasks: list[Task] = []
@@ -59,8 +86,8 @@ class Block:
         phases = {node: phase for node, (_, phase) in self._inputs.items()}
         for index in self.graph.needed_for(list(self._outputs.values())):
             (step, nodes, value), line = self.graph.nodes[index], self.graph.lines[index]
-            if isinstance(value, Fraction):
-                places[index] = ~self.rom.constant(value, line)
+            if step == "constant":
+                places[index] = ~self.rom.constant(value[0], line)
             elif nodes:
                 a = ~self.rom.constant(0, line) if step == "neg" else places[nodes[0]]
                 phases[index], places[index] = max(phases.get(x, 0) for x in nodes), len(tasks)

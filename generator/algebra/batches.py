@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from emulate.model.operations import USUAL_COUNT
+from emulate.model.signatures import COUNT
 
 from .routine import FLAG, Ref, Routine
 
@@ -39,7 +40,7 @@ def _one_block(routine: Routine, r: Ref, a: Ref, n: Ref) -> None:
 
 
 def batch_inv(routine: Routine, r: Ref, a: Ref, n: Ref) -> None:
-    if routine.contract.counts[-1] <= _BLOCK:
+    if routine.contract.bound(COUNT) <= _BLOCK + 1:
         _one_block(routine, r, a, n)
         return
     below = {**routine.contract.below, "n": hex(_BLOCK + 1)}

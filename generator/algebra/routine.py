@@ -1,6 +1,5 @@
 """A routine: a fixed sequence of calls to other kernels."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -48,20 +47,22 @@ class Invocation:
     # Where the routine keeps the returned flag.
     flag: Ref | None
     stage: str
-    # Neighbours with the same loop run in it together.
-    loop: Loop | None = None
+    # Outermost first. Neighbours with the same loop run in it together.
+    loops: tuple[Loop, ...] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Assignment:
-    """It sets a cursor or a parameter. An operator shifts or masks the source first."""
+    """It sets a word of the frame. An operator shifts or masks the source first; or, with a count,
+    so many times the amount is added to it."""
 
     target: Ref
     source: Ref
     operator: str
     amount: int
     stage: str
-    loop: Loop | None
+    loops: tuple[Loop, ...]
+    count: Ref | None = None
 
 
 class Routine:
@@ -82,9 +83,12 @@ class Routine:
         self.hints: dict[str, int] = {}
         # By the name that calls give: kernels with contracts of their own, for this routine alone.
         self.helpers: dict[str, Contract] = {}
+        # Those of them that are routines too.
+        self.subroutines: dict[str, Routine] = {}
         self.stage = ""
-        self.loop: Loop | None = None
-        self._released: dict[int, list[Ref]] = defaultdict(list)
+        self.loops: tuple[Loop, ...] = ()
+        # The offsets in the frame at which an element's room is free again.
+        self._released: set[int] = set()
 
     @property
     def calls(self) -> list[Invocation]:
@@ -118,38 +122,52 @@ class Routine:
 
     @contextmanager
     def repeated(self, rounds: int | Ref) -> Iterator[None]:
-        self.loop = None if rounds == 1 else Loop(rounds)
+        outer = self.loops
+        self.loops += () if rounds == 1 else (Loop(rounds),)
         yield
-        self.loop = None
+        self.loops = outer
 
-    def _assign(self, target: Ref, source: Ref, operator: str = "", amount: int = 0) -> Ref:
-        self.steps.append(Assignment(target, source, operator, amount, self.stage, self.loop))
+    def assign(self, target: Ref, source: Ref, operator: str = "", amount: int = 0) -> Ref:
+        self.steps.append(Assignment(target, source, operator, amount, self.stage, self.loops))
         return target
+
+    def new_cursor(self) -> Ref:
+        self.cursors += 1
+        return Ref("cursor", self.cursors - 1)
 
     def cursor(self, source: Ref, operator: str = "", amount: int = 0) -> Ref:
         """A pointer or a count that can change."""
-        self.cursors += 1
-        return self._assign(Ref("cursor", self.cursors - 1), source, operator, amount)
+        return self.assign(self.new_cursor(), source, operator, amount)
 
     def change(self, count: Ref, operator: str, amount: int) -> Ref:
-        return self._assign(count, count, operator, amount)
+        return self.assign(count, count, operator, amount)
 
     def advance(self, distance: int, *pointers: Ref) -> None:
         for pointer in pointers:
-            self._assign(pointer, pointer.plus(distance))
+            self.assign(pointer, pointer.plus(distance))
+
+    def _room_for(self, elements: int) -> int:
+        """The first place that is free. It may reach past the end of the frame."""
+        size, free = self.element_bytes, self._released
+        for start in sorted(free):
+            places = range(start, min(start + elements * size, self.frame_bytes), size)
+            if free.issuperset(places):
+                return start
+        return self.frame_bytes
 
     def temporary(self, elements: int = 1) -> Ref:
-        if self._released[elements]:
-            return self._released[elements].pop()
-        self.frame_bytes += elements * self.element_bytes
-        return Ref("temporary", 0, self.frame_bytes - elements * self.element_bytes)
+        start = self._room_for(elements)
+        end = start + elements * self.element_bytes
+        self._released.difference_update(range(start, end, self.element_bytes))
+        self.frame_bytes = max(self.frame_bytes, end)
+        return Ref("temporary", 0, start)
 
     def has_released(self, elements: int) -> bool:
         """Whether a temporary can be had with no larger frame."""
-        return bool(self._released[elements])
+        return self._room_for(elements) + elements * self.element_bytes <= self.frame_bytes
 
     def release(self, temporary: Ref, elements: int = 1) -> None:
-        self._released[elements].append(temporary)
+        self._released.update(temporary.offset + at * self.element_bytes for at in range(elements))
 
     def constant(self, name: str, *elements: int) -> Ref:
         if elements:
@@ -164,4 +182,4 @@ class Routine:
     ) -> None:
         flag = FLAG if keeps_flag is True else keeps_flag or None
         if times:
-            self.steps.append(Invocation(kernel, arguments, times, flag, self.stage, self.loop))
+            self.steps.append(Invocation(kernel, arguments, times, flag, self.stage, self.loops))

@@ -21,8 +21,8 @@ def claim_for(p: int, options: Options) -> Claim:
 
 
 def formula_claims(request: Request) -> list[Claim]:
-    names = [formula.name for formula in request.formulas]
-    names += ["resident"] if len(names) > 1 else []
+    names = [source.name for source in request.sources]
+    names += ["resident"] if len(request.formulas) > 1 else []
     # The compilation itself gives any warnings.
     with warnings.catch_warnings(action="ignore"):
         return [claim_for(request.spec.p, request.compiler(name).options) for name in names]

@@ -40,7 +40,7 @@ def _microcode(source: "Formula", spec: "Spec", delivery: Delivery, own: dict[st
 
 @click.command()
 @click.argument("sources", metavar="FILE|NAME...", nargs=-1, required=True)
-@click.option("--prime", required=True, metavar="PRIME", help="A name, a spec or an expression.")
+@click.option("--prime", metavar="PRIME", help="A name, a spec or an expression.")
 @click.option("--target", "-t", required=True, metavar="TARGET", help="A CPU, or accelerator.")
 @click.option("--points", type=int, default=1, metavar="N", help="Map so many points; default 1.")
 @click.option("--plain", is_flag=True, default=None, help="CPU: only call the standard kernels.")
@@ -51,12 +51,15 @@ def _microcode(source: "Formula", spec: "Spec", delivery: Delivery, own: dict[st
 @output_options
 @kernel_options
 @file_options
-def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **options: Any) -> None:
-    """Compile a curve formula, to one fused routine or to microcode.
+def formula(
+    sources: tuple[str, ...], prime: str | None, target: str, points: int, **options: Any
+) -> None:
+    """Compile a formula or a program, to fused routines or to microcode.
 
     Several formulas each get their routine, and also routines that share one state.
 
-    `fieldsmith list` names the bundled formulas. A file looks like this:
+    `fieldsmith list` names the bundled ones. A program is a file of functions, which may state its
+    prime; see docs/programs.md. A formula's file looks like this:
 
     \b
       field fp2
@@ -68,22 +71,22 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
 
     \b
     Examples:
+      fieldsmith formula x25519 --target x86-64 -o build
       fieldsmith formula xdbladd --prime p434 --target cortex-m4f -o build
       fieldsmith formula theta_dbl --prime p248_5 --target x86-64 --simd --repeat -o build
       fieldsmith formula isog4 --prime p503 --target accelerator --points 8 --rtl -o build
     """
+    from emulate.model.formulas import Formula, load_formula, load_source
     from emulate.model.machines import ACCELERATOR, MACHINES
 
-    from ..algebra.simplifying import formula_to_compile
-    from ..compiler.formulas import Request, compile_formula
+    from ..compiler.formulas import Request, compile_formula, spec_for
     from ..compiler.resident import compile_resident
-    from ..spec import load_spec
     from .claims import formula_claims
 
     if target not in (*MACHINES, ACCELERATOR):
         raise unknown("target", target, (*MACHINES, ACCELERATOR))
-    parsed = list(map(formula_to_compile, sources))
-    spec = load_spec(prime)
+    parsed = list(map(load_source, sources))
+    spec = spec_for(parsed, prime)
     own: dict[str, Any] = {name: options.pop(name) for name in _FOR_THE_ACCELERATOR}
     delivery, progress = Delivery(options, *sources, prime, own["machine"]), Progress()
     if target == ACCELERATOR:
@@ -91,15 +94,16 @@ def formula(sources: tuple[str, ...], prime: str, target: str, points: int, **op
         _refuse(options, target)
         if len(parsed) > 1:
             raise BadInput("the accelerator takes one formula at a time")
-        _microcode(parsed[0].for_points(points), spec, delivery, own)
+        _microcode(load_formula(parsed[0]).for_points(points), spec, delivery, own)
         return
     _refuse(own, target)
     request = Request(parsed, spec, target, {**options, "points": points})
     delivery.expect(*formula_claims(request))
-    formulas = request.formulas
     outputs = []
-    if len(formulas) > 1:
+    if len(request.formulas) > 1:
         shared = {**options, "repeat": False, "points": points}
-        outputs.append(compile_resident(parsed, spec, target, progress=progress, **shared))
-    outputs += (compile_formula(x, spec, target, progress=progress, **options) for x in formulas)
+        formulas = [each for each in parsed if isinstance(each, Formula)]
+        outputs.append(compile_resident(formulas, spec, target, progress=progress, **shared))
+    for source in request.sources:
+        outputs.append(compile_formula(source, spec, target, progress=progress, **options))
     delivery.kernels(outputs, progress)

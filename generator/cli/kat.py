@@ -1,4 +1,4 @@
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import click
@@ -23,20 +23,27 @@ def kat(file: str, target: str, count: int, **options: Any) -> None:
     Example:
       fieldsmith kat PQCkemKAT_374.rsp --target cortex-m4f
     """
+    from emulate.model.formulas import bundled
     from emulate.model.machines import machine_named
+    from emulate.model.rings import PlainModulus
     from emulate.sike import KERNELS, KernelField, read_records, require_processor, wrong_fields
 
-    from ..algebra.simplifying import simplified_bundled
     from ..compiler.pipeline import generate
+    from ..form.straight import Straight, straight
 
     require_processor(machine_named(target))
     parameters, records = read_records(file)
     output = generate(parameters.p, target, progress=Progress(), ops=KERNELS, **options)
     with output.staged() as manifest:
         field = KernelField(manifest)
+
+    @cache
+    def compiled(name: str, points: int) -> Straight:
+        return straight(bundled(name, points), PlainModulus(parameters.p, -1))
+
     failed = False
     for record in records[:count]:
-        wrong = field.run(partial(wrong_fields, parameters, field, record, simplified_bundled))
+        wrong = field.run(partial(wrong_fields, parameters, field, record, compiled))
         verdict = f"wrong {', '.join(wrong)}" if wrong else "pk, ct and ss match"
         click.echo(f"{parameters.name} record {record.count}: {verdict}", err=bool(wrong))
         failed = failed or bool(wrong)

@@ -9,12 +9,14 @@ def list_all() -> None:
     Example:
       fieldsmith list
     """
-    from emulate.model.formulas import bundled, bundled_formulas
-    from emulate.model.formulas.meaning import operation_of
+    from emulate.model.formulas import bundled, bundled_formulas, load_source
+    from emulate.model.formulas.meaning import summary_of
     from emulate.model.machines import MACHINES
     from emulate.model.operations import OPERATIONS
+    from emulate.model.programs.files import bundled_programs
 
     from ..algebra.field import Field
+    from ..compiler.formulas import names_in
     from ..profiles import bundled_profiles, load_profile
     from ..schedules import PRODUCT_METHODS, REDUCTION_METHODS, UNSIGNED_REDUCTIONS
     from ..spec import bundled_specs, load_spec
@@ -28,7 +30,8 @@ def list_all() -> None:
         "Product methods (--mul)": auto | {n: m.summary for n, m in PRODUCT_METHODS.items()},
         "Reduction methods (--redc)": auto | {n: m.summary for n, m in reductions.items()},
         "Operations": {name: operation.formula for name, operation in OPERATIONS.items()},
-        "Formulas": {name: operation_of(bundled(name)).formula for name in bundled_formulas()},
+        "Formulas": {name: summary_of(bundled(name)) for name in bundled_formulas()},
+        "Programs": {name: ", ".join(names_in(load_source(name))) for name in bundled_programs()},
         "Profiles": {name: load_profile(name).summary for name in bundled_profiles()},
     }
     blocks = (

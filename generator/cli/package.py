@@ -30,8 +30,8 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
       fieldsmith package p25519 --lang rust --form plain
     """
     from emulate.checks.report import Report, check
+    from emulate.model.formulas import load_source
 
-    from ..algebra.simplifying import formula_to_compile
     from ..emit.output import Destination, Output
     from ..packaging.files import NEEDED, package_files, usual_names
     from ..packaging.folder import require_room, write_package
@@ -41,7 +41,7 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
 
     spec, progress, parts = load_spec(prime), Progress(), []
     sources = options.pop("formula")
-    formulas = [formula_to_compile(each) for each in sources]
+    formulas = [load_source(each) for each in sources]
     chosen, tests = options.pop("target"), not options.pop("no_verify")
     targets = IN_ASSEMBLY if chosen is None else chosen.replace(",", " ").split()
     proves, prefix = not options.pop("no_prove"), spec.prefix(options["prefix"])

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula, bundled_formulas
+from emulate.model.formulas import bundled_formulas, load_source
 from emulate.model.machines import Machine, machine_named
 from emulate.model.manifest import Kernel, Manifest, load_manifest
 from emulate.model.operations import OPERATIONS
+from emulate.model.programs.files import bundled_programs
 
-from ..algebra.simplifying import formula_to_compile
-from ..compiler.formulas import Request, compile_formula
+from ..compiler.formulas import Request, Source, compile_formula, names_in
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
 from ..compiler.plan import make_plan
@@ -66,19 +66,20 @@ def _named_apart(specs: Iterable[Spec]) -> list[Spec]:
     return list(named.values())
 
 
-def _formulas_among(ops: str | None) -> tuple[list[Formula], str | None]:
+def _formulas_among(ops: str | None) -> tuple[list[Source], str | None]:
     """Return the formulas that --ops names, and what is left of it."""
     names = dict.fromkeys(name.strip() for name in (ops or "").split(",") if name.strip())
     unknown = (name for name in names if name not in OPERATIONS)
-    own = [x for x in unknown if x in bundled_formulas() or Path(x).suffix or Path(x).is_file()]
+    bundled = bundled_formulas() | bundled_programs()
+    own = [x for x in unknown if x in bundled or Path(x).suffix or Path(x).is_file()]
     rest = ",".join(name for name in names if name not in own)
-    return list(map(formula_to_compile, own)), (rest or None) if own else ops
+    return list(map(load_source, own)), (rest or None) if own else ops
 
 
 def row_name(kernel: Kernel) -> str:
     """Its operation, or the name of its formula."""
     operation = kernel.contract.operation.name
-    return kernel.name if operation == "formula" else operation
+    return kernel.name if operation in ("formula", "program") else operation
 
 
 def _operations(kernels: Iterable[Kernel]) -> set[str]:
@@ -117,7 +118,7 @@ class Subjects:
             for formula in self._formulas:
                 given = own | {"repeat": self._repeat}
                 Request([formula], spec, given.pop("target"), given).compiler(formula.name)
-                operations.add(formula.name)
+                operations.update(names_in(formula))
         for path, manifest in self.others.items():
             if manifest.layout.p not in [spec.p for spec in self.specs]:
                 raise BadInput(f"{path} is for another prime than those given")

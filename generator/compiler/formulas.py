@@ -1,30 +1,31 @@
-"""A formula as one routine for a CPU."""
+"""A formula as one routine for a CPU, and a program as one for each function that it exports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from emulate.errors import BadInput
+from emulate.errors import BadInput, quoted
 from emulate.model.contract import Contract
 from emulate.model.contract_terms import require_runnable_size
-from emulate.model.formulas import Formula
+from emulate.model.formulas import Formula, load_source
 from emulate.model.formulas.meaning import operation_of
 from emulate.model.manifest import Kernel
 from emulate.model.operations import OPERATIONS
+from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
-from ..algebra.simplifying import formula_to_compile
 from ..arithmetic.simd import courses
 from ..arithmetic.simd.layouts import ROUNDS, place_alone
 from ..emit.output import Output
-from ..spec import Spec, load_spec
+from ..spec import Spec, bundled_specs, load_spec
+from ..spec.options import is_identifier
 from .jobs import Job, compile_jobs
 from .kernels import Compiler, compiler_for
 from .pipeline import rendered
 from .plan import Plan
-from .simd import Vectoriser
+from .simd import StaysScalar, Vectoriser
 
 IN_A_FIELDS_HEADER = (
     *("p", "p_times_2", "p_plus_1", "one", "r_squared", "word"),
@@ -33,18 +34,45 @@ IN_A_FIELDS_HEADER = (
 _OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "lang": "c", "pin": ()}
 
 
+Source = Formula | ProgramFile
+
+
+def spec_for(sources: Sequence[Source], prime: Spec | str | int | Path | None) -> Spec:
+    """With no prime given, it is the one that a program states."""
+    if prime is not None:
+        return prime if isinstance(prime, Spec) else load_spec(prime)
+    stated = (each.prime for each in sources if isinstance(each, ProgramFile))
+    if (p := next(filter(None, stated), None)) is None:
+        raise BadInput("give --prime, or state it in a program with a line `prime = ...`")
+    return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
+
+
+def names_in(source: Source) -> list[str]:
+    """Those of its routines."""
+    return source.functions if isinstance(source, ProgramFile) else [source.name]
+
+
+def symbol_for(prefix: str, name: str) -> str:
+    """It is not one that the field's own file has."""
+    return f"{prefix}_{name}" + "_formula" * (name in (*OPERATIONS, *IN_A_FIELDS_HEADER))
+
+
 class Request:
-    """Formulas, a prime and options, all read and checked."""
+    """Formulas or programs, a prime and options, all read and checked."""
 
     def __init__(
         self,
-        sources: Sequence[Formula | str | Path],
-        prime: Spec | str | int | Path,
+        sources: Sequence[Source | str | Path],
+        prime: Spec | str | int | Path | None,
         target: str,
         given: dict[str, Any],
     ) -> None:
         points, repeat = given.pop("points", None), given.pop("repeat", False)
-        loaded = list(map(formula_to_compile, sources))
+        everything = list(map(load_source, sources))
+        loaded = [each for each in everything if isinstance(each, Formula)]
+        self.programs = [each for each in everything if isinstance(each, ProgramFile)]
+        if self.programs and (repeat or points not in (None, 1)):
+            raise BadInput("--repeat and --points are for formulas; a program has its own loops")
         # Of several formulas, those with no `each` line take one point.
         is_for = [
             len(loaded) == 1 or x.repeated or not any(y.repeated for y in loaded) for x in loaded
@@ -54,25 +82,28 @@ class Request:
             x.for_points(points) if points is not None and takes else x for x, takes in pairs
         ]
         self.formulas = [each.in_a_loop() if repeat else each for each in formulas]
-        self.spec = prime if isinstance(prime, Spec) else load_spec(prime)
+        self.spec = spec_for(everything, prime)
         self.plain = bool(given.pop("plain", False))
         self.options = replace(self.spec.options(target, **given), **_OWN_OPTIONS)  # type: ignore[arg-type]
         if self.plain and self.options.simd:
             raise BadInput("--plain calls the standard kernels, so it cannot go with --simd")
 
     @property
+    def sources(self) -> list[Source]:
+        return [*self.formulas, *self.programs]
+
+    @property
     def command(self) -> str:
-        flags, points = self.options.flags(), max(each.points for each in self.formulas)
+        flags = self.options.flags()
+        points = max((each.points for each in self.formulas), default=1)
         flags += ["--plain"] if self.plain else []
         flags += ["--points", str(points)] if points != 1 else []
-        flags += ["--repeat"] if self.formulas[0].repeats else []
-        names = (each.argument for each in self.formulas)
+        flags += ["--repeat"] if any(each.repeats for each in self.formulas) else []
+        names = (each.argument for each in self.sources)
         return " ".join(["fieldsmith formula", *names, "--prime", self.spec.argument, *flags])
 
     def compiler(self, name: str) -> Compiler:
-        prefix = f"{self.options.prefix}_{name}"
-        if name in (*OPERATIONS, *IN_A_FIELDS_HEADER):
-            prefix += "_formula"
+        prefix = symbol_for(self.options.prefix, name)
         compiler = compiler_for(self.spec.p, replace(self.options, prefix=prefix))
         nonresidue = compiler.representation.field.nonresidue
         for formula in self.formulas:
@@ -104,15 +135,32 @@ def _in_lanes(formula: Formula, kernel: Kernel, vectoriser: Vectoriser) -> Plan:
 
 
 def job_alone(compiler: Compiler, formula: Formula, symbol: str) -> Job:
-    contract = Contract.standard(compiler.representation.field.layout, operation_of(formula))
+    layout = compiler.representation.field.layout
+    contract = Contract.standard(layout, operation_of(formula, layout))
     require_runnable_size(contract)
     kernel = Kernel(formula.name, symbol, contract)
-    return Job([(kernel, formula)], partial(_in_lanes, formula, kernel))
+    return Job([kernel], partial(_in_lanes, formula, kernel))
+
+
+def _not_in_lanes(vectoriser: Vectoriser) -> Plan:
+    raise StaysScalar("only a formula goes into lanes")
+
+
+def job_of_program(compiler: Compiler, program: ProgramFile, symbol: Callable[[str], str]) -> Job:
+    """`symbol` gives that of a function."""
+    layout, kernels = compiler.representation.field.layout, []
+    for name, operation in program.operations(layout).items():
+        with program.blamed():
+            if not is_identifier(name):
+                raise BadInput(f"the name {quoted(name)} is no C identifier; rename that function")
+            require_runnable_size(contract := Contract.standard(layout, operation))
+        kernels.append(Kernel(name, symbol(name), contract))
+    return Job(kernels, _not_in_lanes)
 
 
 def compile_formula(
-    formula: Formula | str | Path,
-    prime: Spec | str | int | Path,
+    formula: Source | str | Path,
+    prime: Spec | str | int | Path | None,
     target: str,
     *,
     plain: bool | None = False,
@@ -121,10 +169,15 @@ def compile_formula(
     progress: Progress | None = None,
     **given: Any,
 ) -> Output:
-    """Write one routine for a formula, without checking it. Options are as on the command line."""
+    """Write the routine of a formula, or those of a program, without checking them. Options are as
+    on the command line. A program that states its prime may be given None for it."""
     given |= {"plain": plain, "points": points, "repeat": repeat}
     request = Request([formula], prime, target, given)
-    [formula] = request.formulas
-    compiler = request.compiler(formula.name)
-    job = job_alone(compiler, formula, compiler.options.prefix)
+    [source] = request.sources
+    compiler = request.compiler(source.name)
+    if isinstance(source, ProgramFile):
+        job = job_of_program(compiler, source, partial(symbol_for, request.options.prefix))
+        with source.blamed():
+            return request.output(compiler, [job], progress)
+    job = job_alone(compiler, source, compiler.options.prefix)
     return request.output(compiler, [job], progress)

@@ -9,6 +9,7 @@ from emulate.model.contract import Contract
 from emulate.model.machines import machine_named
 from emulate.model.manifest import Kernel, parse_kernel
 from emulate.model.operations import OPERATIONS
+from emulate.model.programs.meaning import ProgramOperation
 from emulate.system.schema import require_known
 
 from ..algebra import gcd
@@ -200,7 +201,7 @@ def _by_shared_products(routine: Routine, *parameters: Ref) -> None:
 
 def _routine(held: Representation, options: Options, contract: Contract) -> Routine | None:
     """None for an operation that is to be straight-line code."""
-    if contract.operation.shape:
+    if contract.operation.shape or isinstance(contract.operation, ProgramOperation):
         return None
     routine = Routine(held.field, contract)
     if recipe := _recipes(held, options, contract).get(contract.operation.name):
@@ -231,6 +232,8 @@ def make_plan(
                 if callee.name not in plan.kernels:
                     plan.kernels[callee.name] = callee
                     waiting.append(callee)
+                if name in routine.subroutines:
+                    plan.routines[callee.name] = routine.subroutines[name]
     searched = [name for name in plan.kernels if name not in plan.routines]
     for name, _, answer in (pin.partition(":") for pin in options.pin):
         require_known("kernel to pin", [name], plan.kernels if answer == USUAL else searched)

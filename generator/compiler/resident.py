@@ -9,7 +9,7 @@ from typing import Any
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
 from emulate.model.contract_terms import require_runnable_size
-from emulate.model.formulas import Formula, parse_formula
+from emulate.model.formulas import Formula, load_formula, parse_formula
 from emulate.model.formulas.meaning import array, operation_of
 from emulate.model.layout import Layout
 from emulate.model.manifest import Kernel
@@ -46,7 +46,7 @@ def _passing_on(formulas: Sequence[Formula]) -> Formula:
 
 
 def _in_words(everything: Formula, name: str, layout: Layout) -> Argument:
-    argument = array(everything, name, everything.inputs)
+    argument = array(everything.in_fp2, name, everything.inputs)
     offsets = tuple(layout.start(argument, index) for index in range(len(argument.parts)))
     return replace(argument, offsets=offsets, bounds=(layout.element_below,) * len(offsets))
 
@@ -62,7 +62,8 @@ def _kernels(
     kernels: list[Kernel] = []
     sides = ((state[0], words[1]), (words[0], state[1]), *[state] * (len(formulas) - 2))
     for formula, (r, a) in zip(formulas, sides, strict=True):
-        contract = replace(Contract.standard(layout, operation_of(formula, (r, a))), in_place=False)
+        operation = operation_of(formula, layout, (r, a))
+        contract = replace(Contract.standard(layout, operation), in_place=False)
         if len(kernels) >= 2:
             contract = replace(
                 contract, parameters=((r, a), *contract.parameters[2:]), in_place=True
@@ -70,13 +71,6 @@ def _kernels(
         require_runnable_size(contract)
         kernels.append(Kernel(formula.name, f"{prefix}_{formula.name}", contract))
     return kernels
-
-
-def _on_the_whole_state(formula: Formula, everything: Formula) -> Formula:
-    inputs = {
-        x: formula.inputs.get(x, formula.graph.input(f"idle {x}").index) for x in everything.inputs
-    }
-    return replace(formula, inputs=inputs, outputs={**inputs, **formula.outputs})
 
 
 def _in_lanes(
@@ -88,7 +82,7 @@ def _in_lanes(
     groups, courses = sharing(everything, formulas[2:], vectoriser.planner)
     placed = vectoriser.placed(partial(place_together, state=list(groups), courses=courses), ROUNDS)
     placing, names = Placing(placed.stages, courses[0]), list(everything.inputs)
-    positions, state = list(everything.inputs.values()), []
+    positions, state = list(courses[0].formula.inputs.values()), []
     for name in "ra":
         argument = placing.buffer(name, placed.state)[1]
         each = len(argument.entries) // len(groups)
@@ -111,9 +105,8 @@ def job_on_a_state(compiler: Compiler, formulas: Sequence[Formula], stem: str = 
     routines = [*(replace(everything, name=stem + name) for name in (_ENTER, _LEAVE)), *formulas]
     words = [_in_words(everything, name, layout) for name in "ra"]
     kernels = _kernels(compiler.options.prefix, routines, words, words, layout)
-    whole = (_on_the_whole_state(each, everything) for each in routines)
     in_lanes = partial(_in_lanes, everything=everything, formulas=routines, words=words)
-    return Job(list(zip(kernels, whole, strict=True)), in_lanes)
+    return Job(kernels, in_lanes)
 
 
 def compile_resident(
@@ -128,6 +121,6 @@ def compile_resident(
 
     Nothing is checked. Options are as for `compile_formula`, but for `repeat`.
     """
-    request = Request(formulas, prime, target, given)
+    request = Request(list(map(load_formula, formulas)), prime, target, given)
     compiler = request.compiler("resident")
     return request.output(compiler, [job_on_a_state(compiler, request.formulas)], progress)

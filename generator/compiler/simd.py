@@ -19,6 +19,7 @@ from ..arithmetic.simd.levels import LANE_STEPS, PRODUCT_STEPS
 from ..arithmetic.simd.placing import Stages
 from ..arithmetic.simd.planning import Planner
 from ..emit.render import Function
+from ..form.straight import straight
 from ..ir.program import Diversion
 from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
@@ -52,7 +53,8 @@ class Vectoriser:
         helpers |= {name: x for name, x in functions.items() if plan.kernels[name].helper}
         return functions
 
-    def planner(self, formula: Formula) -> Planner:
+    def planner(self, source: Formula) -> Planner:
+        formula = straight(source, self.layout)
         steps = {formula.graph.nodes[node].step for node in formula.order}
         if not steps.issubset(LANE_STEPS):
             raise StaysScalar("an inverse or a square root takes nearly all of its time")
@@ -83,7 +85,8 @@ class Vectoriser:
         bits = [contract.positions[each.name] for each in contract.inputs if each.is_condition]
         for phase, own in calls.phases.items():
             repeats = own is calls.body and COUNT in contract.inputs
-            routine.stage, routine.loop = phase, Loop(routine.parameters[-1]) if repeats else None
+            routine.stage = phase
+            routine.loops = (Loop(routine.parameters[-1]),) if repeats else ()
             for call in own:
                 unused = f"{phase}_{sum(x.startswith(phase) for x in names.values())}"
                 name = names.setdefault((call.stage, call.text, call.buffers), unused)
@@ -133,7 +136,7 @@ class Vectoriser:
                 plan.routines |= {x: y for x, y in scalar.routines.items() if x not in public}
                 plan.callees |= scalar.callees
             else:
-                routine.steps = [step for step in routine.steps if not step.loop]
+                routine.steps = [step for step in routine.steps if not step.loops]
                 routine.constants, plan.callees["copy"] = {}, scalar.callees["copy"]
         plan.kernels |= {each.name: each for each in plan.callees.values()}
 
@@ -172,7 +175,7 @@ def _cycles(plan: Plan, functions: Mapping[str, Function], names: Sequence[str])
     calls = (call for name in names if name in plan.routines for call in plan.routines[name].calls)
     return sum(functions[name].cycles for name in names) + sum(
         call.times
-        * (ROUNDS if call.loop else 1)
+        * (ROUNDS if call.loops else 1)
         * _cycles(plan, functions, [plan.callees[call.kernel].name])
         for call in calls
     )

@@ -4,23 +4,21 @@ import re
 from collections.abc import Sequence
 
 from emulate.model.contract import Contract
+from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.manifest import Kernel
-from emulate.model.signatures import COUNT, Argument
+from emulate.model.programs.meaning import ProgramOperation
+from emulate.model.signatures import Argument
 
 from ..algebra.field import DIGIT_BITS
 from ..targets.listing import TAG
-
-
-def _is_count(argument: Argument) -> bool:
-    return argument.name == COUNT.name and argument.kind == "word"
 
 
 def c_parameters(kernel: Kernel) -> list[tuple[str, str]]:
     """Each one's type and name."""
     layout, parameters = kernel.contract.layout, []
     for index, names in enumerate(kernel.contract.parameters):
-        if names and _is_count(names[0]):
-            parameters.append(("size_t ", COUNT.name))
+        if names and names[0].is_public:
+            parameters.append(("size_t ", names[0].name))
             continue
         if not names or names[0].kind == "word":
             bits = 8 * layout.part_bytes(names[0]) if names else DIGIT_BITS
@@ -47,10 +45,13 @@ def prototype(kernel: Kernel) -> str:
 
 
 def _extent(contract: Contract, argument: Argument) -> str:
-    if _is_count(argument) and contract.operation.for_count:
+    operation = contract.operation
+    if argument.name in operation.lengths:
         return "the length of each array, which is public"
-    if argument == COUNT:
+    if argument.is_count and isinstance(operation, FormulaOperation):
         return "any count, which is public; 0 copies the inputs that the outputs are named for"
+    if argument.is_count:
+        return "any count, which is public"
     if argument.is_condition and not contract.operation.moves:
         return "a secret condition, of which only bit 0 counts"
     layout = contract.layout
@@ -67,8 +68,12 @@ def _extent(contract: Contract, argument: Argument) -> str:
         "word": f"{8 * size} bits",
         "fp2": f"2 x {words} words, real part first",
     }.get(argument.kind, f"{words} word{'s' if words > 1 else ''}")
-    if argument.entries:
+    if argument.entries or argument.length:
         extent = f"an array, each of {extent}"
+    if isinstance(operation, ProgramOperation) and argument.name in dict(operation.written_types):
+        elements = f"{argument.width} x " if argument.width > 1 else ""
+        extent = extent.replace(f"{words} word", f"{elements}{words} word")
+        extent = f"{dict(operation.written_types)[argument.name]}, as {extent}"
     if layout.lanes > 1 and argument.kind != "word":
         order = "limb by limb" if layout.in_limbs(argument) else "one after another"
         extent = f"{layout.lanes} numbers, {order}, each of {extent}"

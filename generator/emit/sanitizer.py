@@ -14,8 +14,9 @@ def sanitizer_marks(kernel: Kernel) -> tuple[dict[str, str], list[tuple[str, str
     names = {argument: parameters[index] for argument, index in contract.positions.items()}
 
     def size(argument: Argument) -> str:
-        is_array = contract.operation.for_count
-        return f"n * {layout.part_bytes(argument)}" if is_array else str(layout.size(argument))
+        if not argument.length:
+            return str(layout.size(argument))
+        return f"{argument.length} * {argument.width * layout.part_bytes(argument)}"
 
     def is_unset(argument: Argument) -> str:
         address = ("&" if argument.kind == "word" else "") + names[argument.name]

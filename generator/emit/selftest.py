@@ -44,7 +44,7 @@ def render_selftest(path: Path, prefix: str) -> str:
     manifest = load_manifest(path)
     runner, vectors = safe_caller(manifest, build_image(manifest)), []
     for kernel in (kernel for kernel in manifest.kernels.values() if not kernel.helper):
-        separate = list(kernel.contract.aliasings())[-1]
+        separate = kernel.contract.separate
         is_slow = not manifest.machine.has_emulator and kernel.contract.operation.name in POWERS
         apart = (call for call in calls(kernel) if call.buffers == separate)
         for call in islice(apart, 1 if is_slow else _VECTORS):

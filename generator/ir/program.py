@@ -108,6 +108,8 @@ class Op:
     call: Call | None = None
     # What `assign` puts in its place, after any shift, or any AND with the immediate.
     source: Address | None = None
+    # A count in the frame, and the bytes that `assign` adds to the source for each.
+    stride: tuple[Place, int] | None = None
     # What a repeat runs. One round hands its results to the next through memory.
     body: list["Op"] | None = None
 
@@ -163,6 +165,8 @@ class Program:
         # Whether it clears its secrets before it returns, and those that its callees left.
         self.wipes = False
         self.callees_leave = Remains()
+        # Where a routine keeps the flags that its callees return.
+        self.flag_places: Sequence[Place] = ()
         # For a routine, what starts the symbols of its file.
         self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}

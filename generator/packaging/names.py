@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula
 from emulate.model.machines import MACHINES
+
+from ..compiler.formulas import Source, names_in
 
 # P.h would hide the system's header, and libP.a the system's library.
 _SYSTEMS = """assert complex ctype endian errno features fenv float intrin inttypes limits locale
@@ -29,10 +30,10 @@ _CHOOSERS = (
 _FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|Element|Repr|choice|_|Self|self|crate|super"}
 
 
-def require_free_names(prefix: str, formulas: Sequence[Formula], language: str) -> None:
+def require_free_names(prefix: str, formulas: Sequence[Source], language: str) -> None:
     if prefix in _PREFIXES[language]:
         raise BadInput(f"a package cannot be called {prefix}; give another --prefix")
-    names = [each.name for each in formulas]
+    names = [name for each in formulas for name in dict.fromkeys([each.name, *names_in(each)])]
     if len(set(names)) < len(names):
         raise BadInput("two of the formulas have the same name")
     if taken := next((x for x in names if re.fullmatch(_FORMULAS[language], x)), None):

@@ -9,7 +9,6 @@ from typing import Any
 
 from emulate.checks.report import Report
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula
 from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
@@ -17,7 +16,7 @@ from emulate.system.files import file_argument
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
 
-from ..compiler.formulas import Request, compile_formula
+from ..compiler.formulas import Request, Source, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
 from ..compiler.provable import Check, provable
@@ -67,7 +66,7 @@ def _operations(spec: Spec, options: dict[str, Any], needed: Sequence[str]) -> l
 
 def parts_of(
     spec: Spec,
-    formulas: Sequence[Formula],
+    formulas: Sequence[Source],
     targets: Sequence[str],
     needed: Sequence[str],
     given: dict[str, Any],
@@ -105,7 +104,7 @@ def parts_of(
 def command_for(
     spec: Spec,
     language: str,
-    formulas: Sequence[Formula],
+    formulas: Sequence[Source],
     targets: Sequence[str],
     given: dict[str, Any],
 ) -> str:

@@ -8,12 +8,11 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from emulate.errors import BadInput, quoted, unknown
-from emulate.model.formulas import Formula, bundled_formulas
+from emulate.model.formulas import Formula, bundled_formulas, load_formula
 from emulate.model.machines import MACHINES, Machine
 from emulate.system.files import read_text
 from emulate.system.schema import given_or, parsed, require_known
 
-from ..algebra.simplifying import formula_to_compile
 from ..spec.toml_file import read_toml
 from .library import Library, library_in
 
@@ -55,7 +54,7 @@ class Profile(_ProfileTable, frozen=True):
         return read_text(self.folder / name, _LARGEST_TEMPLATE)
 
     def formula(self, source: str) -> Formula:
-        return formula_to_compile(source if source in bundled_formulas() else self.folder / source)
+        return load_formula(source if source in bundled_formulas() else self.folder / source)
 
     def on(self, machine: Machine) -> "Profile":
         """Keep only the kernels that this target has."""

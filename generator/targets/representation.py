@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
 from emulate.model.primes import default_nonresidue, require_nonresidue
+from emulate.model.programs.meaning import ProgramOperation
 
 from ..algebra.contracts import Contracts, shortfall
 from ..algebra.evaluation import Evaluation
@@ -17,6 +18,7 @@ from ..algebra.shapes import Gap
 from ..arithmetic.limbs.code import Overflow
 from ..arithmetic.parameters import receive
 from ..arithmetic.words.arithmetic import WordArithmetic
+from ..arithmetic.words.bits import on_bits
 from ..arithmetic.words.helpers import SHAPED_KERNELS
 from ..arithmetic.words.modular import Modular
 from ..arithmetic.words.multipliers import Multiplier, WordUnit
@@ -101,6 +103,9 @@ class Representation:
         wraps = contract.operation.wraps and not shape
         modular = self.modular(code, contract.bound(contract.outputs[0]) if wraps else self.field.p)
         arithmetic = WordArithmetic(contract, self.field, modular, self._products, self._reductions)
+        if isinstance(contract.operation, ProgramOperation):
+            on_bits(arithmetic, contract.operation.function)
+            return
         if shape:
             SHAPED_KERNELS[name](arithmetic, **shape)
             return

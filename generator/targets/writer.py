@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import ClassVar
 
 from emulate.isa.machine import Convention
@@ -22,6 +22,7 @@ from ..ir.program import (
     Op,
     Place,
     Program,
+    Shift,
 )
 from ..passes.allocation.steps import Action, Allocation, Step, stretches
 from ..passes.frame import Frame
@@ -29,7 +30,9 @@ from ..tuning.choices import Choices
 from .listing import TAG, Instruction, Memory, Operand
 
 _ACCESSES = (Action.LOAD, Action.STORE, Action.PARK)
-_WIPING_LOOP, _AFTER_THE_LOOP = "8", "9"
+_WIPING_LOOP = "9"
+# A loop's depth is added to these. Lower labels are for the target's own use.
+_LOOP_HEAD, _LOOP_END = 2, 20
 _STORES_IN_A_LAP, _MOST_STORES_IN_A_ROW = 16, 31
 # The vectors and masks that no calling convention lists.
 _IN_LANES = re.compile(r"(zmm|[kpvz])\d+")
@@ -119,11 +122,23 @@ class Writer(ABC):
         assert op.place and op.source
         self._pass(register := self.convention.arguments[0], op.source, pointers)
         if op.shift or op.immediate:
-            change = Op(
-                "mov" if op.shift else "and", (), (0,), "", shift=op.shift, immediate=op.immediate
-            )
-            self.word_op(Step(Action.COMPUTE, (), ()), change, (register,), (register,))
+            self._change(register, "mov" if op.shift else "and", op.shift, op.immediate)
+        if op.stride:
+            self._add_multiple(register, *op.stride)
         self.frame_word(False, register, op.place.offset)
+
+    def _change(
+        self, register: str, name: str, shift: Shift | None, immediate: int | None, *others: str
+    ) -> None:
+        op = Op(name, (), (0,) * (1 + len(others)), "", shift=shift, immediate=immediate)
+        self.word_op(Step(Action.COMPUTE, (), ()), op, (register,), (register, *others))
+
+    def _add_multiple(self, register: str, count: Place, factor: int) -> None:
+        self.frame_word(True, multiple := self.convention.arguments[1], count.offset)
+        powers = [at for at in range(factor.bit_length()) if factor >> at & 1]
+        for before, power in pairwise([0, *powers]):
+            self._change(multiple, "mov", Shift("lsl", power - before), None)
+            self._change(register, "add", None, None, multiple)
 
     def _divsteps(self, count: int, registers: tuple[str, ...]) -> None:
         """The prover finds a run by its repeats, so nothing may move into it."""
@@ -149,23 +164,22 @@ class Writer(ABC):
 
     def _begin_repeat(self, counter: str, op: Op) -> None:
         """A count in the frame stays there during each round, as a callee may save no register."""
-        # Labels 1 and 2 are for the target's own use.
         self._open_repeats += 1
         if op.place:
             self.frame_word(True, counter, op.place.offset)
-            self.skip_if_zero(counter, f"{_AFTER_THE_LOOP}f")
+            self.skip_if_zero(counter, f"{_LOOP_END + self._open_repeats}f")
         else:
             self.constant(counter, op.immediate or 0)
-        self.label = str(2 + self._open_repeats)
+        self.label = str(_LOOP_HEAD + self._open_repeats)
         if op.place:
             self.frame_word(False, counter, op.place.offset)
 
     def _end_repeat(self, counter: str, op: Op) -> None:
         if op.place:
             self.frame_word(True, counter, op.place.offset)
-        self.count_down(counter, f"{2 + self._open_repeats}b")
+        self.count_down(counter, f"{_LOOP_HEAD + self._open_repeats}b")
+        self.label = str(_LOOP_END + self._open_repeats) if op.place else ""
         self._open_repeats -= 1
-        self.label = _AFTER_THE_LOOP if op.place else ""
 
     def _compute(self, step: Step, op: Op) -> None:
         names, self.stage = self.names, op.stage
@@ -181,6 +195,10 @@ class Writer(ABC):
             self._call(op.call, dict(zip((FRAME, *op.ins), ("sp", *reads), strict=True)))
         elif op.name == "assign":
             self._assign(op, dict(zip((FRAME, *op.ins), ("sp", *reads), strict=True)))
+        elif op.name == "byte_at":
+            self.byte_at(writes[0], *reads)
+        elif op.name == "shift_down":
+            self.shift_down(writes[0], *reads)
         elif op.name == "divsteps":
             self._divsteps(op.immediate or 0, reads)
         elif op.name == "receive":
@@ -232,6 +250,13 @@ class Writer(ABC):
 
     def call(self, symbol: str) -> None:
         self.emit("bl", Usage("bl"), symbol + TAG)
+
+    def byte_at(self, target: str, pointer: str, index: str) -> None:
+        self.compute("add", target, pointer, index)
+        self.transfer("ldrb", (target,), re.sub("^x", "w", target), Memory(target))
+
+    def shift_down(self, target: str, word: str, amount: str) -> None:
+        self.compute("lsr", target, word, amount)
 
     def flags_of(self, instruction: Instruction) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """The flags that it reads and those that it writes, where its usage leaves them out."""

@@ -7,7 +7,7 @@ from typing import Any
 from ...model.image import Image
 from ...model.limits import counts_to_test
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import COUNT, FLAG_MASK
+from ...model.signatures import FLAG_MASK
 from ...proof.deadline import check_time
 from ...proof.kernel.polynomial import Word, atoms_in, terms_of, variable
 from ...proof.machine.advice import Advisor
@@ -47,15 +47,12 @@ class Circuit:
 
     def __init__(self, manifest: Manifest, image: Image, kernel: Kernel) -> None:
         self.contract, layout = kernel.contract, manifest.layout
-        if any(each.offsets for each in self.contract.operation.arguments):
+        if any(each.offsets or each.is_position for each in self.contract.operation.arguments):
             raise Stuck("the search takes only buffers whose numbers lie one after another")
-        self.buffers = list(self.contract.aliasings())[-1]
+        self.buffers = self.contract.separate
         self.code = Code(image)
         # A kernel that repeats is searched with its first count that does any work.
-        count = (
-            {COUNT.name: counts_to_test(self.contract)[0]} if self.contract.operation.feeds else {}
-        )
-        run = Execution(manifest, self.code, kernel, self.buffers, count)
+        run = Execution(manifest, self.code, kernel, self.buffers, counts_to_test(self.contract)[0])
         self.atoms, self.operands = run.atoms, Operands(run)
         # Advice may express one carry by another, and then a lost one would seem to be used.
         self.atoms.advisor = Advisor()

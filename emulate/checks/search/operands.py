@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...model.layout import Packed, Redundant
 from ...model.limits import counts_to_test
-from ...model.signatures import COUNT, Argument
+from ...model.signatures import Argument
 from ...proof.kernel.polynomial import Word, atoms_in
 from ...proof.machine.execution import Execution
 from ...proof.machine.wrapped import Wrapped
@@ -45,8 +45,8 @@ class Operands:
     def _add_number(self, argument: Argument, part: str, lane: int) -> None:
         layout, bound, first = self.layout, self.contract.bound(argument), len(self.ranges)
         in_limbs = layout.in_limbs(argument)
-        if argument == COUNT:
-            self._add_word(0, *[counts_to_test(self.contract)[0]] * 2)
+        if argument.is_count:
+            self._add_word(0, *[counts_to_test(self.contract)[0][argument.name]] * 2)
         elif argument.kind == "word":
             self._add_word(self._run.words[argument.name], 0, bound - 1)
         else:
@@ -76,7 +76,7 @@ class Operands:
         for number in self._numbers:
             argument, value = number.argument, values[number.part]
             if argument.kind == "word":
-                words.append(self.ranges[len(words)][0] if argument == COUNT else value)
+                words.append(self.ranges[len(words)][0] if argument.is_count else value)
                 continue
             data, signed = (
                 layout.encode(argument, value),

@@ -16,6 +16,7 @@ FACTS = Facts(
     flags="",
     calls=("jal", "jalr"),
     exits=("j", "jr"),
+    jumps_by_distance=True,
     elf_machine="EM_RISCV",
     c_headers="riscv{bits}-linux-musl",
     # R_RISCV_HI20, _LO12_I and _LO12_S, each with and without PCREL.

@@ -12,6 +12,7 @@ FACTS = Facts(
     stack_alignment=8,
     calls=("call",),
     exits=("ret", "jmp"),
+    low_vector="xmm",
     pushes=("push", "call"),
     elf_machine="EM_X86_64",
     c_headers="x86_64-linux-musl",

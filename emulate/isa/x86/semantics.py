@@ -198,6 +198,9 @@ def _shift_left(s: State, x: Operand, filler: Operand, by: Operand) -> None:
 
 def _shift_right(signed: bool, s: State, x: Operand, filler: Operand, by: Operand) -> None:
     old, bits = read(s, x), _width(x)
+    if bits >= 32 and not _known(s, by) % bits:
+        write(s, x, old)  # the flags stay as they are
+        return
     amount = _amount(s, by, bits)
     top = _signs(s, old, bits) if signed else read(s, filler)
     result = _shifted_right(s, old, top, amount, bits)

@@ -81,16 +81,12 @@ class Formula:
     def require_fit_for(self, p: int, nonresidue: int = -1) -> None:
         if self.in_fp2 and nonresidue == -1 and p % 4 != 3:
             raise BadInput(f"{self.name} is over Fp2, where i^2 = -1 needs p = 3 mod 4")
-        if self.count("quarter_power") and self.in_fp2 and nonresidue != -1:
-            raise BadInput(f"{self.name} takes a square root in Fp2, which needs i^2 = -1")
-        if self.count("quarter_power") and p % 4 != 3:
-            raise BadInput(f"{self.name} takes a square root, which needs p = 3 mod 4")
         for divisor, line in (self.rolled or self).graph.divisors.items():
             if divisor.numerator % p == 0:
                 raise BadInput(f"{self.name}, line {line}: it divides by a multiple of p")
 
     def require_no_choice(self, machine: str) -> None:
-        if self.bits or self.count("quarter_power"):
+        if self.bits or self.count("sqrt"):
             raise BadInput(f"{self.name} has a bit or a square root, which {machine} cannot take")
 
     @cached_property

@@ -1,8 +1,7 @@
 """A formula's text as a list of nodes, one for each operator that it writes.
 
 Arithmetic on numbers alone is worked out, and a product with 0 is 0, which depends on no point.
-Nothing else is rewritten or shared: the checks take this graph for the meaning of the text, and
-must not repeat a mistake of the compiler's.
+Nothing else is rewritten or shared. `functions.py` makes it a function of a program.
 """
 
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import Literal, NamedTuple
 
 Operator = Literal[
     "input", "bit", "constant", "add", "sub", "neg", "mul", "sqr", "inv",
-    "conjugate", "times_i", "select", "when_zero", "quarter_power",
+    "conjugate", "times_i", "select", "sqrt",
 ]  # fmt: skip
 
 
@@ -98,13 +97,8 @@ class Expression:
         """This node is a bit."""
         return self._apply("select", if_set, if_clear)
 
-    def when_zero(self, if_zero: "Expression", otherwise: "Expression") -> "Expression":
-        """Only the real part of this node is tested."""
-        return self._apply("when_zero", if_zero, otherwise)
-
-    def quarter_power(self) -> "Expression":
-        """The real part to the power (p - 3) / 4."""
-        return self._apply("quarter_power")
+    def sqrt(self) -> "Expression":
+        return self._apply("sqrt")
 
     def inverse(self) -> "Expression":
         """The inverse of 0 is taken to be 0."""

@@ -1,51 +1,58 @@
-"""Fp2 on Python's integers. With no imaginary parts it is Fp."""
+"""Elements with the steps of a formula as their operators, in any ring."""
 
 from dataclasses import dataclass
+from typing import Any
+
+from ..integers import Integers
+from ..programs.evaluation import STEPS, Site
+from ..rings import PlainModulus, Ring
+from ..towers import Tower, quadratic
 
 
 @dataclass(frozen=True)
 class Element:
-    p: int
-    real: int
-    imaginary: int
+    ring: Ring
+    tower: Tower
+    parts: tuple[Any, ...]
 
-    def _new(self, real: int, imaginary: int) -> "Element":
-        return Element(self.p, real % self.p, imaginary % self.p)
+    def _step(self, name: str, *others: tuple[Any, ...]) -> "Element":
+        site = Site(self.ring, self.tower, (), None)
+        return Element(self.ring, self.tower, STEPS[name](site, self.parts, *others))
 
     def __add__(self, other: "Element") -> "Element":
-        return self._new(self.real + other.real, self.imaginary + other.imaginary)
+        return self._step("add", other.parts)
 
     def __neg__(self) -> "Element":
-        return self._new(-self.real, -self.imaginary)
+        return self._step("neg")
 
     def __sub__(self, other: "Element") -> "Element":
-        return self + -other
+        return self._step("sub", other.parts)
 
     def __mul__(self, other: "Element") -> "Element":
-        real = self.real * other.real - self.imaginary * other.imaginary
-        return self._new(real, self.real * other.imaginary + self.imaginary * other.real)
+        return self._step("mul", other.parts)
 
     def square(self) -> "Element":
-        return self * self
+        return self._step("sqr")
 
     def conjugate(self) -> "Element":
-        return self._new(self.real, -self.imaginary)
+        return self._step("conjugate")
 
     def times_i(self) -> "Element":
-        return self._new(-self.imaginary, self.real)
+        return self._step("mul", (0, 1))
 
     def inverse(self) -> "Element":
-        scale = pow(self.real**2 + self.imaginary**2, self.p - 2, self.p)
-        return self._new(self.real * scale, -self.imaginary * scale)
+        return self._step("inv")
 
 
-@dataclass
 class IntegerField:
-    p: int
-    phase: str = ""
+    """Fp2 with i^2 = -1, or else Fp, on Python's integers."""
 
-    def element(self, real: int, imaginary: int = 0) -> Element:
-        return Element(self.p, real % self.p, imaginary % self.p)
+    def __init__(self, p: int, in_fp2: bool = True) -> None:
+        self.phase, self._ring = "", Integers(PlainModulus(p))
+        self._tower = quadratic(p, -1) if in_fp2 else Tower(p)
 
-    def parts(self, value: Element) -> tuple[int, int]:
-        return value.real, value.imaginary
+    def element(self, *parts: int) -> Element:
+        return Element(self._ring, self._tower, self._tower.reduced(self._tower.embedded(parts)))
+
+    def parts(self, value: Element) -> tuple[int, ...]:
+        return value.parts

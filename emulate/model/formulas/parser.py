@@ -6,7 +6,6 @@ from ...errors import BadInput, quoted, suggestion, unknown
 from ..primes import MAX_PRIME_BITS
 from .formula import MOST_STEPS, Assignment, Formula
 from .graph import Expression, Graph, Node
-from .roots import root_in_fp, root_in_fp2
 from .tokens import ADVICE, KEYWORDS, NAME, Token, logical_lines
 
 LONGEST_TEXT = 1 << 20
@@ -193,7 +192,7 @@ class _Parser:
             return Expression.select(*self.choice())
         x, self.is_field_settled = self.atom(), True
         if name == "sqrt":
-            return root_in_fp2(x) if self.in_fp2 else root_in_fp(x)
+            return x.sqrt()
         self.shows_its_field = True
         return x.conjugate() if self.in_fp2 else x
 

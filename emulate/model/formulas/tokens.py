@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ..programs.source import SPELLINGS
+
 NAME = r"[A-Za-z_][A-Za-z0-9_]*"
 _LETTERS, _PRIMES = "A-Za-z_Α-ΡΣ-Ωα-ωϑϕϵµℓ", "'’′"
 _WRITTEN_NAME = re.compile(rf"[{_LETTERS}][{_LETTERS}0-9₀-₉{_PRIMES}]*")
@@ -13,13 +15,7 @@ _RAISED = re.compile("⁻?[⁰¹²³⁴-⁹]+")
 _TOKEN = re.compile(
     rf"{_WRITTEN_NAME.pattern}|{_RAISED.pattern}|0[xX][0-9a-fA-F]+|[0-9]+|\*\*|:=|<-|==|//|\S"
 )
-_SPELLINGS = {
-    **dict.fromkeys("·⋅∙×∗", "*"),
-    **dict.fromkeys("−–", "-"),
-    **dict.fromkeys((":=", "≔", "←", "<-"), "="),
-    "**": "^",
-    "÷": "/",
-}
+_SPELLINGS = SPELLINGS | {"<-": "=", "**": "^"}
 _OPERATORS = ("+", "-", "*", "/", "^")
 # Each word that starts a declaration, with its usual spelling.
 KEYWORDS = {name: name for name in ("field", "in", "each", "out", "bit")}

@@ -2,7 +2,7 @@
 
 from ...isa.machine import Convention
 from ...model.manifest import Kernel
-from ...model.signatures import COUNT, FLAG_BITS
+from ...model.signatures import FLAG_BITS
 from ..kernel.polynomial import Word
 from ..machine.execution import Execution
 from ..machine.memory import Region
@@ -81,7 +81,7 @@ class Call:
         """A callee that wipes is proved to clear these, since it knows what they hold."""
         pairs = zip(self.convention.arguments, self.callee.contract.parameters, strict=False)
         words = ((name, own[0]) for name, own in pairs if own and own[0].kind == "word")
-        return {name for name, own in words if own.value is None and own.name != COUNT.name}
+        return {name for name, own in words if own.value is None and not own.is_public}
 
     def finish(self, also_forgotten: tuple[str, ...] = ()) -> tuple[Word, Word] | None:
         """For a callee with a flag, return its 32 bits, and the whole register that holds them."""

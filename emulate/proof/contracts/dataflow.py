@@ -5,37 +5,24 @@ numbers flow where. What those numbers are is for `values` to say.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from itertools import combinations, groupby
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
 from ...model.contract import Contract
 from ...model.integers import Integers
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import COUNT, FLAG_BITS, Argument, Limbs
+from ...model.signatures import FLAG_BITS, Argument
 from ..kernel.polynomial import Word
+from ..kernel.residues import positions_of
 from ..machine.atoms import Atoms
 from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.memory import Region
-from ..machine.wrapped import Cell
-from ..outcome import Refuted, Stuck
+from ..outcome import Stuck
 from .calls import Call
+from .numbers import NotARoutine, Number, Storage
 
-_MOST_ROUNDS_OF_A_CALLEE = 1 << 14
-# A number is in limbs of its own, in the manifest's limbs, or in neither.
-Form = Limbs | bool
-
-
-class NotARoutine(Exception):
-    """The kernel handles operand words itself."""
-
-
-@dataclass(frozen=True, eq=False)
-class Number:
-    most: int
-    constant: int | None = None
-    # If it is cut from other numbers: each of those, its first bit that is taken, and how many are.
-    pieces: tuple[tuple["Number", int, int], ...] = ()
+_MOST_ROUNDS_OF_A_CALLEE = _MOST_POSITIONS = 1 << 14
 
 
 @dataclass(frozen=True)
@@ -60,7 +47,7 @@ def _exact_mosts(contract: Contract, inputs: Mapping[str, Number]) -> dict[str, 
     operation, layout = contract.operation, contract.layout
     if not (operation.exact and layout.saturated) or operation.flag or operation.moves:
         return {}
-    if any(each.kind == "bytes" for each in operation.arguments):
+    if any(each.kind == "bytes" or each.is_public for each in operation.arguments):
         return {}
     atoms = Atoms(layout.word_bits)
     known = {part: atoms.new("input", 0, number.most) for part, number in inputs.items()}
@@ -82,44 +69,35 @@ class Tracer:
         self.callees = {
             code.image.symbols[k.symbol]: k for k in manifest.kernels.values() if not k.when
         }
-        # A number in memory is found by its first word. It comes with all its words and their
-        # sizes, and with its form.
-        self._stored: dict[Cell, tuple[Number, list[tuple[int, Cell]], Form]] = {}
-        # For a number in plain words that share an atom: its offset, and whether it is digits.
-        self._starts: dict[Cell, tuple[int, bool]] = {}
         # By word: the number in it, and how many of the word's low bits are that number's.
-        self._words: dict[Word, tuple[Number, int]] = {}
+        self.words: dict[Word, tuple[Number, int]] = {}
         self._flags: dict[tuple[Word, Word], Number] = {}
-        # The words of a number can share one atom, which is quicker, as long as none is loaded.
-        self._copies_words = bool(kernel.contract.operation.feeds)
+        operation = self.contract.operation
+        # Hand-written code that repeats a step may copy its numbers word by word.
+        may_load_words = bool(operation.counts) and not operation.lengths
+        self.storage = storage = Storage(run, may_load_words)
         self.has_called, run.state.on_call = False, self._call
-        if not self._copies_words:
+        if not may_load_words:
             run.memory.on_load = self._refuse_operand_word
         for argument in sorted(self.contract.inputs, key=self.contract.bound):
-            for index, part in enumerate(argument.parts if argument != COUNT else ()):
+            for index, part in enumerate(argument.parts):
                 number = Number(self.contract.bound(argument, part) - 1)
                 start = self.layout.start(argument, index)
-                if argument.kind == "word":
+                if argument.is_count:
+                    number = replace(number, constant=run.words[part])
+                elif argument.kind == "word":
                     passed = run.parameters[self.contract.positions[part]]
-                    self._words[passed] = number, 8 * self.layout.part_bytes(argument)
-                    self._words[run.words[part]] = number, self.layout.word_bits
+                    self.words[passed] = number, 8 * self.layout.part_bytes(argument)
+                    self.words[run.words[part]] = number, self.layout.word_bits
                 elif start in run.regions[argument.name].cells:
-                    number = self.read(run.regions[argument.name], start, argument)
+                    number = storage.read(run.regions[argument.name], start, argument)
                 else:
-                    self.write(run.regions[argument.name], start, argument, number)
+                    storage.write(run.regions[argument.name], start, argument, number)
                 self.flow.inputs[part] = number
 
     def _refuse_operand_word(self, word: Word) -> None:
-        if self.run.atoms.is_secret(word) and word not in self._words:
+        if not self.run.atoms.is_public(word) and word not in self.words:
             raise NotARoutine
-
-    def _form(self, argument: Argument) -> Form:
-        return argument.limbs or self.layout.in_limbs(argument)
-
-    def limbs_at(self, cell: Cell) -> Limbs | None:
-        """The form of the number that starts with this word, if it has one of its own."""
-        form = self._stored[cell][2] if cell in self._stored else None
-        return form if isinstance(form, Limbs) else None
 
     def _checked(
         self, call: Call, word: Word, argument: Argument, index: int, writes: bool
@@ -131,115 +109,100 @@ class Tracer:
         for piece in pieces if region.gaps else (pieces[0], pieces[-1]):
             memory.check(word + piece.start, piece.stop - piece.start, writes, False)
         call.require_out_of_its_way(region, base + pieces[0].start)
+        if region is not memory.stack:
+            size = pieces[-1].stop - pieces[0].start
+            memory.accesses.append((region, base + pieces[0].start, size, writes))
         return region, base + pieces[0].start
 
-    def spans(self, offset: int, argument: Argument) -> list[tuple[int, int]]:
-        if argument.limbs:
-            return [(offset + at, size) for at, size in self.layout.spans(argument, 0)]
-        step, end = self.layout.word_bits // 8, offset + self.layout.part_bytes(argument)
-        return [(at, min(step, end - at)) for at in range(offset, end, step)]
-
-    def write(self, region: Region, offset: int, argument: Argument, number: Number) -> None:
-        """New atoms stand for the number's words, so that a store over any of them is seen."""
-        spans, cells = self.spans(offset, argument), list[tuple[int, Cell]]()
-        if any(region.cells.get(at, (0, 0))[0] != length for at, length in spans):
-            for at, length in spans:
-                self.run.memory.forget(region, at, length)
-        for at, length in spans:
-            if self._copies_words or not cells:
-                word = self.run.atoms.new("input", 0, 256**length - 1)
-            region.cells[at] = length, word
-            cells.append((length, word))
-        self._stored[cells[0][1]] = number, cells, self._form(argument)
-        if not (self._copies_words or self._form(argument) or argument.kind == "bytes"):
-            self._starts[cells[0][1]] = offset, argument.kind == "digits"
-
-    def _cut_out(self, offset: int, cells: list[tuple[int, Cell]], argument: Argument) -> Number:
-        """Digits may be any run of words, and any number may be made of digits."""
-        pieces, most, bits = [], 0, 0
-        for (size, word), run in groupby(cells):
-            start, is_digits = self._starts.get(word, (None, False))
-            if start is None or size != self.run.convention.word_bytes or self._form(argument):
-                raise NotARoutine
-            if argument.kind == "bytes" or not (is_digits or argument.kind == "digits"):
-                raise NotARoutine
-            whole, length = self._stored[word][0], 8 * size * len(list(run))
-            pieces.append((whole, first := 8 * (offset - start) + bits, length))
-            most, bits = most + (min(whole.most >> first, (1 << length) - 1) << bits), bits + length
-        return Number(most, pieces=tuple(pieces))
-
-    def read(self, region: Region, offset: int, argument: Argument) -> Number:
-        spans = self.spans(offset, argument)
-        if any(at not in region.cells for at, _ in spans):
-            raise Refuted(f"a number in {region.name} is used uninitialised")
-        cells = [region.cells[at] for at, _ in spans]
-        stored = self._stored.get(cells[0][1])
-        fits = cells[-1][0] == spans[-1][1]
-        if not (stored and fits) or stored[1:] != (cells, self._form(argument)):
-            return self._cut_out(offset, cells, argument)
-        return stored[0]
-
-    def _word(self, word: Word, argument: Argument) -> Number:
+    def word(self, word: Word, argument: Argument) -> Number:
+        atoms = self.run.atoms
         if isinstance(word, int):
             every_lane = (1 << self.layout.lanes) - 1
             if argument.is_condition and word & every_lane not in (0, every_lane):
                 raise Stuck("it passes a condition that differs from lane to lane")
             return Number(word, constant=word)
-        self.run.atoms.require_data(word)
-        if word not in self._words:
+        atoms.require_data(word)
+        if argument.is_public:
+            if not atoms.is_public(word) or atoms.interval(word)[0] < 0:
+                raise Stuck(f"cannot show that the {argument.name} that it passes is public")
+            return Number(atoms.interval(word)[1], constant=word)
+        if word not in self.words:
             raise NotARoutine
-        number, bits = self._words[word]
+        number, bits = self.words[word]
         if bits < 8 * self.layout.part_bytes(argument):
             raise Stuck(f"it passes on a {bits}-bit word without clearing the bits above it")
         return number
 
-    def _require_aligned(self, place: int) -> None:
-        """The callee's contract asks for it, though its code may not."""
-        try:
-            self.run.memory.require_aligned_in_image(place, self.run.convention.word_bytes)
-        except Refuted as misaligned:
-            raise Stuck(f"{misaligned}; put a .p2align before it") from None
-
     def _operand(self, call: Call, argument: Argument, word: Word, index: int) -> Number:
-        size, memory = self.layout.part_bytes(argument), self.run.memory
+        atoms, memory = self.run.atoms, self.run.memory
         if argument.kind == "word":
-            return self._word(word, argument)
+            return self.word(word, argument)
         if (place := memory.in_image(word)) is not None and not argument.limbs:
-            if argument.kind != "bytes":
-                self._require_aligned(place)
-            data = memory.constant(place + self.layout.start(argument, index), size).to_bytes(
-                size, "little"
-            )
-            value = self.layout.decode(argument, data)
-            if value < 0 or self.layout.encode(argument, int(value)) != data:
-                raise Stuck("it passes a constant whose limbs are not carried")
-            return Number(int(value), constant=int(value))
-        return self.read(*self._checked(call, word, argument, index, False), argument)
+            return self.storage.constant(place, argument, index)
+        base, offset = atoms.as_pointer(word) or (word, 0)
+        region = memory.region_at(word)
+        if isinstance(offset, int) or argument.kind != "element" or (region and region.origin != 0):
+            return self.storage.read(*self._checked(call, word, argument, index, False), argument)
+        steps, offsets = positions_of(atoms, offset)
+        if offsets[_MOST_POSITIONS:]:
+            raise Stuck("cannot show that a pointer stays inside its table")
+        each = tuple(self._operand(call, argument, base + at, index) for at in offsets)
+        return Number(max(number.most for number in each), picked=(steps, each))
+
+    def _is_allowed(self, contract: Contract, one: Argument, other: Argument, gap: Word) -> bool:
+        """Whether the callee takes the second of two buffers so many bytes after the first."""
+        tied = any(one in names and other in names for names in contract.parameters)
+        if gap == 0 and (tied or contract.may_share([one], [other])):
+            return True
+        least, most = self.run.atoms.interval(gap)
+        if most <= -self.layout.size(other) or least >= self.layout.size(one):
+            return True
+        if not (isinstance(gap, int) and one.offsets and other.offsets):
+            return False
+        taken = self.layout.footprint(one)
+        return not any(at + gap in taken for at in self.layout.footprint(other))
 
     def _check_overlaps(self, callee: Kernel, words: Mapping[Argument, Word]) -> None:
+        memory = self.run.memory
         pointers = [(a, word) for a, word in words.items() if a.kind != "word"]
         for (one, x), (other, y) in combinations(pointers, 2):
-            gap = y - x
-            if not (one.writable or other.writable) or not isinstance(gap, int):
+            regions = memory.region_at(x), memory.region_at(y)
+            if not ((one.writable or other.writable) and regions[0] and regions[1]):
                 continue
-            tied = any(one in names and other in names for names in callee.contract.parameters)
-            if gap == 0 and (tied or callee.contract.may_share([one], [other])):
+            gap = (y - regions[1].base) - (x - regions[0].base)
+            if regions[0] is not regions[1] and memory.stack in regions:
                 continue
-            is_near = -self.layout.size(other) < gap < self.layout.size(one)
-            if is_near and one.offsets and other.offsets:
-                taken = self.layout.footprint(one)
-                is_near = any(at + gap in taken for at in self.layout.footprint(other))
-            if is_near:
+            if self._is_allowed(callee.contract, one, other, gap):
+                continue
+            if regions[0] is regions[1]:
                 raise Stuck(f"{one.name} and {other.name} overlap, which {callee.name} forbids")
+            memory.apart.add(frozenset((regions[0], regions[1])))
+
+    def _with_its_counts(self, call: Call) -> Kernel:
+        """The callee, for the lengths that it is given."""
+        contract, lengths = call.callee.contract, {}
+        for count in contract.operation.counts:
+            value = call.arguments[contract.positions[count.name]]
+            allowed = contract.values_of(count)[:_MOST_ROUNDS_OF_A_CALLEE]
+            if not isinstance(value, int) or value not in allowed:
+                raise Stuck(f"cannot follow {call.callee.name} with the count that it is given")
+            lengths[count.name] = value
+        return (
+            replace(call.callee, contract=contract.with_lengths(lengths))
+            if lengths
+            else call.callee
+        )
 
     def _call(self, target: int) -> bool:
         callee, run = self.callees.get(target), self.run
         # A callee's contract would hold only if each fixed argument had its value.
-        if callee is None or any(a.value is not None for a in callee.contract.operation.arguments):
+        arguments = callee.contract.operation.arguments if callee else ()
+        if callee is None or any(a.value is not None and not a.is_count for a in arguments):
             return False
         self.has_called = True
-        contract, operation = callee.contract, callee.contract.operation
         call = Call(run, callee)
+        callee = self._with_its_counts(call)
+        contract, operation = callee.contract, callee.contract.operation
         given = zip(contract.parameters, call.arguments, strict=True)
         words = {argument: word for names, word in given for argument in names}
         self._check_overlaps(callee, words)
@@ -250,17 +213,8 @@ class Tracer:
                 if inputs[part].most >= contract.bound(argument, part):
                     limit = self.layout.bound_text(contract.bound(argument, part))
                     raise Stuck(f"cannot show that the {part} of {callee.name} is below {limit}")
-        if operation.feeds and inputs[COUNT.name].constant not in range(
-            contract.least_count, _MOST_ROUNDS_OF_A_CALLEE
-        ):
-            raise Stuck(f"cannot follow {callee.name} with the count that it is given")
         for argument in (each for each in operation.arguments if each.destroyed):
-            size, strict = self.layout.size(argument), argument.kind != "bytes"
-            region, offset = run.memory.check(words[argument], size, True, strict)
-            call.require_out_of_its_way(region, offset)
-            run.memory.forget(region, offset, size)
-            if region is run.memory.stack:
-                run.memory.soil(range(offset, offset + size))
+            self._destroy(call, argument, words[argument])
         outputs, exact_mosts = {}, _exact_mosts(contract, inputs)
         for argument in contract.outputs:
             for index, part in enumerate(argument.parts):
@@ -269,25 +223,28 @@ class Tracer:
                     most = min(most, max(number.most for p, number in inputs.items() if p != "c"))
                 outputs[part] = Number(min(most, exact_mosts.get(part, most)))
                 place = self._checked(call, words[argument], argument, index, True)
-                self.write(*place, argument, outputs[part])
+                self.storage.write(*place, argument, outputs[part])
         returned = call.finish()
         flag = self._flag(returned, contract) if returned else None
         self.flow.calls.append(KernelCall(callee, inputs, outputs, flag))
         return True
 
+    def _destroy(self, call: Call, argument: Argument, word: Word) -> None:
+        memory, size = self.run.memory, self.layout.size(argument)
+        region, offset = memory.check(word, size, True, argument.kind != "bytes")
+        call.require_out_of_its_way(region, offset)
+        memory.forget(region, offset, size)
+        if region is memory.stack:
+            memory.soil(range(offset, offset + size))
+        else:
+            memory.accesses.append((region, offset, size, True))
+
     def _flag(self, returned: tuple[Word, Word], contract: Contract) -> Number:
         flag, whole = returned
         number = self._flags[returned] = Number(contract.largest_flag)
-        self._words[whole] = number, FLAG_BITS
-        self._words[flag] = number, self.layout.word_bits
+        self.words[whole] = number, FLAG_BITS
+        self.words[flag] = number, self.layout.word_bits
         return number
-
-    def trace(self, limit: int) -> Dataflow:
-        self.run.run(limit)
-        if not self.flow.calls:
-            raise NotARoutine
-        self.read_results()
-        return self.flow
 
     def read_results(self) -> None:
         """An exact result is later shown to equal its formula, so it has that formula's bound."""
@@ -295,7 +252,7 @@ class Tracer:
         for argument in self.contract.outputs:
             for index, part in enumerate(argument.parts):
                 start = self.layout.start(argument, index)
-                number = self.read(self.run.regions[argument.name], start, argument)
+                number = self.storage.read(self.run.regions[argument.name], start, argument)
                 most = min(number.most, exact_mosts.get(part, number.most))
                 if most >= self.contract.bound(argument, part):
                     limit_text = self.layout.bound_text(self.contract.bound(argument, part))

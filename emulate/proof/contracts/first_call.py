@@ -27,7 +27,7 @@ class _Path:
     def __init__(
         self, manifest: Manifest, code: Code, kernel: Kernel, cpu: Cpu, turns: list[int]
     ) -> None:
-        self.run = Execution(manifest, code, kernel, list(kernel.contract.aliasings())[-1])
+        self.run = Execution(manifest, code, kernel, kernel.contract.separate)
         self.cpu, self.turns, self._taken = cpu, turns, 0
         self.run.state.on_branch = self._turn
         self.stored: list[Word] = []

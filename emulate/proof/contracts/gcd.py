@@ -11,7 +11,8 @@ from math import inf
 from ...model.contract import Contract
 from ...model.divsteps import FIRST_ZETA, JACOBI_BITS, ROWS, STEP_OPERATIONS, steps_needed
 from ..outcome import Stuck
-from .dataflow import Dataflow, KernelCall, Number
+from .dataflow import Dataflow, KernelCall
+from .numbers import Number
 
 # A role is a name, and the number of batches after which the number has that meaning.
 Role = tuple[str, int]
@@ -51,7 +52,7 @@ class _Loop:
 
     def bits(self, number: Number | None, role: Role) -> float:
         """How many of its low bits are those of the role. It is infinite if it is just that."""
-        if number and number.constant is not None:
+        if number and isinstance(number.constant, int):
             return 0 if role[1] else self._bits_of_constant(number.constant, role[0])
         if number and len(number.pieces) == 1:
             whole, start, length = number.pieces[0]

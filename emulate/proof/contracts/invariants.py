@@ -1,17 +1,20 @@
-"""What a tactic may claim of a loop, and what the loop's body must be able to check."""
+"""What a tactic may claim of a loop, and what a call of a kernel must be able to check."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from ...model.signatures import Limbs
+from ...model.rings import Ring
+from ...model.rounds import Repeat
+from ...model.signatures import Argument
 from ..machine.execution import Execution
 from ..machine.memory import Region
 from ..machine.secrets import Places
 from ..machine.wrapped import Cell
 from ..outcome import Stuck
-from .dataflow import NotARoutine
+from .numbers import NotARoutine
+from .streams import Streams
 
 
 class Slot(NamedTuple):
@@ -19,42 +22,50 @@ class Slot(NamedTuple):
     offset: int
     size: int
 
+    @property
+    def bytes(self) -> Iterator[tuple[str, int]]:
+        return ((self.region, at) for at in range(self.offset, self.offset + self.size))
+
 
 # A string is the name of a register.
 Location = str | Slot
-
-
-class Counter(NamedTuple):
-    """How a word grows with the count n, and with each lap of the loop."""
-
-    per_count: int
-    per_lap: int
+Snapshot = dict[Location, list[Cell]]
 
 
 class Carried(NamedTuple):
-    """These words hold a number that is congruent to a part of the result so far."""
+    """These words hold the loop's carried value with that index. With none, they hold any number
+    in range."""
 
-    part: str
+    value: int | None
     words: tuple[Location, ...]
     most: int
     # Each of these places holds the same as the word with that index.
     copies: tuple[tuple[Location, int], ...] = ()
-    # The form of the number, if it has one of its own. With no part, only its range is known.
-    limbs: Limbs | None = None
+    # For a number that only callees read: an argument that it could be.
+    form: Argument | None = None
+
+
+class Pace(NamedTuple):
+    """A round is one of the meaning's loop. A lap goes once from the head to the head."""
+
+    head: int
+    # An invariant holds once the head has been passed so often, by when so many rounds are done.
+    laps_before: int = 0
+    rounds_before: int = 0
+    rounds_per_lap: int = 1
+    # It holds for as long as at least so many rounds are left.
+    fewest_left: int = 1
+
+    @property
+    def fewest_rounds(self) -> int:
+        return self.rounds_before + self.fewest_left
 
 
 @dataclass(frozen=True)
 class Invariant:
-    """A round applies the operation's step once. A lap goes once from the head to the head."""
-
-    head: int
-    # It holds once the head has been passed so often, by which time so many rounds are done.
-    laps_before: int
-    rounds_before: int
-    rounds_per_lap: int
-    # It holds for as long as at least so many rounds are left.
-    fewest_left: int
-    counters: Mapping[Location, Counter]
+    pace: Pace
+    # By word, what each lap adds to it.
+    counters: Mapping[Location, int]
     carried: Sequence[Carried]
     # These registers never change, unless they are named above. Nothing is known of any other.
     registers: Collection[str]
@@ -62,34 +73,45 @@ class Invariant:
     scratch: Collection[Slot]
     # Where kernels wipe: the only registers, and bytes that it cannot read, that may hold secrets.
     secrets: Places = field(default_factory=Places)
+    # Of the carried values: those that equal the one with another index, and those that keep
+    # their first values.
+    alike: Mapping[int, int] = field(default_factory=dict)
+    steady: Collection[int] = ()
+
+
+# By the name of a loop. A loop with none is unrolled.
+Invariants = Mapping[Hashable, Invariant]
 
 
 class Body(Protocol):
-    """One call of a kernel that repeats, and a way to tell what its numbers are.
-
-    Rounds are counted from the entry, or from the moment of `assume`.
-    """
+    """One call of a kernel, and a way to tell what its numbers are."""
 
     run: Execution
+    ring: Ring
     # The most instructions that one round may take.
     limit: int
+    # Its arrays whose lengths are not known.
+    streams: Streams | None
 
     @property
     def callees(self) -> frozenset[str]:
         """The names of the kernels whose contracts it has assumed so far."""
 
-    def require(self, carried: Sequence[Carried], rounds: int) -> None:
-        """Raise Stuck unless each number is in range, and is the result of so many rounds."""
+    def require(self, carried: Sequence[Carried], values: Sequence[Any]) -> None:
+        """Raise Stuck unless each number is in range, and holds its value."""
 
-    def assume(self, carried: Sequence[Carried]) -> None:
-        """Put new numbers in those places, as the result of an unknown number of rounds."""
+    def assume(
+        self, carried: Sequence[Carried], sizes: Mapping[int, int], given: Mapping[int, Any]
+    ) -> dict[int, Any]:
+        """Put new numbers in those places. Return the given values, and an unknown one for each
+        index that has a size."""
 
-    def require_results(self, rounds: int) -> None:
-        """Check the contract, once the kernel has returned."""
+    def prove(self, repeat: Repeat) -> None:
+        """Work out the meaning, run to the return, and check the contract."""
 
 
-# This starts a call with one count, or with an unknown count from a range.
-Start = Callable[[int | range], Body]
+# This starts a call, with each count either known or in a range.
+Start = Callable[[Mapping[str, int | range]], Body]
 
 
 @contextmanager
@@ -98,22 +120,25 @@ def stage(name: str, body: Body, may_refute: bool = False) -> Iterator[None]:
     try:
         yield
     except NotARoutine:
+        if not body.callees:
+            raise
         reason = "it mixes calls with arithmetic of its own"
         raise Stuck(f"{name}, {reason}", body.run.atoms.address) from None
     except Stuck as stuck:
         kind, reason = type(stuck) if may_refute else Stuck, str(stuck)
         if not may_refute and reason.startswith("a branch"):
             reason = "cannot show that the count alone decides this branch, the same way each lap"
-        raise kind(f"{name}, {reason}", stuck.address or body.run.atoms.address) from None
+        reason = reason if " its loop, " in reason else f"{name}, {reason}"
+        raise kind(reason, stuck.address or body.run.atoms.address) from None
 
 
 def region_of(run: Execution, slot: Slot) -> Region:
     return next(region for region in run.memory.regions if region.name == slot.region)
 
 
-def snapshot(run: Execution, registers: Collection[str]) -> dict[Location, list[Cell]]:
+def snapshot(run: Execution, registers: Collection[str]) -> Snapshot:
     """Return these registers, and all the memory that has been written."""
-    cells: dict[Location, list[Cell]] = {name: run.state.whole(name) for name in registers}
+    cells: Snapshot = {name: run.state.whole(name) for name in registers}
     for region in run.memory.regions:
         cells |= {Slot(region.name, at, size): [x] for at, (size, x) in region.cells.items()}
     return cells

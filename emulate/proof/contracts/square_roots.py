@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from ...model.layout import Layout
 from ..kernel.roots import ALWAYS, NO_ROOT, Logarithms, Value
 from ..outcome import Stuck
-from .dataflow import Dataflow, Number
+from .dataflow import Dataflow
+from .numbers import Number
 
 # From p, g and two constants, this guesses the power of g that is their ratio.
 ShiftFinder = Callable[[int, int, int, int], int]
@@ -21,7 +22,7 @@ def require_every_root(
     tests: dict[Number | None, int] = {}
 
     def value(number: Number | None) -> Value:
-        if number and number.constant is not None:
+        if number and isinstance(number.constant, int):
             return Value(number.constant * layout.radix_inverse % layout.p, 0, {})
         if number is None or number not in values:
             raise Stuck(NO_ROOT)

@@ -1,64 +1,61 @@
 """Prove a kernel from its words: execute it, then check each term of its contract."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any
 
 from ...isa.words import bytes_reversed
-from ...model.contract import describe_aliasing
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced
+from ...model.rings import Ring
+from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced, IsSet, Test
 from ..kernel.facts import require_integral
 from ..kernel.polynomial import Word, atoms_in, from_terms, terms_of, weighted
 from ..machine.atoms import Atoms
 from ..machine.code import Code
 from ..machine.execution import Execution
-from ..machine.memory import Region
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
 from ..tactics.flags import tested_number, truths
 from .calls import as_returned
 from .claims import Claim, Input, discharge
+from .sharing import clashes, unproved_aliasings, with_aliasing
 
 
-class Words:
+class Words(Ring):
     """The ring in which meanings give polynomials."""
 
     def __init__(self, run: Execution, lane: int) -> None:
-        layout, self._state, self._lane = run.manifest.layout, run.state, lane
-        self.p, self.radix, self.radix_inverse = layout.p, layout.radix, layout.radix_inverse
-        self.nonresidue = layout.nonresidue
+        super().__init__(run.manifest.layout)
+        self._state, self._atoms, self._lane = run.state, run.atoms, lane
 
-    def power(self, value: Any, exponent: int) -> Any:
-        raise Stuck("a power can only be proved from calls to kernels in the manifest")
+    def cannot(self, what: str) -> Any:
+        raise Stuck(f"{what} can only be proved from calls to kernels in the manifest")
 
     def low_bit(self, value: Any) -> Any:
         return self._state.bit(value, self._lane)
 
-    def is_zero(self, value: Any) -> Any:
-        raise Stuck("a test for zero can only be proved from calls to kernels in the manifest")
-
     def quotient(self, value: Any, bits: int) -> Any:
-        return self._state.atoms.split_signed(value, bits)[1]
+        return self._atoms.split_signed(value, bits)[1]
+
+    def field(self, value: Any, size: int, start: Any, length: int) -> Any:
+        if not isinstance(start, int):
+            return self.cannot("a position that is not known")
+        above = self._atoms.split(value, start)[1]
+        return above if start + length >= size else self._atoms.split(above, length)[0]
 
     def reversed(self, value: Any) -> Any:
         return bytes_reversed(self._state, value, self.p.bit_length() + -self.p.bit_length() % 8)
 
-    def _by_calls_only(self, value: Any) -> Any:
-        raise Stuck("its operation can only be proved from calls to kernels in the manifest")
-
-    nonzero = root = canonical = concrete = _by_calls_only
+    def at_index(self, index: Any, residues: Sequence[Any]) -> Any:
+        return residues[index] if isinstance(index, int) else self.cannot("a lookup")
 
     def factor(self, value: Any) -> Any:
         """Products of products, multiplied out in words, would have too many terms."""
         if any(len(monomial) > 1 for monomial in terms_of(value)):
             raise Stuck("a product of products can only be proved from calls to kernels")
-        return self.result(value)
-
-    def spelt_out(self, value: Any, factors: object) -> Any:
         return value
 
-    def result(self, value: Any) -> Any:
+    def residue(self, value: Any) -> Any:
         return from_terms({m: c % self.p for m, c in terms_of(value).items()})
 
 
@@ -87,11 +84,14 @@ class Attempt:
         self.contract, self.layout = kernel.contract, manifest.layout
         self.run = Execution(manifest, code, kernel, buffers, known)
         self.atoms = self.run.atoms
-        self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes)
+        self._known = known or {}
+        moved = sum(map(self.layout.size, self.contract.operation.arguments))
+        self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes + 10 * moved)
         self.numbers: list[Input] = []
         self.values = [dict(self.run.words) for _ in range(self.layout.lanes)]
         for word in self.run.words.values():
-            self.numbers.append(Input([*atoms_in(word)], 0, *self.atoms.interval(word)))
+            if not self.atoms.is_public(word):
+                self.numbers.append(Input([*atoms_in(word)], 0, *self.atoms.interval(word)))
         # Inputs that share a buffer are one number, which meets the tightest of their bounds.
         for argument in sorted(self.contract.inputs, key=self.contract.bound):
             parts = enumerate(argument.parts if argument.kind != "word" else ())
@@ -105,12 +105,25 @@ class Attempt:
                     raise Stuck("inputs of different sizes share a buffer")
                 self.values[lane][part] = weighted(digits, self.layout.digit_bits(argument))
 
+    def _fill_with_bits(self, argument: Argument, start: int) -> None:
+        """Then any shift or mask of it is linear. The lowest bits may be those of a known case."""
+        case = self._known.get(argument.name)
+        known = range(argument.cases.bit_length() - 1) if isinstance(case, int) else ()
+        bits: list[Word] = [case >> at & 1 for at in known]  # type: ignore[operator]
+        bits += (self.atoms.new("input", 0, 1) for _ in range(8 * argument.byte_count - len(bits)))
+        cells = self.run.regions[argument.name].cells
+        for index in range(argument.byte_count):
+            cells[start + index] = 1, weighted(bits[8 * index : 8 * index + 8], 1)
+
     def _fill(self, argument: Argument, part: str, start: int, lane: int) -> None:
         layout, bound = self.layout, self.contract.bound(argument, part)
         in_limbs, indices = layout.in_limbs(argument), list[int]()
         ranges = layout.limb_ranges(argument, bound) if in_limbs else []
         spans, bits = layout.spans(argument, lane), layout.digit_bits(argument)
-        if self.contract.operation.needs_integers and argument.kind == "bytes":
+        if self.contract.operation.needs_bytes and argument.byte_count:
+            self._fill_with_bits(argument, start)
+            return
+        if self.contract.operation.needs_bytes and argument.kind == "bytes":
             spans, bits = [(at + i, 1) for at, length in spans for i in range(length)], 8
         for index, (offset, length) in enumerate(spans):
             unsigned = 0, min(bound - 1 >> bits * index, 256**length - 1)
@@ -159,11 +172,11 @@ class Attempt:
             claims.append(Claim("its flag is sign-extended", "zero", returned - extended))
         return bits, claims
 
-    def _flag_claims(self, lane: int, truth: Word) -> Iterator[Claim]:
-        flag, p = self.contract.operation.flag, self.layout.p
-        if flag is None:
+    def _flag_claims(self, test: Test, truth: Word) -> Iterator[Claim]:
+        p = self.layout.p
+        if isinstance(test, IsSet):
+            yield Claim("it returns the right flag", "zero", truth - test.value)
             return
-        test = flag(Words(self.run, lane), self.values[lane])
         if isinstance(test, IsOdd):
             yield Claim("it returns the low bit", "multiple", truth - test.value, 2)
             return
@@ -180,10 +193,18 @@ class Attempt:
         yield Claim("true means zero", "never negative", -truth * number)
         yield Claim("false means not zero", "never negative", number - (1 - truth))
 
-    def _result_claims(self, lane: int, truth: Word) -> Iterator[Claim]:
-        known = {**self.values[lane], "flag": truth, "offset": self.contract.offset}
-        wanted = self.contract.operation.results(Words(self.run, lane), known)
-        return self.claims_on_results(lane, wanted)
+    def _lane_claims(self, lane: int, truth: Word) -> Iterator[Claim]:
+        tests: list[Test] = []
+
+        def as_it_returned(test: Test) -> Word:
+            tests.append(test)
+            return truth
+
+        known = {**self.values[lane], "offset": self.contract.offset}
+        wanted, _ = self.contract.operation.outcome(Words(self.run, lane), known, as_it_returned)
+        yield from self.claims_on_results(lane, wanted)
+        for test in tests:
+            yield from self._flag_claims(test, truth)
 
     def claims_on_results(self, lane: int, wanted: Mapping[str, Word]) -> Iterator[Claim]:
         contract, layout = self.contract, self.layout
@@ -195,7 +216,7 @@ class Attempt:
                 found = weighted(digits, layout.digit_bits(argument))
                 self.atoms.require_data(found)
                 if part in wanted or not argument.offsets:
-                    kind: Any = "zero" if contract.operation.exact else "multiple"
+                    kind: Any = "zero" if contract.operation.is_exact(argument) else "multiple"
                     wraps = contract.operation.wraps
                     for modulus in _coprime(contract.bound(argument, part)) if wraps else [0]:
                         yield Claim(
@@ -224,40 +245,50 @@ class Attempt:
         self.run.run(self.limit)
         bits, claims = self._truths()
         for lane, truth in enumerate(bits):
-            claims += [*self._result_claims(lane, truth), *self._flag_claims(lane, truth)]
+            claims += self._lane_claims(lane, truth)
         discharge(self.atoms, self.numbers, claims, self.layout.p)
 
-    def holds_when_shared(self, buffers: Mapping[str, int], result_offset: int = 0) -> bool:
-        """True if no access could tell that the buffers are shared, so that the proof stands."""
-        numbers = {region: buffers[name] for name, region in self.run.regions.items()}
-        writers: dict[tuple[int, int], Region] = {}
-        for region, offset, size, writes in self.run.memory.accesses:
-            start = offset + result_offset * (region is self.run.regions.get("r"))
-            for byte in range(start, start + size):
-                if writers.get((numbers[region], byte), region) is not region:
-                    return False
-                if writes:
-                    writers[numbers[region], byte] = region
-        return True
+
+def _proved(
+    manifest: Manifest,
+    code: Code,
+    kernel: Kernel,
+    buffers: Mapping[str, int],
+    known: Mapping[str, int] | None = None,
+    only_runs: bool = False,
+) -> Execution:
+    attempt = Attempt(manifest, code, kernel, buffers, known)
+    try:
+        if only_runs:
+            attempt.atoms.is_vague = True
+            attempt.run.run(attempt.limit)
+        else:
+            attempt.prove()
+    except Stuck as stuck:
+        raise with_aliasing(stuck, buffers, attempt.atoms.address) from None
+    return attempt.run
+
+
+def _prove_each_case(manifest: Manifest, code: Code, kernel: Kernel, few: Argument) -> None:
+    """For an argument with few values. If it is secret, one more run shows it steers nothing."""
+    for buffers in kernel.contract.aliasings():
+        if not few.is_public:
+            _proved(manifest, code, kernel, buffers, only_runs=True)
+        for value in range(few.cases):
+            _proved(manifest, code, kernel, buffers, {few.name: value})
 
 
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     """Raise Stuck or Refuted unless the contract holds under every aliasing."""
-    if kernel.contract.operation.root:
+    contract = kernel.contract
+    if contract.operation.root:
         raise Stuck("a root can only be proved from calls to kernels, with the last one's flag")
-    separate: Attempt | None = None
-    for buffers in reversed(list(kernel.contract.aliasings())):
-        if separate and separate.holds_when_shared(buffers):
-            continue
-        attempt = Attempt(manifest, code, kernel, buffers)
-        try:
-            attempt.prove()
-        except Stuck as stuck:
-            aliasing = describe_aliasing(buffers)
-            reason = f"with {aliasing}, {stuck}" if aliasing else str(stuck)
-            raise type(stuck)(reason, stuck.address or attempt.atoms.address) from None
-        separate = separate or attempt
-    if separate and kernel.contract.operation.overlays_half and kernel.contract.in_place:
-        together = dict.fromkeys(separate.run.regions, 0)
-        if not separate.holds_when_shared(together, manifest.layout.element_bytes):
-            raise Stuck("cannot show that r may be the imaginary half of an input")
+    if few := next((each for each in contract.inputs if each.cases), None):
+        _prove_each_case(manifest, code, kernel, few)
+        return
+    separate = _proved(manifest, code, kernel, contract.separate)
+    for buffers in unproved_aliasings(contract, separate):
+        _proved(manifest, code, kernel, buffers)
+    is_overlaid = contract.operation.overlays_half and contract.in_place
+    if is_overlaid and clashes(separate, manifest.layout.element_bytes):
+        raise Stuck("cannot show that r may be the imaginary half of an input")

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..kernel.definitions import Atom, Definitions, Kind
 from ..kernel.facts import Fact, require, require_integral
-from ..kernel.polynomial import Polynomial, Word, affine, atoms_in, terms_of, variable
+from ..kernel.polynomial import Polynomial, Word, affine, atoms_in, from_terms, terms_of, variable
 from ..outcome import Refuted, Stuck
 from .advice import Advisor, Division, Occasion
 
@@ -18,8 +18,12 @@ class Atoms(Definitions):
         self.advisor = Advisor()
         # Addresses and undefined values: they may be moved, but not computed with.
         self.foreign: set[int] = set()
+        # The atoms of counts and laps, which are unknown but public.
+        self.public: set[int] = set()
         # Of the registers whose values are not known, those that may hold a secret.
         self.soiled: set[str] = set()
+        # For a run that need only show where the code goes: logic on secrets gives any word.
+        self.is_vague = False
         self._aliases: dict[Word, Word] = {}
         self._before_wrapping: dict[tuple[Word, int], Word] = {}
 
@@ -47,6 +51,19 @@ class Atoms(Definitions):
     def is_secret(self, word: Word) -> bool:
         return not self.foreign.issuperset(atoms_in(word))
 
+    def is_public(self, word: Word) -> bool:
+        """Whether it depends on nothing but counts, addresses and what was never set."""
+        return self.foreign.issuperset(set(atoms_in(word)) - self.public)
+
+    def as_pointer(self, word: Word) -> tuple[Polynomial, Word] | None:
+        """An address, and the public offset from it."""
+        terms = terms_of(word)
+        bases = [m for m in terms if not self.public.issuperset(m)]
+        if len(bases) != 1 or len(bases[0]) != 1 or terms[bases[0]] != 1:
+            return None
+        base = variable(bases[0][0])
+        return (base, word - base) if self.all[bases[0][0]].kind == "address" else None
+
     def require_data(self, word: Word) -> None:
         for index in self.foreign.intersection(atoms_in(word)):
             if self.all[index].kind == "undefined":
@@ -64,12 +81,8 @@ class Atoms(Definitions):
         """value mod 2^bits and value div 2^bits, for a value that is not negative."""
         if isinstance(value, int):
             return value & (1 << bits) - 1, value >> bits
-        line = affine(value)
-        if line and line[1] == 1 and self.all[line[0]].kind == "address" and bits == self.word_bits:
-            half = 1 << bits - 1
-            offset = (line[2] + half) % (1 << bits) - half
-            return variable(line[0]) + offset, self.new("address", 0, 1, name="an address's carry")
-        self.require_data(value)
+        if not self.foreign.isdisjoint(atoms_in(value)):
+            return self._split_pointer(value, bits)
         # Shifts of one word must agree on their atoms. A repeated sum gets new ones, which keeps
         # the atoms in the order of the program.
         if bits == self.word_bits and not shared:
@@ -77,6 +90,15 @@ class Atoms(Definitions):
         if (value, bits) not in self.divisions:
             self.divisions[value, bits] = self._split_anew(value, bits)
         return self.divisions[value, bits]
+
+    def _split_pointer(self, value: Word, bits: int) -> tuple[Word, Word]:
+        """A pointer is kept modulo a word, with an offset of less than half of that either way."""
+        pointer = self.as_pointer(value) if bits == self.word_bits else None
+        ends = self.interval(pointer[1]) if pointer else ()
+        turns = {end + (1 << bits - 1) >> bits for end in ends}
+        if len(turns) != 1:
+            self.require_data(value)
+        return value - (turns.pop() << bits), self.new("address", 0, 1, name="an address's carry")
 
     def split_signed(self, value: Word, bits: int, takes_advice: bool = True) -> tuple[Word, Word]:
         """The same for any integer, with the quotient rounded down."""
@@ -111,13 +133,26 @@ class Atoms(Definitions):
             bit = choice[0]
             (high_0, low_0), (high_1, low_1) = (divmod(end, 1 << bits) for end in choice[1:])
             return low_0 + bit * (low_1 - low_0), high_0 + bit * (high_1 - high_0)
-        if takes_advice and (advice := self.advisor.divide(value, bits)):
+        if parts := self._split_termwise(value, bits):
+            return parts
+        if takes_advice and not self.is_vague and (advice := self.advisor.divide(value, bits)):
             low_part, high_part = self._confirmed(value, bits, advice)
             if least >= 0 and self.interval(high_part)[0] < 0:
                 high_part = self.named(high_part, least >> bits, most >> bits)
             return low_part, high_part
         low = self.new("low", 0, (1 << bits) - 1, value, bits=bits)
         return low, self.new("high", least >> bits, most >> bits, value, bits=bits)
+
+    def _split_termwise(self, value: Polynomial, bits: int) -> tuple[Word, Word] | None:
+        """For a sum of an input's bits, in which nothing can carry across the cut."""
+        if any(self.all[x].kind != "input" or self.all[x].most != 1 for x in atoms_in(value)):
+            return None
+        terms = terms_of(value).items()
+        low = from_terms({monomial: c % (1 << bits) for monomial, c in terms})
+        high = from_terms({monomial: c >> bits for monomial, c in terms})
+        least, most = self.interval(low)
+        is_clean = least >= 0 and not most >> bits and self.interval(high)[0] >= 0
+        return (low, high) if is_clean else None
 
     def named_if_loose(self, word: Word, bits: int) -> Word:
         """Every word in a register must show from its interval that it is one."""

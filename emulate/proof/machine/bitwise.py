@@ -59,6 +59,8 @@ class Bitwise:
             return {"and": x & y, "or": x | y, "xor": x ^ y}[operator]
         self.atoms.require_data(x)
         self.atoms.require_data(y)
+        if self.atoms.is_vague and self.atoms.is_secret(x):
+            return self.atoms.new("input", 0, self.atoms.word_max)
         result = self._cancelled(x, y) if operator == "xor" else None
         if result is None:
             result = self._by_cases(operator, x, y)

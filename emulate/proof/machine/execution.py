@@ -33,6 +33,7 @@ class Execution:
         self._known = known or {}
         # The start and end of each stretch of code that ran with no jump.
         self.path: list[tuple[int, int]] = []
+        self.has_returned = False
         self.stretch_start = self.position = code.image.symbols[kernel.symbol]
         self.manifest, self.code, self.kernel = manifest, code, kernel
         self.convention = convention = manifest.convention
@@ -106,9 +107,8 @@ class Execution:
             return self.regions[argument.name].base
         if argument.name in self._known:
             known = self._known[argument.name]
-            if isinstance(known, range):
-                return self.words.setdefault(argument.name, self.new_count(known))
-            return known
+            self.words[argument.name] = self.new_count(known) if isinstance(known, range) else known
+            return self.words[argument.name]
         if argument.value is not None:
             return argument.value
         most = self.kernel.contract.bound(argument) - 1
@@ -120,13 +120,14 @@ class Execution:
             self.atoms.new("input", 0, above) * unit if above else 0
         )
 
-    def new_count(self, values: range, always_named: bool = False) -> Word:
+    def new_count(self, values: range) -> Word:
         """An unknown number that is public, so that no wipe has to clear it."""
-        if values[0] == values[-1] and not always_named:
+        if values[0] == values[-1]:
             return values[0]
-        count = self.atoms.new("input", values[0], values[-1])
-        self.secrets.public.update(atoms_in(count))
-        return count
+        start = values[0] % values.step
+        steps = self.atoms.new("input", values[0] // values.step, values[-1] // values.step)
+        self.atoms.public.update(atoms_in(steps))
+        return steps * values.step + start
 
     def advance(self) -> bool:
         """Run one instruction, and say whether the call goes on."""
@@ -137,6 +138,7 @@ class Execution:
             self.path.append((self.stretch_start, self.position))
             if state.jump == self.return_address:
                 self._check_exit()
+                self.has_returned = True
                 return False
             self.position = self.stretch_start = self._destination(state.jump)
         return True

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...model.image import Image
-from ..kernel.polynomial import Polynomial, Word, affine, atoms_in, terms_of
+from ..kernel.polynomial import Polynomial, Word, atoms_in, terms_of
 from ..outcome import Refuted, Stuck
 from .atoms import Atoms
 from .pieces import cut
@@ -24,6 +24,8 @@ class Region:
     cells: dict[int, tuple[int, Cell]] = field(default_factory=dict)
     # The offsets between the parts of a result, which are not to be written.
     gaps: set[int] = field(default_factory=set)
+    # In an array whose length is a count, offsets are from the entry that a loop is at.
+    origin: Word = 0
 
 
 class Memory:
@@ -44,6 +46,8 @@ class Memory:
         self.on_variable: Callable[[Word], None] = lambda word: None
         # Each buffer access: the region, the offset, the size, and whether it writes.
         self.accesses: list[tuple[Region, int, int, bool]] = []
+        # Pairs of buffers that a callee could not have taken, had they been the same.
+        self.apart: set[frozenset[Region]] = set()
         self.on_load: Callable[[Word], None] = lambda word: None
 
     def region(self, name: str, readable: int, writable: int, aligned: bool = True) -> Region:
@@ -67,7 +71,8 @@ class Memory:
         for pointer in (addend, self.atoms.word_max - addend):
             offset = terms_of(pointer).get((), 0)
             if region := self._regions.get(pointer - offset):
-                return not region.start - self.red_zone <= offset <= region.readable
+                is_inside = region.start - self.red_zone <= offset <= region.readable
+                return not (is_inside and region.origin == 0)
             if pointer - offset == self.image_base:
                 return not (self.image.section_at(offset) or self.image.section_at(offset - 1))
         return True
@@ -82,13 +87,17 @@ class Memory:
 
     def locate(self, address: Word) -> tuple[Region, int]:
         self.touch(address)
-        line = affine(address)
-        region = self._regions.get(address - line[2]) if line else None
-        if line is None or region is None:
+        base, offset = self.atoms.as_pointer(address) or (0, 0)
+        if not (region := self._regions.get(base)):
             if self.in_image(address) is None:
                 self.atoms.require_data(address)
             raise Refuted("it accesses memory outside its buffers")
-        return region, line[2]
+        if not isinstance(offset := offset - region.origin, int):
+            raise Stuck(f"cannot show that its place in {region.name} keeps in step with its loop")
+        return region, offset
+
+    def region_at(self, address: Word) -> Region | None:
+        return self._regions.get((self.atoms.as_pointer(address) or (0, 0))[0])
 
     def check(self, address: Word, size: int, writes: bool, strict: bool) -> tuple[Region, int]:
         """`strict` is for an access that faults unless it is aligned to a word."""
@@ -127,7 +136,7 @@ class Memory:
 
     def touch(self, address: Word) -> None:
         """The cache shows the address of any access, even of a prefetch."""
-        if self.atoms.is_secret(address):
+        if not self.atoms.is_public(address):
             raise Refuted("an address depends on an operand, so it is not constant time")
 
     def move_stack_pointer(self, value: Word) -> None:

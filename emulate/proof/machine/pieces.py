@@ -40,6 +40,9 @@ def cut(atoms: Atoms, cell: Cell, bits: int) -> tuple[Cell, Cell]:
         middle, high = cut(atoms, cell.high, bits - cell.bits)
         return join(cell.low, middle, cell.bits), high
     word = plain(atoms, cell)
+    undefined = [atoms[x].name for x in atoms_in(word) if atoms[x].kind == "undefined"]
+    if undefined and atoms.is_secret(word):
+        return atoms.unknown(undefined[0]), atoms.unknown(undefined[0])
     if isinstance(word, int) or atoms.is_secret(word):
         return atoms.split(word, bits)
     whole = atoms[first := next(atoms_in(word))]

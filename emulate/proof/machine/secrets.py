@@ -28,13 +28,11 @@ class Secrets:
         self.state, self.atoms, self.memory = state, state.atoms, state.memory
         # Says by its atom whether an unknown value from the caller may be copied, and left.
         self.is_harmless: Callable[[int], bool] = lambda index: False
-        # The atoms of counts, which are unknown but public.
-        self.public: set[int] = set()
         # Whole registers in which callees returned flags, with nothing secret above those.
         self.returned: set[Word] = set()
 
     def is_secret(self, word: Word) -> bool:
-        return not self.atoms.foreign.issuperset(set(atoms_in(word)) - self.public)
+        return not self.atoms.is_public(word)
 
     def _words(self) -> Iterator[tuple[str, Word]]:
         """What each register holds, unless nothing is known of it and it is not soiled."""

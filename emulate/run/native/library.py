@@ -7,6 +7,7 @@ from functools import partial
 
 from ...errors import BadInput, Fault
 from ...model.manifest import Kernel, Manifest
+from ...model.programs.limits import MOST_PARAMETERS
 from ...model.signatures import FLAG_MASK
 from ..assemble import Image, build_image
 from ..runner import Call, Outcome, fill
@@ -16,8 +17,8 @@ _PAINT = b"\xa5"
 # It also keeps buffers from being a whole number of pages apart, which would slow their loads.
 _GAP_BYTES = 576
 _CODE_BYTES, _GUARD_BYTES = 1 << 26, 1 << 20
-_NO_ACCESS, _MOST_PARAMETERS = 0, 8
-_Entry = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * _MOST_PARAMETERS)
+_NO_ACCESS = 0
+_Entry = ctypes.CFUNCTYPE(ctypes.c_uint64, *[ctypes.c_uint64] * MOST_PARAMETERS)
 
 
 def address_of(memory: mmap.mmap | memoryview) -> int:
@@ -92,7 +93,7 @@ class Library:
         arguments = kernel.contract.operation.arguments
         given = {a.name: a.value for a in arguments if a.value is not None} | given
         words = [given[names[0].name] if names else 0 for names in kernel.contract.parameters]
-        return words + [0] * (_MOST_PARAMETERS - len(words))
+        return words + [0] * (MOST_PARAMETERS - len(words))
 
     def call(self, kernel: Kernel, call: Call) -> Outcome:
         layout, offsets = self.manifest.layout, self.place(kernel, call)

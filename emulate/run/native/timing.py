@@ -78,8 +78,9 @@ def _is_formula(kernel: Kernel) -> bool:
 
 
 def _rounds(kernel: Kernel) -> int:
-    repeats = _is_formula(kernel) and kernel.contract.operation.feeds
-    return _FORMULA_ROUNDS if repeats and _FORMULA_ROUNDS in kernel.contract.counts else 1
+    counts = kernel.contract.operation.counts if _is_formula(kernel) else ()
+    is_taken = any(_FORMULA_ROUNDS in kernel.contract.values_of(each) for each in counts)
+    return _FORMULA_ROUNDS if is_taken else 1
 
 
 class _Bench:

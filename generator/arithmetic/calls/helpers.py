@@ -1,18 +1,30 @@
-"""The kernels that a formula's routine calls, each with just the ranges that it needs."""
+"""The kernels that a routine calls for its arithmetic, each with just the ranges that it needs."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from operator import ge
 
 from emulate.model.contract import Contract
-from emulate.model.formulas import Formula
 
 from ...algebra.contracts import Contracts
-from .bounds import PRODUCTS, Bounds, fits
-from .merging import KernelCall, Results, calls_of, paired
-from .steps import STEPS
+from ...form.bounds import PRODUCTS, WITH_RANGES, Bounds, fits
+from ...form.merging import KernelCall, Results, calls_of, paired
+from ...form.terms import Form
 
-# By operation, the ranges of each kernel for it.
-Variants = dict[str, list[list[int]]]
+
+@dataclass
+class Kernels:
+    """Those of one file, and what they may be like."""
+
+    standard: Contracts
+    # Whether sums of products are merged, kernels get ranges of their own, and a sum is paired with
+    # a difference.
+    merges: bool = False
+    fuses: bool = False
+    pairs: bool = False
+    # The registers that they need not save.
+    clobbers: tuple[str, ...] = ()
+    # By operation and by whether it is in Fp2, the ranges of each kernel for it.
+    variants: dict[tuple[str, bool], list[list[int]]] = field(default_factory=dict)
 
 
 def _steps(ranges: list[int]) -> int:
@@ -20,30 +32,27 @@ def _steps(ranges: list[int]) -> int:
 
 
 class Helpers:
-    def __init__(
-        self,
-        contracts: Contracts,
-        formula: Formula,
-        variants: Variants,
-        *,
-        merges: bool,
-        fuses: bool,
-        pairs: bool,
-        clobbers: tuple[str, ...],
-    ) -> None:
-        """It may merge sums of products, give kernels ranges of their own, and pair a sum with a
-        difference. The kernels need not save the `clobbers`."""
-        self._standard, self._in_fp2, layout = contracts, formula.in_fp2, contracts.field.layout
-        self._fuses, self._clobbers = fuses, clobbers
-        scales = merges and layout.saturated and layout.limbs > 2
-        calls = calls_of(formula, merges and (layout.saturated or not formula.in_fp2), scales)
-        self._bounds = bounds = Bounds(calls, formula, layout)
-        joined = paired(calls, lambda x: pairs and bounds[x] > bounds.element)
+    """The calls of one form. Every form of a file widens the shared kernels' ranges before any call
+    of one is named."""
+
+    def __init__(self, kernels: Kernels, form: Form) -> None:
+        self.form, self._kernels, layout = form, kernels, kernels.standard.field.layout
+        scales = kernels.merges and layout.saturated and layout.limbs > 2
+        calls = calls_of(
+            form, lambda in_fp2: kernels.merges and (layout.saturated or not in_fp2), scales
+        )
+        self._bounds = bounds = Bounds(calls, form.results, layout)
+        joined = paired(
+            calls, lambda x: kernels.pairs and bounds[x] > bounds.element, kernels.merges
+        )
         self.calls = {results: self._ordered(call) for results, call in joined.items()}
-        self.contracts: dict[str, Contract] = {}
-        self._variants = variants
+        # By the node of each loop, those of its body.
+        self.bodies: dict[int, Helpers] = {}
         for results, call in self.calls.items():
-            self._ranges(results, call)
+            if call.operation in WITH_RANGES:
+                self._ranges(results, call)
+            elif call.operation == "loop":
+                self.bodies[results[0]] = Helpers(kernels, call.detail.body)
 
     def _ordered(self, call: KernelCall) -> KernelCall:
         """The larger factor first, so that more products can share a kernel."""
@@ -53,10 +62,10 @@ class Helpers:
     def _ranges(self, results: Results, call: KernelCall) -> list[int]:
         """Products are long, so one kernel is widened to serve as many as it can."""
         ranges = [self._bounds[value] for value in (*results, *call.operands)]
-        variants = self._variants.setdefault(call.operation, [])
+        variants = self._kernels.variants.setdefault((call.operation, call.in_fp2), [])
         for known in variants if call.operation in PRODUCTS else ():
-            both, layout = list(map(max, known, ranges)), self._standard.field.layout
-            is_cheap = both == known or fits(call.operation, both[1:], self._in_fp2, layout)
+            both, layout = list(map(max, known, ranges)), self._kernels.standard.field.layout
+            is_cheap = both == known or fits(call.operation, both[1:], call.in_fp2, layout)
             if known[0] == ranges[0] and is_cheap:
                 known[:] = both
                 return known
@@ -70,22 +79,20 @@ class Helpers:
 
     def is_in_place(self, call: KernelCall) -> bool:
         """A kernel whose results are apart can store each word as soon as it has it."""
-        if call.operation in STEPS:
-            return STEPS[call.operation].is_in_place
-        return not (self._fuses and call.operation in (*PRODUCTS, "add_sub"))
+        return not (self._kernels.fuses and call.operation in (*PRODUCTS, "add_sub"))
 
-    def name(self, results: Results, call: KernelCall) -> str:
-        name = f"fp2_{call.operation}" if self._in_fp2 else call.operation
-        if not self._fuses:
-            return name
-        standard = self._standard[name]
+    def kernel(self, results: Results, call: KernelCall) -> tuple[str, Contract | None]:
+        """Its name; and its contract, unless that is the standard one."""
+        name = f"fp2_{call.operation}" if call.in_fp2 else call.operation
+        if not self._kernels.fuses:
+            return name, None
+        standard = self._kernels.standard[name]
         layout = standard.layout
         texts = [layout.bound_text(k * layout.p) for k in self._ranges(results, call)]
         name = "_".join([name, *texts[len(results) :], "to", *texts[: len(results)]])
-        self.contracts[name] = replace(
+        return name, replace(
             standard,
             below=dict(zip(standard.below, texts, strict=True)),
             in_place=self.is_in_place(call),
-            clobbers=self._clobbers,
+            clobbers=self._kernels.clobbers,
         )
-        return name

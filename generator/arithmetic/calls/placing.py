@@ -1,143 +1,421 @@
-"""A formula as a routine: give each of its values a buffer."""
+"""A field form as the calls of a routine: give each of its values a place."""
 
-import re
-from fractions import Fraction
+import hashlib
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import count
+from math import inf
+from typing import Any
 
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula
-from emulate.model.formulas.formula import residue
+from emulate.model.programs.graph import Function, Loop
+from emulate.model.programs.types import (
+    BIT,
+    Bit,
+    Bits,
+    Count,
+    Several,
+    Stream,
+    Type,
+    size_of,
+    width_of,
+)
 
-from ...algebra.routine import Ref, Routine
+from ...algebra.routine import FLAG, Ref, Routine
+from ...form.bounds import WITH_RANGES
+from ...form.merging import KernelCall, Results
+from .arrays import Arrays
 from .helpers import Helpers
-from .steps import STEPS, Site
+from .laps import Laps, moving
+from .rooms import Move, Rooms, Span
+from .steps import STEPS, Site, copy, slots_for
 
 # What the emulator's stack holds, with room for the callees.
 _LARGEST_FRAME = 1 << 17
+# One slot of a value that has memory of its own: the value, and the slot's index in it.
+Cell = tuple[int, int]
+# The steps whose flags are all ones for true, as a returned one must be.
+_GIVE_ONE = ("sgn0", "window")
+
+
+@dataclass
+class Setting:
+    """What all the forms of one routine share."""
+
+    routine: Routine
+    # The name by which to call a function that has code of its own.
+    callee_for: Callable[[Function], str]
+    # From a line of the text, a comment for its code.
+    comment_on: Callable[[int], str] = lambda line: ""
+    # To save stack, values may borrow the buffers of results that are not yet due.
+    saves_stack: bool = False
+
+    def __post_init__(self) -> None:
+        self.flags = (Ref("flag", number) for number in count(1))
 
 
 class Placing:
-    """The results may be in the buffer of the inputs."""
-
     def __init__(
-        self, formula: Formula, routine: Routine, helpers: Helpers, stem: str, saves_stack: bool
+        self,
+        setting: Setting,
+        helpers: Helpers,
+        given: Sequence[Any],
+        targets: Sequence[Ref],
+        shared: Collection[Ref],
     ) -> None:
-        """The stem starts the names of its constants. To save stack, values may borrow the
-        buffers of results that are not yet due."""
-        self._stem, self._saves_stack = stem, saves_stack
-        self.formula, self.routine, self.helpers = formula, routine, helpers
-        self.width, self.inputs = 2 if formula.in_fp2 else 1, list(formula.inputs.values())
-        self.places = {value: self._entry(1, index) for index, value in enumerate(self.inputs)}
-        self.places |= zip(formula.bits.values(), routine.parameters[2:], strict=False)
-        self.targets = [self._entry(0, index) for index in range(len(formula.outputs))]
-        # By index, the results that are not in their place yet.
-        self.waiting = dict(enumerate(formula.outputs.values()))
-        self.last_use = {
-            x: t for t, call in enumerate(helpers.calls.values()) for x in call.operands
-        }
-        # By value, the time by which whatever is in its buffer must have been read.
-        self.due = {
-            value: time + helpers.is_in_place(call)
-            for time, (results, call) in enumerate(helpers.calls.items())
-            for value in results
-        }
-        self.in_temporaries: list[int] = []
-        # By the index of a result, the last value that borrowed its buffer.
-        self.borrowers: dict[int, int] = {}
+        """Each parameter is given as a place, or as a loop's laps. Of those places and the targets,
+        a shared target may be the same buffer as a shared parameter."""
+        self.setting, self.routine, self.helpers = setting, setting.routine, helpers
+        self.form = form = helpers.form
+        self.places: dict[int, Any] = dict(zip(form.parameters, given, strict=True))
+        self.targets = list(zip(form.results, targets, strict=True))
+        self._taken: list[Span] = []
+        buffers = [x for x in given if isinstance(x, Ref) and x in shared and x not in targets]
+        self.rooms = Rooms(self.routine, buffers, [each for each in targets if each in shared])
+        self.arrays = Arrays(form, given, targets)
+        self.types: dict[int, Type] = dict(enumerate(form.types))
+        self.steps: list[tuple[Results, KernelCall]] = []
+        self.cells: dict[int, list[Cell]] = {}
+        self.last_use: dict[Cell, float] = {}
+        # By value, when it is made; and the pack or the target in which it is wanted, at which
+        # slot.
+        self.made: dict[int, int] = {}
+        self.wishes: dict[int, tuple[int | Ref, int]] = {}
+        self._spare_flags: list[Ref] = []
+        self._flags_in_use: dict[Ref, float] = {}
+        self._survey()
 
-    def _entry(self, parameter: int, index: int) -> Ref:
-        offset = index * self.width * self.routine.element_bytes
-        return self.routine.parameters[parameter]._replace(offset=offset)
+    def _length(self, value: int) -> int:
+        kind = self.types[value]
+        return 0 if isinstance(kind, Stream) else slots_for(kind, self.routine.element_bytes)
 
-    def _place(self, value: int) -> Ref:
+    def _scatter_targets(self) -> set[int]:
+        """A pack that is only a result is never made: its pieces are results. Return those."""
+        read = {operand for call in self.helpers.calls.values() for operand in call.operands}
+        packs = {x for x, _ in self.targets if self.form.nodes[x].step == "pack"} - read
+        wholes, self.targets = self.targets, []
+        for value, target in wholes:
+            for piece in self.form.nodes[value].operands if value in packs else [value]:
+                self.targets.append((piece, target))
+                target = target.plus(self._length(piece) * self.routine.element_bytes)
+        return packs
+
+    def _cells_of(self, value: int) -> list[Cell]:
+        return self.cells.setdefault(value, [(value, at) for at in range(self._length(value) or 1)])
+
+    def _is_moving(self, value: int) -> bool:
+        """Whether it is a part that a loop's laps pick."""
+        step, operands, _ = self.form.nodes[value] if value >= 0 else ("", (), None)
+        return step == "part" and (len(operands) > 1 or self._is_moving(operands[0]))
+
+    def _survey(self) -> None:
+        scattered = self._scatter_targets()
+        for results, call in self.helpers.calls.items():
+            if call.operation == "result" or results[0] in scattered:
+                continue
+            if isinstance(call.kind, Several):
+                # In a form, the nodes of a step's results follow its own.
+                node = results[0]
+                results = tuple(node + 1 + at for at in range(len(call.kind.types)))
+                call = call._replace(detail=(node, call.detail))
+            else:
+                self.types |= dict.fromkeys(results, call.kind)
+            time = len(self.steps)
+            self.steps.append((results, call))
+            self.made |= dict.fromkeys(results, time)
+            if call.operation == "part":
+                whole, start = self._cells_of(call.operands[0]), call.detail.start
+                is_fixed = not self._is_moving(results[0])
+                self.cells[results[0]] = (
+                    whole[start : start + width_of(call.kind)] if is_fixed else whole
+                )
+                if is_fixed:
+                    continue
+            for cell in (x for operand in call.operands for x in self._cells_of(operand)):
+                self.last_use[cell] = time
+            offset = 0
+            for operand in call.operands if call.operation == "pack" else ():
+                self.wishes.setdefault(operand, (results[0], offset))
+                offset += self._length(operand)
+        for value, target in reversed(self.targets):
+            self.last_use |= dict.fromkeys(self._cells_of(value), inf)
+            self.wishes[value] = target, 0
+
+    def _span(self, value: int) -> Span:
+        """All the memory that reading it may touch."""
+        if self._is_moving(value):
+            return self._span(self.form.nodes[value].operands[0])
+        return Span(self._place(value), self._length(value))
+
+    def _place(self, value: int) -> Any:
         if value not in self.places:
-            known, field = self.formula.graph.nodes[value].value, self.routine.field
-            assert isinstance(known, Fraction)
-            parts = residue(known * field.layout.radix, field.p), 0
-            self.places[value] = self.routine.constant(
-                f"{self._stem}constant{value}", *parts[: self.width]
-            )
+            self.places[value] = self._constant(self.form.known(value), self.types[value])
         return self.places[value]
 
-    def _copy(self, target: Ref, source: Ref) -> None:
-        if target != source:
-            Site(self.routine, self.width).on_each_part("copy", target, source)
+    def _constant(self, value: Any, kind: Type) -> Ref:
+        routine, layout = self.routine, self.routine.field.layout
+        if isinstance(kind, Bit | Count):
+            return Ref("number", value * ((1 << layout.lanes) - 1 if kind == BIT else 1))
+        digits = ",".join(map(hex, value if isinstance(value, tuple) else [value]))
+        digest = hashlib.sha256(f"{digits} {size_of(kind)}".encode()).hexdigest()
+        name = f"constant_{digest[:16]}"
+        if isinstance(kind, Bits):
+            return routine.digits(name, value, kind.size)
+        if value == (1,):
+            return routine.constant("one")
+        return routine.constant(name, *(each * layout.radix % layout.p for each in value))
 
-    def _is_spent(self, value: int, time: int) -> bool:
-        return self.last_use.get(value, -1) < time and value not in self.waiting.values()
+    def _hold(self, value: int, span: Span, at_least: int = -1) -> Ref:
+        times = [max(at_least, self.last_use.get(cell, -1)) for cell in self._cells_of(value)]
+        self.rooms.hold(span, times[: span.length])
+        self.places[value] = span.start
+        return span.start
 
-    def _new_place(self, value: int, time: int) -> Ref:
-        """Anything that is last read before that time may be overwritten."""
-        for spent in [each for each in self.in_temporaries if self._is_spent(each, time)]:
-            self.in_temporaries.remove(spent)
-            self.routine.release(self.places[spent], self.width)
-        vacant = {x: wanted for x, wanted in self.waiting.items() if self._is_vacant(x, time)}
-        for index, wanted in vacant.items():
-            if wanted == value:
-                del self.waiting[index]
-                return self.targets[index]
-        if self._saves_stack and not self.routine.has_released(self.width):
-            for index, wanted in vacant.items():
-                if self._is_spent(value, self.due.get(wanted, 0)):
-                    self.borrowers[index] = value
-                    return self.targets[index]
-        self.in_temporaries.append(value)
-        return self.routine.temporary(self.width)
+    def _wished(self, value: int, time: int) -> Span | None:
+        if value not in self.wishes:
+            return None
+        home, slot = self.wishes[value]
+        if isinstance(home, int) and home not in self.places:
+            self._reserve(home, time)
+        start = self.places[home] if isinstance(home, int) else home
+        return Span(start.plus(slot * self.routine.element_bytes), self._length(value))
 
-    def _is_vacant(self, index: int, time: int) -> bool:
-        """Whether a result's buffer holds nothing that is still needed."""
-        held = self.inputs[index : index + 1]
-        held += [self.borrowers[index]] if index in self.borrowers else []
-        return all(self._is_spent(each, time) for each in held)
+    def _reserve(self, pack: int, time: int) -> None:
+        """Its parts are then made in their places. Only a target may still be in use."""
+        wished = self._wished(pack, time)
+        if wished and isinstance(self.wishes[pack][0], Ref):
+            self.places[pack] = wished.start
+        else:
+            self._hold(pack, self.rooms.take(self._length(pack)), self.made[pack])
 
-    def _save_moving_inputs(self) -> None:
-        for index, value in enumerate(self.inputs[: len(self.waiting)]):
-            if any(x == value and other != index for other, x in self.waiting.items()):
-                spare = self.routine.temporary(self.width)
-                self._copy(spare, self.places[value])
-                self.places[value] = spare
+    def _new_flag(self, value: int, time: int, operation: str) -> Ref:
+        if self.wishes.get(value) == (FLAG, 0) and operation not in (*_GIVE_ONE, "loop"):
+            return FLAG
+        for flag in [each for each, until in self._flags_in_use.items() if until < time]:
+            del self._flags_in_use[flag]
+            self._spare_flags.append(flag)
+        flag = self._spare_flags.pop() if self._spare_flags else next(self.setting.flags)
+        self._flags_in_use[flag] = max(time, self.last_use.get((value, 0), -1))
+        return flag
+
+    def _borrowed(self, value: int, is_free: Callable[[Span], bool]) -> Span | None:
+        length, last = (
+            self._length(value),
+            max(self.last_use.get(x, -1) for x in self._cells_of(value)),
+        )
+        if not self.setting.saves_stack or self.routine.has_released(length):
+            return None
+        for wanted, target in self.targets:
+            is_alike = width_of(self.types[wanted]) == length == width_of(self.types[value])
+            is_later = last < self.made.get(wanted, 0) and self.form.nodes[wanted].step != "pack"
+            if is_alike and is_later and target.kind != "cursor" and is_free(Span(target, length)):
+                return Span(target, length)
+        return None
+
+    def _new_place(self, value: int, time: int, call: KernelCall, shared: Collection[int]) -> Ref:
+        """It may be where one of the shared operands is, if that is read for the last time."""
+        if self.types[value] == BIT:
+            self.places[value] = self._new_flag(value, time, call.operation)
+            return self.places[value]  # type: ignore[no-any-return]
+        operands = [self._span(x) if self._length(x) else Span(FLAG, 0) for x in call.operands]
+        shared = [at for at in shared if not self._is_moving(call.operands[at])]
+
+        def is_free(span: Span) -> bool:
+            return span not in self._taken and self.rooms.is_free(span, time, operands, shared)
+
+        span = self._wished(value, time)
+        is_reserved = span and self.rooms.owns(span) and isinstance(self.wishes[value][0], int)
+        if not (span and (is_reserved or is_free(span))):
+            spent = (operands[at] for at in shared if operands[at].length == self._length(value))
+            reused = next((each for each in spent if self.rooms.owns(each) and is_free(each)), None)
+            span = reused or self._borrowed(value, is_free) or self.rooms.take(self._length(value))
+        self._taken.append(span)
+        return self._hold(value, span, time)
+
+    def _shares(self, call: KernelCall, result: int) -> Collection[int]:
+        everything = range(len(call.operands))
+        if call.operation in WITH_RANGES:
+            return everything if self.helpers.is_in_place(call) else ()
+        if call.operation == "call":
+            return everything
+        shares = STEPS[call.operation].shares
+        return everything if shares is None else shares[min(result, len(shares) - 1)]
 
     def write(self) -> None:
-        if self.formula.repeats:
-            self._write_loop()
+        for parameter in self.form.parameters:
+            if self._length(parameter):
+                self._hold(parameter, self._span(parameter))
+        for time, (results, call) in enumerate(self.steps):
+            self.routine.stage = self.setting.comment_on(call.line) or self.routine.stage
+            self.rooms.release_before(time)
+            self._taken.clear()
+            writer = {"part": self._part, "pack": self._pack, "loop": self._loop}
+            writer.get(call.operation, self._call)(results, call, time)
+            if self.routine.frame_bytes > _LARGEST_FRAME:
+                raise BadInput(
+                    f"line {call.line}: the live values take over {_LARGEST_FRAME} bytes"
+                )
+        self.routine.stage = "the remaining results"
+        self._finish()
+        self.rooms.release_all()
+
+    def _call(self, results: Results, call: KernelCall, time: int) -> None:
+        routine = self.routine
+        places = [
+            self._new_place(x, time, call, self._shares(call, at)) for at, x in enumerate(results)
+        ]
+        operands = list(map(self._place, call.operands))
+        if call.operation == "window":
+            start = Ref("number", call.detail.start)
+            operands[1:] = [moving(start, operands[1:], call.detail.slopes)]
+        if call.operation in WITH_RANGES:
+            name, contract = self.helpers.kernel(results, call)
+            routine.helpers |= {name: contract} if contract else {}
+            routine.call(name, *places, *operands)
+        elif call.operation == "call":
+            flag = next((each for each in places if each.kind == "flag"), False)
+            buffers = (each for each in places if each.kind != "flag")
+            routine.call(
+                self.setting.callee_for(call.detail[1]), *buffers, *operands, keeps_flag=flag
+            )
         else:
-            self._write_once()
+            site = Site(routine, call.kind, [self.types[x] for x in call.operands], call.detail)
+            STEPS[call.operation].write(site, *places, *operands)
 
-    def _write_loop(self) -> None:
-        """The rounds work in the frame, since the results could cover inputs that stay."""
-        routine, results = self.routine, self.targets
-        self.inputs = [self.formula.inputs[name] for name in self.formula.outputs]
-        self.targets = [routine.temporary(self.width) for _ in results]
-        routine.stage = "the inputs that change"
-        for value, target in zip(self.inputs, self.targets, strict=True):
-            self._copy(target, self.places[value])
-            self.places[value] = target
-        with routine.repeated(routine.parameters[-1]):
-            self._write_once()
-        routine.stage = "the results"
-        for result, target in zip(results, self.targets, strict=True):
-            self._copy(result, target)
+    def _at_rest(self, value: int, until: float) -> Ref:
+        """The proof follows a table that the laps pick from only if the table itself stays put."""
+        if (place := self._place(value)).kind != "cursor":
+            return place  # type: ignore[no-any-return]
+        spare = self.rooms.take(self._length(value))
+        self.rooms.hold(spare, [until] * spare.length)
+        copy(self.routine, self.types[value], spare.start, place)
+        return spare.start
 
-    def _write_once(self) -> None:
-        routine, helpers = self.routine, self.helpers
-        self._save_moving_inputs()
-        for results, call in helpers.calls.items():
-            routine.stage = f"line {call.line}: {_shown(self.formula, call.line)}"
-            for value in results:
-                self.places[value] = self._new_place(value, self.due[value])
-            places = list(map(self._place, results + call.operands))
-            if call.operation in STEPS:
-                STEPS[call.operation].write(Site(routine, self.width, call.factor), *places)
+    def _part(self, results: Results, call: KernelCall, time: int) -> None:
+        (whole, *laps), size = call.operands, self.routine.element_bytes
+        until = max(self.last_use.get(cell, time) for cell in self._cells_of(results[0]))
+        base = self._at_rest(whole, until) if laps else self._place(whole)
+        strides = [size * slope for slope in call.detail.slopes]
+        start = base.plus(size * call.detail.start)
+        self.places[results[0]] = moving(start, list(map(self._place, laps)), strides)
+
+    def _moves(self, target: Ref, value: int) -> list[Move]:
+        kind, source, size = self.types[value], self._place(value), self.routine.element_bytes
+        if not width_of(kind):
+            return [Move(target, source, kind)]
+        offsets = range(0, size * width_of(kind), size)
+        return [Move(target.plus(at), source.plus(at), self.form.fp) for at in offsets]
+
+    def _pack(self, results: Results, call: KernelCall, time: int) -> None:
+        [pack], size = results, self.routine.element_bytes
+        if pack not in self.places:
+            self._reserve(pack, time)
+        span, moves, offset = Span(self.places[pack], self._length(pack)), [], 0
+        for operand in call.operands:
+            moves += self._moves(span.start.plus(offset), operand)
+            offset += size * self._length(operand)
+        needed = (self.rooms.until(Span(x.target, 1)) for x in moves if x.target != x.source)
+        if not self.rooms.owns(span) and max(needed, default=-1) > time:
+            elsewhere = self.rooms.take(span.length)
+            moves = [
+                x._replace(target=at)
+                for x, at in zip(moves, self.rooms.slots(elsewhere), strict=True)
+            ]
+            span = elsewhere
+        self.rooms.move_at_once(moves)
+        self._hold(pack, span, time)
+
+    def _carried(self, value: int, first: int, call: KernelCall, time: int) -> Ref:
+        """The place of a value that a loop carries, with its first value in it."""
+        kind, routine = self.types[value], self.routine
+        if kind == BIT:
+            self.places[value] = self._new_flag(value, time, "loop")
+            copy(routine, kind, self.places[value], self._place(first))
+            return self.places[value]  # type: ignore[no-any-return]
+        span = self._span(first)
+        others = [self._span(x) for x in call.operands if self._length(x)]
+        others.remove(span)
+        is_spent = self.rooms.owns(span) and self.rooms.is_free(span, time, others, ())
+        if not is_spent or self._is_moving(first) or isinstance(kind, Bits):
+            span = self.rooms.take(self._length(value))
+            copy(routine, kind, span.start, self._place(first))
+        return self._hold(value, span, time)
+
+    def _loop(self, results: Results, call: KernelCall, time: int) -> None:
+        routine, laps = self.routine, Laps(self.routine)
+        node, loop = call.detail
+        assert isinstance(loop, Loop)
+        rounds = self._place(call.operands[0])
+
+        def entry(buffer: Ref, kind: Type) -> Ref:
+            stride = routine.element_bytes * width_of(kind)
+            return (
+                laps.from_the_end(buffer, rounds, stride)
+                if loop.is_reversed
+                else laps.cursor(buffer, stride)
+            )
+
+        given: list[Any] = [laps]
+        targets, carried = list[Ref](), iter(results)
+        picks = any(
+            x.step == "part" and x.operands[1:] for each in loop.body.family for x in each.nodes
+        )
+        for role, operand in zip(loop.roles, call.operands[1:], strict=True):
+            if role == "carried":
+                targets.append(self._carried(next(carried), operand, call, time))
+                given.append(targets[-1])
+            elif role == "entry":
+                given.append(entry(self._array(operand), self.types[operand]))
             else:
-                routine.call(helpers.name(results, call), *places)
-            if routine.frame_bytes > _LARGEST_FRAME:
-                problem = f"the live values take over {_LARGEST_FRAME} bytes"
-                raise BadInput(f"line {call.line}: {problem}")
-        routine.stage, routine.helpers = "the remaining results", helpers.contracts
-        for index, value in self.waiting.items():
-            self._copy(self.targets[index], self._place(value))
+                is_a_table = picks and width_of(self.types[operand]) > 1
+                given.append(self._at_rest(operand, time) if is_a_table else self._place(operand))
+        entries = [x for role, x in zip(loop.roles, given[1:], strict=True) if role == "entry"]
+        for stream in carried:
+            self.places[stream] = self.arrays.place(stream)
+            targets.append(entry(self.places[stream], self.types[stream]))
+            entries.append(targets[-1])
+        with laps.running(rounds):
+            Placing(self.setting, self.helpers.bodies[node], given, targets, entries).write()
+
+    def _array(self, stream: int) -> Ref:
+        return self.places[stream]  # type: ignore[no-any-return]
+
+    def _finish(self) -> None:
+        moves: list[Move] = []
+        flags = [(x, target) for x, target in self.targets if self.types[x] == BIT]
+        for value, target in self.targets:
+            if self._length(value):
+                moves += self._moves(target, value)
+        self.rooms.move_at_once(moves)
+        self._finish_flags(
+            [(target, self._place(x)) for x, target in flags if self._place(x) != target]
+        )
+
+    def _finish_flags(self, pairs: Sequence[tuple[Ref, Ref]]) -> None:
+        """A flag that a loop carries may be the source of another."""
+        routine, targets = self.routine, [target for target, _ in pairs]
+        saved = {x: routine.assign(next(self.setting.flags), x) for _, x in pairs if x in targets}
+        for target, source in pairs:
+            if source.kind == "flag" and target != FLAG:
+                routine.assign(target, saved.get(source, source))
+            else:
+                copy(routine, BIT, target, source)
 
 
-def _shown(formula: Formula, line: int) -> str:
-    """The names that a line assigns to. Its other text could end a comment."""
-    code = formula.text.split("\n")[line - 1].partition("#")[0]
-    return ", ".join(re.findall(r"(\w+)\s*=", code, re.ASCII))[:80]
+def place_function(
+    setting: Setting, helpers: Helpers, ports: tuple[list[Ref], list[Ref]] | None = None
+) -> Placing:
+    """`ports` are the places of the parameters and of the results. By default each is an argument
+    of the routine, the results first, and a Bit is returned."""
+    routine, form = setting.routine, helpers.form
+    buffers = iter(routine.parameters)
+    targets = [
+        FLAG if form.types[node] == BIT else next(buffers)
+        for node in ([] if ports else form.results)
+    ]
+    given, targets = ports or (list(buffers), targets)
+    words = {routine.parameter_names.index(name) for name in routine.word_parameters}
+    shared = [x for x in (*given, *targets) if x.kind == "parameter" and x.key not in words]
+    placing = Placing(setting, helpers, given, targets, shared if routine.contract.in_place else ())
+    placing.write()
+    return placing

@@ -1,7 +1,6 @@
 """A routine in the intermediate form."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from itertools import groupby
 
 from emulate.model.manifest import Kernel
@@ -11,6 +10,7 @@ from ...ir.program import FRAME, Address, Call, Op, Place, Program, Shift, Value
 
 # A long run of one call repeats over this many, which makes the loop's own cost small.
 _UNROLL, _LONG_RUN = 4, 24
+_MOST_IN_REGISTERS = 4
 
 
 def _pointers(addresses: Iterable[Address]) -> tuple[Value, ...]:
@@ -32,15 +32,16 @@ class RoutineCode:
         program.local_bytes = program.word_bytes * max(
             0, most_arguments - program.argument_registers
         )
-        flags = dict.fromkeys(call.flag for call in routine.calls if call.flag)
+        assigned = [step.target for step in routine.steps if isinstance(step, Assignment)]
+        kept = (*(call.flag for call in routine.calls), *assigned)
+        flags = dict.fromkeys(ref for ref in kept if ref and ref.kind == "flag")
         cursors = (Ref("cursor", index) for index in range(routine.cursors))
         self.kept = {ref: self._local() for ref in (*flags, *cursors)}
-        self._changing = {
-            x.target.key
-            for x in routine.steps
-            if isinstance(x, Assignment)
-            if x.target.kind == "parameter"
-        }
+        program.flag_places = [self.kept[ref] for ref in flags]
+        self._changing = {ref.key for ref in assigned if ref.kind == "parameter"}
+        # Each loop's counter takes a register, as each pointer would.
+        depth = max(len(step.loops) for step in routine.steps)
+        self._is_crowded = depth > 1 or len(routine.parameters) > _MOST_IN_REGISTERS
         self.parameters = [self._receive(*each) for each in enumerate(routine.parameter_names)]
         program.local_bytes += -program.local_bytes % (program.frame_alignment or 1)
         self.temporaries, program.diversions = program.local_bytes, routine.diversions
@@ -54,7 +55,7 @@ class RoutineCode:
     def _receive(self, position: int, name: str) -> Value | Place:
         program, words = self.program, self.routine.word_parameters
         is_in_frame = program.also_saves or name in words or position in self._changing
-        home = self._local() if is_in_frame else None
+        home = self._local() if is_in_frame or self._is_crowded else None
         kind = program.word if name in words else program.pointer
         program.names[pointer := program.new_value(kind)] = name
         if name in words and position >= program.argument_registers:
@@ -86,6 +87,7 @@ class RoutineCode:
         op = Op("assign", (), _pointers([source]), step.stage, place=self._place(step.target))
         op.source, op.immediate = source, amount if step.operator == "and" else None
         op.shift = Shift("lsr", amount) if step.operator == "lsr" else None
+        op.stride = (self._place(step.count), amount) if step.count else None
         self.program.ops.append(op)
 
     def _call(self, invocation: Invocation, times: int) -> None:
@@ -111,11 +113,17 @@ class RoutineCode:
                 with self.program.repeat(rounds, self.stage):
                     self._call(invocation, body)
 
-    def write(self) -> None:
-        for loop, steps in groupby(self.routine.steps, lambda step: step.loop):
-            rounds = loop.rounds if loop else 0
+    def _nested(self, steps: Iterable[Invocation | Assignment], depth: int) -> None:
+        for loops, own in groupby(steps, lambda step: step.loops[depth : depth + 1]):
+            if not loops:
+                self._calls(own)
+                continue
+            rounds = loops[0].rounds
             count = self._place(rounds) if isinstance(rounds, Ref) else rounds
-            with self.program.repeat(count, self.stage) if loop else nullcontext():
-                self._calls(steps)
+            with self.program.repeat(count, self.stage):
+                self._nested(own, depth + 1)
+
+    def write(self) -> None:
+        self._nested(self.routine.steps, 0)
         if self.routine.returns_flag:
             self.program.ops.append(Op("return", (), (), self.stage, place=self.kept[FLAG]))

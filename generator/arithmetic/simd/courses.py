@@ -6,6 +6,7 @@ from itertools import groupby
 
 from emulate.model.formulas import Formula
 
+from ...form.straight import Straight
 from .levels import needed
 from .planning import Group, Planner, Step
 
@@ -14,7 +15,7 @@ from .planning import Group, Planner, Step
 class Course:
     """A routine enters the lanes, does what it need do only once, runs its body and leaves."""
 
-    formula: Formula
+    formula: Straight
     entry: list[Step] = field(default_factory=list)
     body: list[Step] = field(default_factory=list)
     exit: list[Step] = field(default_factory=list)
@@ -99,15 +100,17 @@ def sharing(
     def writers(name: str) -> list[bool]:
         return [name not in each.outputs for each in formulas]
 
-    planner, entering, leaving = planner_for(everything), Course(everything), Course(everything)
-    names = {node: name for name, node in everything.inputs.items()}
-    alike = groupby(sorted(everything.inputs, key=writers), writers)
-    groups = [x for _, own in alike for x in planner.groups([everything.inputs[n] for n in own])]
+    planner = planner_for(everything)
+    nodes = planner.formula.inputs
+    entering, leaving = Course(planner.formula), Course(planner.formula)
+    names = {node: name for name, node in nodes.items()}
+    alike = groupby(sorted(nodes, key=writers), writers)
+    groups = [x for _, own in alike for x in planner.groups([nodes[name] for name in own])]
     state = dict(zip(_enter(entering, planner, groups), groups, strict=True))
     _leave(leaving, planner, list(names), range(len(names)))
     courses = [entering, leaving]
-    for formula in formulas:
-        planner, written = planner_for(formula), {}
+    for planner in map(planner_for, formulas):
+        formula, written = planner.formula, {}
         for vector, group in state.items():
             own = [names[node] for node in group]
             planner.where |= {

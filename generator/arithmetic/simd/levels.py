@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Sequence
 
-from emulate.model.formulas.graph import Graph
+from ...form.terms import Form
 
 PRODUCT_STEPS = ("mul", "sqr", "select")
 LANE_STEPS = (
     "input",
-    "bit",
     "constant",
     "add",
     "sub",
@@ -20,7 +19,7 @@ LANE_STEPS = (
 _HEAVIEST_SUM, _MOST_IN_A_LEVEL = 16, 8
 
 
-def needed(graph: Graph, wanted: Collection[int], ready: Collection[int]) -> list[int]:
+def needed(graph: Form, wanted: Collection[int], ready: Collection[int]) -> list[int]:
     """The nodes that lie between the ready ones and the wanted ones, in order."""
     found, waiting = set[int](), list(wanted)
     while waiting:
@@ -30,7 +29,7 @@ def needed(graph: Graph, wanted: Collection[int], ready: Collection[int]) -> lis
     return sorted(found)
 
 
-def _heights(graph: Graph, nodes: Sequence[int]) -> dict[int, int]:
+def _heights(graph: Form, nodes: Sequence[int]) -> dict[int, int]:
     """For each node, the most products on a path from it to a result."""
     heights = dict.fromkeys(nodes, 0)
     for node in reversed(nodes):
@@ -40,9 +39,7 @@ def _heights(graph: Graph, nodes: Sequence[int]) -> dict[int, int]:
     return heights
 
 
-def levels_of(
-    graph: Graph, nodes: Sequence[int], per_vector: int, is_eager: bool
-) -> dict[int, int]:
+def levels_of(graph: Form, nodes: Sequence[int], per_vector: int, is_eager: bool) -> dict[int, int]:
     """Level 0 is sums of what is ready. Unless it is eager, a level takes the products that
     cannot wait, and as many others as fill its vectors."""
     heights, levels, weights = _heights(graph, nodes), dict[int, int](), dict[int, int]()

@@ -106,7 +106,7 @@ class Call(NamedTuple):
     pointers: tuple[Ref, ...]
 
     def kernel(self, layout: Layout) -> StageKernel:
-        operation = operation_of(parse_formula("stage", self.text), self.buffers)
+        operation = operation_of(parse_formula("stage", self.text), layout, self.buffers)
         contract = replace(Contract.standard(layout, operation), in_place=False)
         return StageKernel(self.stage, contract, self.answers)
 
@@ -141,7 +141,7 @@ class Placing:
         offsets = [tuple(at - first for at in each) for each in spots]
         entries = (f"{name}{index}" for index in range(sum(map(len, offsets)) // self.width))
         argument = replace(
-            array(self.formula, name, entries),
+            array(self.formula.in_fp2, name, entries),
             offsets=sum(offsets, ()),
             bounds=tuple(x.below for x, each in zip(homes, offsets, strict=True) for _ in each),
             limbs=None if homes[0].lanes else limbs,

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
-from emulate.model.formulas import Formula
+from emulate.model.towers import centred
 
+from ...form.straight import Straight
 from .levels import PRODUCT_STEPS, levels_of, needed
 from .linear import ONE, Lane, Role, Target, Vector, cheapest_layer, combined
 from .packing import Packer, Packing, Parts, Prices, Task
@@ -56,7 +57,12 @@ def in_products(
 
 class Planner:
     def __init__(
-        self, formula: Formula, unit: type[Unit], prices: Prices, effort: int, numbers: "count[int]"
+        self,
+        formula: Straight,
+        unit: type[Unit],
+        prices: Prices,
+        effort: int,
+        numbers: "count[int]",
     ) -> None:
         """`numbers` gives a new number for each stored vector."""
         self.formula, self.graph, self.unit, self.prices = formula, formula.graph, unit, prices
@@ -82,8 +88,9 @@ class Planner:
         for each in needed(self.graph, [node], ChainMap[int, Any](self.where, known)):
             step, operands, value = self.graph.nodes[each]
             x, y = ([self._expanded(operand, known) for operand in operands] + [(), ()])[:2]
-            if isinstance(value, Fraction):
-                known[each] = (((ONE, value),) if value else (), ())[: self.width]
+            if step == "constant":
+                parts = (Fraction(centred(part, self.graph.fp.p)) for part in value)
+                known[each] = tuple(((ONE, part),) if part else () for part in parts)
             elif step in ("add", "sub"):
                 sign, pairs = 1 if step == "add" else -1, zip(x, y, strict=True)
                 known[each] = tuple(combined((1, one), (sign, other)) for one, other in pairs)

@@ -7,7 +7,7 @@ from itertools import count, islice
 from emulate.model.contract import Contract
 from emulate.model.formulas import parse_formula
 
-from ...algebra.simplifying import simplified
+from ...form.straight import straight
 from ...ir.program import Program
 from ..limbs.code import Overflow
 from .layouts import prices, radixes
@@ -24,9 +24,9 @@ def _kernels(
     contract: Contract, unit: type[Unit], new_program: Callable[[], Program], ratio: float
 ) -> Iterator[StageKernel]:
     layout = contract.layout
-    formula = simplified(parse_formula("f", FORMULAS[contract.operation.name]))
     if layout.is_plain or layout.nonresidue != -1:
         return
+    formula = straight(parse_formula("f", FORMULAS[contract.operation.name]), layout)
     size, outputs = layout.element_bytes, tuple(formula.outputs.values())
     result, *sources = (
         Elements(each.name, (0, size), size, contract.bound(each))

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from emulate.model.formulas import Formula
+from emulate.model.towers import centred
 
+from ...form.straight import Straight
 from .levels import needed
 
 _SPELLINGS = {
@@ -18,16 +19,17 @@ _SPELLINGS = {
 }
 
 
-def excerpt(formula: Formula, inputs: Mapping[int, str], outputs: Mapping[str, int]) -> str:
+def excerpt(formula: Straight, inputs: Mapping[int, str], outputs: Mapping[str, int]) -> str:
     """It takes the formula's own steps, so that a proof of the whole needs no algebra."""
     names, lines, bits = dict(inputs), list[str](), list[str]()
     for node in needed(formula.graph, list(outputs.values()), inputs):
         step, operands, value = formula.graph.nodes[node]
-        if step == "bit":
-            names[node] = f"if_{list(formula.bits).index(str(value))}"
+        if node in formula.bits.values():
+            names[node] = f"if_{list(formula.bits.values()).index(node)}"
             bits.append(f"bit {names[node]}")
         elif step == "constant":
-            names[node] = f"({value})"
+            real, *others = (centred(each, formula.graph.fp.p) for each in value)
+            names[node] = f"({real} + ({others[0]}) * i)" if any(others) else f"({real})"
         else:
             names[node] = f"v{len(lines)}"
             lines.append(f"{names[node]} = {_SPELLINGS[step].format(*map(names.get, operands))}")

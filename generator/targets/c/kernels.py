@@ -5,7 +5,7 @@ from ..listing import Instruction
 from .statements import kept_in_use, parameter_names, statement
 from .variables import placeholders, with_variables
 
-_OPERATORS = {"add": "+", "sub": "-", "and": "&", "orr": "|", "eor": "^"}
+_OPERATORS = {"add": "+", "sub": "-", "and": "&", "orr": "|", "eor": "^", "shift_down": ">>"}
 _PRODUCTS = ("mul", "mla", "mls", "umulh", "umull", "umaal")
 # A compiler might branch on a factor that it knows to be as small as this.
 _FEW = 3
@@ -97,6 +97,9 @@ class _Kernel:
         """Write the op's statements, and return the name of its first result."""
         if op.name == "sub" and op.ins[0] == op.ins[1] and op.carry_out is None:
             return self._mask(op.carry_in)
+        if op.name == "byte_at":
+            self._used.add(pointer := op.ins[0])
+            return self._assigned(f"{self._parameters[pointer]}[{self._name(op.ins[1])}]", "load")
         names = self._operands(op)
         if op.name in _PRODUCTS:
             return self._product(op, names)
@@ -114,6 +117,8 @@ class _Kernel:
         text = f" {_OPERATORS[op.name]} ".join(names)
         # This is how a bit becomes a mask.
         if op.name == "sub" and all(self.program.limits[x] <= _FEW for x in op.ins):
+            return self._call("opaque", text)
+        if op.name == "and" and op.ins[0] in self._parameters and self._is_few(op.outs[0]):
             return self._call("opaque", text)
         if op.name in ("add", "sub"):
             return self._call("unmerged", text)

@@ -13,6 +13,10 @@ def _has_frame(body: str) -> bool:
     return re.search(r"\bframe\b", body) is not None
 
 
+def _depth(ops: Sequence[Op]) -> int:
+    return max((1 + _depth(op.body) for op in ops if op.body), default=0)
+
+
 class _Routine:
     def __init__(self, program: Program) -> None:
         self.program, self.word = program, f"uint{8 * program.word_bytes}_t"
@@ -27,6 +31,9 @@ class _Routine:
         self._written = {x.base for x, names in pairs if x and any(a.writable for a in names)}
         self._changing = {op.place for op in ops if op.name in ("assign", "repeat")}
         self._copies = [op for op in ops if op.name == "assign"]
+        for place in program.flag_places:
+            self.names[place] = f"flag{len(self.types)}"
+            self.types[place] = "uint32_t"
         for op in ops:
             if op.name == "receive" and op.place:
                 value = values[op.immediate or 0]
@@ -34,9 +41,6 @@ class _Routine:
             elif op.name == "assign" and op.source and op.place not in self.types:
                 base = op.source.base
                 self._declare(op.place, base is None or base in self._numbers)
-            elif op.call and op.call.result and op.call.result not in self.types:
-                self.names[op.call.result] = f"flag{len(self.types)}"
-                self.types[op.call.result] = "uint32_t"
 
     def _is_written(self, place: object) -> bool:
         """Whether anything is written through this pointer, or through a copy of it."""
@@ -77,6 +81,8 @@ class _Routine:
             parameter = self.names[list(self.program.names)[op.immediate or 0]]
             return f"{self.names[op.place]} = {parameter};" if op.place in self.types else ""
         text = self._expression(op.source)
+        if op.stride:
+            text += f" + {self.names[op.stride[0]]} * {op.stride[1] // self.program.word_bytes}"
         if op.shift or op.immediate:
             change = f">> {op.shift.amount}" if op.shift else f"& {op.immediate}"
             text = f"({text}) {change}" if op.source.offset else f"{text} {change}"
@@ -88,10 +94,10 @@ class _Routine:
                 yield from [statement(text, op.stage)] if (text := self._simple(op)) else []
                 continue
             count = self.names.get(op.place)
-            fixed = f"for (uint32_t lap = 0; lap < {op.immediate}; lap++) {{"
-            outer = any(each.body for each in op.body)
+            lap = "lap" + "s" * _depth(op.body)
+            fixed = f"for (uint32_t {lap} = 0; {lap} < {op.immediate}; {lap}++) {{"
             counted = f"for (; {count} != 0; {count} = {count} - 1) {{"
-            yield statement(counted if count else fixed.replace("lap", "round" if outer else "lap"))
+            yield statement(counted if count else fixed)
             yield from self.statements(op.body)
             yield statement("}")
 

@@ -72,6 +72,13 @@ class RiscVWriter(Writer):
         else:
             self.compute("sltiu" if name == "sltu" else f"{name}i", *writes, *reads, op.immediate)
 
+    def byte_at(self, target: str, pointer: str, index: str) -> None:
+        self.compute("add", target, pointer, index)
+        self.emit("lbu", Usage("load", (target,), (), (target,), 1), target, Memory(target))
+
+    def shift_down(self, target: str, word: str, amount: str) -> None:
+        self.compute("srl", target, word, amount)
+
     def divstep(self, registers: tuple[str, ...], sums: tuple[str, ...]) -> None:
         """Two masks do the choosing: one for an odd g, and one for a swap."""
         (zeta, f, g, addend, swaps), line = registers, self.compute

@@ -20,6 +20,8 @@ _AS_THEY_ARE = (
     "receive",
     "assign",
     "divsteps",
+    "byte_at",
+    "shift_down",
 )
 
 

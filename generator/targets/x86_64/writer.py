@@ -97,6 +97,12 @@ class X86Writer(Writer):
             name = op.shift.kind if op.shift else name
             self.line(_MNEMONICS.get(name, name), *operands, place=step.place)
 
+    def byte_at(self, target: str, pointer: str, index: str) -> None:
+        self.line("movzx", _narrow(target), Memory(pointer, plus=index, unit=_SIZES[1]))
+
+    def shift_down(self, target: str, word: str, amount: str) -> None:
+        self.line("shrx", target, word, amount)
+
     def divstep(self, registers: tuple[str, ...], sums: tuple[str, ...]) -> None:
         """Both outcomes are ready before g's low bit picks one, which keeps the chain short."""
         (zeta, f, g, total, is_negative, swapped, minus_two), line = registers, self.line

@@ -1,14 +1,14 @@
-"""Bound every value of a formula, and keep only the reductions that the bounds need."""
+"""Bound every value of a field form, and keep only the reductions that the bounds need."""
 
 from collections.abc import Mapping, Sequence
 
-from emulate.model.formulas import Formula
 from emulate.model.layout import Layout
 
 from .merging import KernelCall
-from .steps import STEPS
 
 PRODUCTS = ("mul", "sqr", "sum_of_products")
+# The kernels for these take ranges of their own. Every other step takes and gives elements.
+WITH_RANGES = (*PRODUCTS, "add", "sub", "neg", "add_sub")
 # In Fp2, by how much the kernels' own sums and offsets enlarge what they reduce.
 _FP2_GROWTH = {"mul": 3, "sqr": 4, "sum_of_products": 3}
 
@@ -25,13 +25,15 @@ def fits(operation: str, operands: Sequence[int], in_fp2: bool, layout: Layout) 
 class Bounds:
     """In multiples of p. Each value starts out lazy, and is reduced only if a use needs that."""
 
-    def __init__(self, calls: Mapping[int, KernelCall], formula: Formula, layout: Layout) -> None:
-        self._calls, self._in_fp2, self._layout = calls, formula.in_fp2, layout
+    def __init__(
+        self, calls: Mapping[int, KernelCall], results: Sequence[int], layout: Layout
+    ) -> None:
+        self._calls, self._layout = calls, layout
         self.element = layout.element_below // layout.p
         # In unsigned limbs each doubling costs a reduction one more subtraction.
         room = (1 << (layout.montgomery_bits or layout.limbs * layout.limb_bits)) // layout.p
         self._most = room if layout.saturated else min(room, 4 * self.element)
-        self._reduced = calls.keys() & formula.outputs.values()
+        self._reduced = calls.keys() & results
         self._below: dict[int, int] = {}
         order, culprit = list(calls), next(iter(calls), None)
         # A reduction changes no bound before it, so the search goes on from there.
@@ -46,18 +48,18 @@ class Bounds:
         if operation in PRODUCTS:
             return 2
         # A negation adds a multiple of p, which it reaches for 0.
-        return self.element if operation in STEPS else sum(operands) + (operation == "neg")
+        return sum(operands) + (operation == "neg") if operation in WITH_RANGES else self.element
 
-    def _accepts(self, operation: str, operands: list[int]) -> bool:
-        if operation in PRODUCTS:
-            return fits(operation, operands, self._in_fp2, self._layout)
-        return operation not in STEPS and sum(operands) <= self._most
+    def _accepts(self, call: KernelCall, operands: list[int]) -> bool:
+        if call.operation in PRODUCTS:
+            return fits(call.operation, operands, call.in_fp2, self._layout)
+        return call.operation in WITH_RANGES and sum(operands) <= self._most
 
     def _first_culprit(self, values: Sequence[int]) -> int | None:
         for value in values:
             operation, operands, *_ = self._calls[value]
             bounds = [self[operand] for operand in operands]
-            if max(bounds) > self.element and not self._accepts(operation, bounds):
+            if max(bounds) > self.element and not self._accepts(self._calls[value], bounds):
                 return max(operands, key=self.__getitem__)
             lazy = self._lazy(operation, bounds)
             is_reduced = value in self._reduced or lazy > self._most

@@ -2,7 +2,6 @@
 
 from ...isa.machine import Convention
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import COUNT
 from ..kernel.polynomial import Word
 from ..machine.code import Code
 from ..machine.execution import Execution
@@ -22,10 +21,10 @@ def prove_forwarding(
 ) -> None:
     """Raise Stuck unless the entry calls `inner` once, with its own arguments, and does nothing
     else that a caller could see. The callee there has the same contract, under `convention`."""
-    separate = list(kernel.contract.aliasings())[-1]
-    is_counted = kernel.contract.operation.for_count or kernel.contract.operation.feeds
-    any_count = {COUNT.name: kernel.contract.counts} if is_counted else {}
-    run = Execution(manifest, code, kernel, separate, any_count)
+    contract = kernel.contract
+    public = (each for each in contract.operation.arguments if each.is_public)
+    any_count = {each.name: contract.values_of(each) for each in public}
+    run = Execution(manifest, code, kernel, contract.separate, any_count)
     flags: list[tuple[Word, Word] | None] = []
 
     def on_call(target: int) -> bool:

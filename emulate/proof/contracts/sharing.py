@@ -1,0 +1,65 @@
+"""Which ways of sharing buffers need a proof of their own, once one with none shared is made."""
+
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+
+from ...model.contract import Contract, describe_aliasing
+from ..deadline import check_time
+from ..machine.execution import Execution
+from ..machine.memory import Region
+from ..outcome import Stuck
+
+
+def clashes(run: Execution, result_offset: int = 0) -> set[frozenset[Region]]:
+    """The pairs of buffers of which one is used where the other has been written.
+
+    With an offset, r starts so far into the buffer that it shares.
+    """
+    first_writes: dict[Region, dict[int, int]] = {}
+    last_uses: dict[Region, dict[int, int]] = {}
+    accesses = list(enumerate(run.memory.accesses))
+
+    def bytes_of(region: Region, offset: int, size: int) -> range:
+        start = offset + result_offset * (region is run.regions.get("r"))
+        return range(start, start + size)
+
+    for time, (region, offset, size, writes) in reversed(accesses):
+        if writes:
+            first_writes.setdefault(region, {}).update(
+                dict.fromkeys(bytes_of(region, offset, size), time)
+            )
+    for time, (region, offset, size, _) in accesses:
+        last_uses.setdefault(region, {}).update(dict.fromkeys(bytes_of(region, offset, size), time))
+    return {
+        frozenset((written, used))
+        for written, used in permutations(last_uses, 2)
+        if any(
+            last_uses[used].get(at, -1) > time for at, time in first_writes.get(written, {}).items()
+        )
+    }
+
+
+def unproved_aliasings(contract: Contract, *runs: Execution) -> Iterator[Mapping[str, int]]:
+    """Those in which some access of a run with separate buffers could tell that they are shared."""
+    pairs: set[frozenset[str]] = set()
+    for run in runs:
+        names = {region: name for name, region in run.regions.items()}
+        pairs |= {frozenset(names[x] for x in pair) for pair in clashes(run) | run.memory.apart}
+    # An array's entries take turns at the same offsets, so those say nothing of it.
+    arrays = [each for each in contract.operation.arguments if each.length]
+    pairs |= {frozenset((x.name, y.name)) for x, y in permutations(arrays, 2) if x.written}
+    separate = contract.separate
+    pairs = {pair for pair in pairs if len({separate[name] for name in pair}) > 1}
+
+    def is_unproved(buffers: Mapping[str, int]) -> bool:
+        check_time()
+        return any(len({buffers[name] for name in pair}) == 1 for pair in pairs)
+
+    if any(map(is_unproved, contract.pairings())):
+        yield from filter(is_unproved, contract.aliasings())
+
+
+def with_aliasing(stuck: Stuck, buffers: Mapping[str, int], address: int | None) -> Stuck:
+    aliasing = describe_aliasing(buffers)
+    reason = f"with {aliasing}, {stuck}" if aliasing else str(stuck)
+    return type(stuck)(reason, stuck.address or address)

@@ -1,0 +1,124 @@
+"""Guess how the laps of a kernel's loops go with the rounds of its meaning."""
+
+import collections
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from ...model.contract import Contract
+from ...model.formulas.meaning import FormulaOperation
+from ...model.manifest import Kernel, Manifest
+from ...model.programs.meaning import ProgramOperation
+from ..contracts.bodies import CallBody, Counts
+from ..contracts.invariants import Invariant, Invariants, Pace, Start, stage
+from ..contracts.numbers import NotARoutine
+from ..machine.code import Code
+from ..outcome import Stuck
+from .scouting import LARGE_COUNT, scouted
+from .word_loops import word_invariants
+
+# The first pair of counts whose runs differ by one lap gives the rounds in a lap.
+_PROBES = ((2, 3), (6, 7), (8, 10), (9, 12), (12, 16), (32, 48))
+_MOST_HEADS, _MOST_LAPS_BEFORE, _MOST_ROUNDS = 3, 1, 4
+# A count with no more values than this gets a proof for each.
+_MOST_UNROLLED = 64
+
+
+class Plan(NamedTuple):
+    # Each smaller count gets a proof of its own. The rest get one for each remainder by the stride.
+    least_large: int = 1
+    stride: int = 1
+    invariants: Callable[[Counts], Invariants] = lambda counts: {}
+
+
+def _each_count(contract: Contract, value: int) -> dict[str, int]:
+    ranges = {each.name: contract.values_of(each) for each in contract.operation.counts}
+    return {name: min(max(value, each[0]), each[-1]) for name, each in ranges.items()}
+
+
+def makes_calls(manifest: Manifest, code: Code, kernel: Kernel) -> bool:
+    """Whether the first rounds call any kernel in the manifest."""
+    body = CallBody(
+        manifest, code, kernel, kernel.contract.separate, _each_count(kernel.contract, 1)
+    )
+    with suppress(Stuck, NotARoutine):
+        for _ in range(body.limit):
+            if body.tracer.has_called or not body.run.advance():
+                break
+    return body.tracer.has_called
+
+
+def _is_one_step_repeated(contract: Contract) -> bool:
+    """Hand-written code for such a meaning may take its rounds at any pace."""
+    operation = contract.operation
+    is_program = isinstance(operation, ProgramOperation) and not isinstance(
+        operation, FormulaOperation
+    )
+    return bool(operation.counts) and not is_program
+
+
+def small_counts(contract: Contract, by_calls: bool) -> list[Counts]:
+    """Words can be followed through only one round at a time."""
+    values = range(1 + (_MOST_ROUNDS if by_calls else 1)) if _is_one_step_repeated(contract) else ()
+    return [_each_count(contract, value) for value in values]
+
+
+def _jumps(start: Start, counts: Mapping[str, int]) -> collections.Counter[int]:
+    """Count the jumps to each place, with the targets of jumps backwards first."""
+    [count] = counts.values()
+    with stage(f"for n = {count}", body := start(counts), may_refute=True):
+        body.run.run(body.limit * (count + 1))
+    path = body.run.path
+    backwards = {target: 0 for (_, end), (target, _) in pairwise(path) if target < end}
+    jumps = collections.Counter(backwards)
+    jumps.update(target for target, _ in path)
+    return jumps
+
+
+def _heads(start: Start, contract: Contract) -> tuple[list[int], int]:
+    """With the rounds in a lap."""
+    [count] = contract.operation.counts
+    extra = max(0, contract.least_count - _PROBES[0][0])
+    for few, many in (each for each in _PROBES if each[1] + extra in contract.values_of(count)):
+        before, after = (_jumps(start, {count.name: each + extra}) for each in (few, many))
+        if heads := [at for at in after if after[at] == before[at] + 1 > 1]:
+            return heads[:_MOST_HEADS], many - few
+    raise Stuck("cannot find a loop that the count steers")
+
+
+def _paces(start: Start, contract: Contract, most_left: int) -> Iterator[Pace]:
+    heads, stride = _heads(start, contract)
+    for head, laps in product(heads, range(_MOST_LAPS_BEFORE + 1)):
+        befores = range(laps * stride, (laps + 1) * stride + 2)
+        lefts = dict.fromkeys((stride, *range(1, most_left + 1)))
+        for done, left in product(befores[: _MOST_ROUNDS + 2], lefts):
+            yield Pace(head, laps, done, stride, left)
+
+
+def _only(invariant: Invariant, name: object, counts: Counts) -> Invariants:
+    return {name: invariant}
+
+
+def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
+    counts = contract.operation.counts
+    if _is_one_step_repeated(contract) and contract.values_of(counts[0]).stop <= _MOST_UNROLLED:
+        yield Plan(least_large=_MOST_UNROLLED)
+    if by_calls:
+        yield Plan(invariants=partial(scouted, start, contract, None))
+    if not _is_one_step_repeated(contract):
+        return
+    if by_calls:
+        for pace in _paces(start, contract, _MOST_ROUNDS):
+            yield Plan(
+                pace.fewest_rounds, pace.rounds_per_lap, partial(scouted, start, contract, pace)
+            )
+        return
+    heads, stride = _heads(start, contract)
+    values = contract.values_of(counts[0])
+    large = {counts[0].name: values[values.index(min(LARGE_COUNT, values[-1])) :]}
+    for head in heads:
+        for name, invariant in word_invariants(start, large, head, stride):
+            yield Plan(invariant.pace.fewest_rounds, stride, partial(_only, invariant, name))
+    raise Stuck("cannot find the numbers that its loop carries from lap to lap")

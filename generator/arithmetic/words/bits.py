@@ -1,0 +1,172 @@
+"""The kernels that move bits about, combine flags, and read a table at a secret index."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import groupby
+
+from emulate.model.programs.graph import Function
+from emulate.model.programs.types import BIT, size_of
+
+from ...algebra.protocol import Part
+from ...ir.program import Place, Shift, Value
+from .arithmetic import WordArithmetic
+
+# A bit of a result: an operand and the index in it, or else no operand and the bit's value.
+Origin = tuple[Part | None, int]
+
+
+def _byte(arithmetic: WordArithmetic, name: str, index: int, size: int = 1) -> Place:
+    return Place(arithmetic.code.program.parameters[name], index, size, False)
+
+
+def _low_bits(arithmetic: WordArithmetic, word: Value, start: int, length: int) -> Value:
+    code, mask = arithmetic.code, (1 << length) - 1
+    word = code.shifted(word, "lsr", start) if start else word
+    if code.limits[word] <= mask:
+        return word
+    return code.compute("and", word, code.constant(mask), limit=mask)
+
+
+def _field(arithmetic: WordArithmetic, part: Part, start: int, length: int) -> Value:
+    """It lies within one byte, or is a flag of the element in hand."""
+    if part.argument.kind == "word":
+        word = arithmetic.code.program.parameters[part.name]
+        return _low_bits(arithmetic, word, arithmetic.memory.element, 1)
+    byte = arithmetic.code.input(_byte(arithmetic, part.name, start // 8), 255)
+    return _low_bits(arithmetic, byte, start % 8, length)
+
+
+def _gathered(arithmetic: WordArithmetic, origins: Sequence[Origin]) -> Value:
+    """At most a byte."""
+    code = arithmetic.code
+    known = sum(bit << at for at, (part, bit) in enumerate(origins) if part is None)
+    total = code.constant(known)
+    pieces = ((at, part, index) for at, (part, index) in enumerate(origins) if part)
+    for (part, _, _), run in groupby(pieces, lambda x: (x[1], x[2] - x[0], x[2] // 8)):
+        (at, _, start), *rest = run
+        field = _field(arithmetic, part, start, 1 + len(rest))
+        limit = code.limits[total] + (code.limits[field] << at)
+        if total == code.zero and not at:
+            total = field
+            continue
+        shift = Shift("lsl", at) if at else None
+        total = code.compute("add", total, field, shift=shift, limit=limit)
+    return total
+
+
+def _origins(function: Function, parts: Sequence[Part], node: int) -> list[Origin]:
+    step, operands, detail = function.nodes[node]
+    size = size_of(function.types[node])
+    if step == "input":
+        return [(parts[function.parameters.index(node)], at) for at in range(size)]
+    if step == "constant":
+        return [(None, detail >> at & 1) for at in range(size)]
+    sources = [_origins(function, parts, each) for each in operands]
+    return [
+        (None, wire.start >> at & 1)
+        if wire.source is None
+        else sources[wire.source][wire.start + at]
+        for wire in detail
+        for at in range(wire.length)
+    ]
+
+
+def _rewire(arithmetic: WordArithmetic, origins: Sequence[Origin]) -> None:
+    code, done = arithmetic.code, 0
+    while own := origins[8 * done :][: code.word_bits]:
+        (part, start), size = own[0], code.word_bits // 8
+        if part and start % 8 == 0 and own == [(part, start + at) for at in range(code.word_bits)]:
+            word = code.input(_byte(arithmetic, part.name, start // 8, size), code.word_max)
+        else:
+            word, size = _gathered(arithmetic, own[:8]), 1
+        code.program.store(word, _byte(arithmetic, "r", done, size))
+        done += size
+
+
+def _chosen(arithmetic: WordArithmetic, bit: Value, if_set: Value, if_clear: Value) -> Value:
+    code = arithmetic.code
+    opposite = code.compute("sub", code.constant(1), bit, limit=1)
+    pairs = [(own, x) for own, x in ((bit, if_set), (opposite, if_clear)) if x != code.zero]
+    kept = [code.compute("and", x, code.mask_of(own), limit=code.limits[x]) for own, x in pairs]
+    limit = max(code.limits[if_set], code.limits[if_clear])
+    return code.compute("add", *kept, limit=limit) if kept[1:] else (*kept, code.zero)[0]
+
+
+def _flag(
+    arithmetic: WordArithmetic, function: Function, parts: Sequence[Part], node: int
+) -> Value:
+    code, (step, operands, _) = arithmetic.code, function.nodes[node]
+    if step in ("input", "constant", "wire"):
+        return _gathered(arithmetic, _origins(function, parts, node))
+    bits = [_flag(arithmetic, function, parts, each) for each in operands]
+    if step == "select":
+        return _chosen(arithmetic, *bits)
+    one, last = code.constant(1), bits[-1]
+    if step in ("not", "xor"):
+        opposite = code.compute("sub", one, last, limit=1)
+        return opposite if step == "not" else _chosen(arithmetic, bits[0], opposite, last)
+    return _chosen(arithmetic, bits[0], *((last, code.zero) if step == "and" else (one, last)))
+
+
+def on_bits(arithmetic: WordArithmetic, function: Function) -> None:
+    """A function that only rewires its operands, picks one of two, or is a gate."""
+    code, memory, [result] = arithmetic.code, arithmetic.memory, function.results
+    parts = [arithmetic.parts[each.name] for each in arithmetic.contract.inputs]
+    code.stage, (step, operands, _) = function.name, function.nodes[result]
+    if function.types[result] == BIT:
+        for memory.element in range(arithmetic.layout.lanes):
+            memory.return_flag(code.mask_of(_flag(arithmetic, function, parts, result)))
+    elif step == "select":
+        bit = _flag(arithmetic, function, parts, operands[0])
+        both = [_origins(function, parts, each) for each in operands[1:]]
+        for index, start in enumerate(range(0, len(both[0]), 8)):
+            pair = (_gathered(arithmetic, each[start : start + 8]) for each in both)
+            code.program.store(_chosen(arithmetic, bit, *pair), _byte(arithmetic, "r", index))
+    else:
+        _rewire(arithmetic, _origins(function, parts, result))
+
+
+def _window(arithmetic: WordArithmetic, length: int) -> Value:
+    """Its last bit may lie in the next byte. No other byte is read."""
+    code = arithmetic.code
+    code.stage = "the bits from n on"
+    pointer, position = code.program.parameters["a"], code.program.parameters["n"]
+    word = code.compute("byte_at", pointer, code.shifted(position, "lsr", 3), limit=255)
+    if length > 1:
+        last = code.compute("add", position, code.constant(length - 1))
+        upper = code.compute("byte_at", pointer, code.shifted(last, "lsr", 3), limit=255)
+        word = code.compute("add", word, upper, shift=Shift("lsl", 8), limit=0xFFFF)
+    word = code.compute("shift_down", word, _low_bits(arithmetic, position, 0, 3), limit=0xFFFF)
+    return _low_bits(arithmetic, word, 0, length)
+
+
+def bit_at(arithmetic: WordArithmetic, size: int) -> None:
+    arithmetic.memory.return_flag(_window(arithmetic, 1))
+
+
+def bits_at(arithmetic: WordArithmetic, size: int, length: int) -> None:
+    arithmetic.code.program.store(_window(arithmetic, length), _byte(arithmetic, "r", 0))
+
+
+def lookup(arithmetic: WordArithmetic, index: int, width: int) -> None:
+    """Every word of the table is read, and all but one entry's are masked away."""
+    code, memory, parts = arithmetic.code, arithmetic.memory, arithmetic.parts
+    results, table, _ = (each.parts for each in arithmetic.contract.operation.arguments)
+    code.stage = "a mask for each entry"
+    wanted, masks = _field(arithmetic, parts["k"], 0, index), []
+    for entry in range(1 << index):
+        other = (
+            code.compute("eor", wanted, code.constant(entry), limit=(1 << index) - 1)
+            if entry
+            else wanted
+        )
+        below = code.compute("sub", other, code.constant(1))
+        masks.append(code.shifted(below, "asr", code.word_bits - 1))
+    for at, name in enumerate(results):
+        code.stage = f"{name} of the entry that k picks"
+        columns = zip(*(memory.words(parts[each]) for each in table[at::width]), strict=True)
+        kept = (
+            (code.compute("and", *pair) for pair in zip(x, masks, strict=True)) for x in columns
+        )
+        words = (reduce(lambda x, y: code.compute("orr", x, y), each) for each in kept)
+        memory.store_words(parts[name], words)

@@ -1,0 +1,134 @@
+"""The functions of formulas and programs as routines, which share their kernels."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from emulate.errors import BadInput, DoubtfulInput
+from emulate.model.contract import Contract
+from emulate.model.formulas.meaning import FormulaOperation
+from emulate.model.manifest import Kernel
+from emulate.model.programs.graph import Function
+from emulate.model.programs.meaning import ProgramOperation, inner_operation
+from emulate.model.programs.types import Bits
+
+from ..algebra.routine import Ref, Routine
+from ..arithmetic.calls.helpers import Helpers, Kernels
+from ..arithmetic.calls.placing import Setting, place_function
+from ..form.outlining import outlined
+from ..form.rewriting import Style, field_form
+from ..form.straight import form_of
+from ..form.terms import Form
+from .kernels import Compiler
+
+
+def _operation(contract: Contract) -> ProgramOperation:
+    assert isinstance(contract.operation, ProgramOperation)
+    return contract.operation
+
+
+def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
+    held, options = compiler.representation, compiler.options
+    layout = held.field.layout
+    # Signed limbs leave no room beyond the standard ranges, and their sums are cheap.
+    is_in_calls = (
+        options.optimize == "size"
+        or held.field.is_long
+        or (in_fp2 and held.field.nonresidue != -1 and not layout.saturated)
+    )
+    fuses = not (plain or layout.signed or is_in_calls)
+    return Kernels(
+        held.contracts,
+        merges=not (plain or held.field.is_long),
+        fuses=fuses,
+        pairs=fuses and held.multiplier.accumulates,
+        clobbers=compiler.target.callee_saved if layout.saturated else (),
+    )
+
+
+def _comment(lines: Sequence[str], line: int) -> str:
+    """The names that a line assigns to. Its other text could end a comment."""
+    if not 0 < line <= len(lines):
+        return ""
+    names = re.findall(r"(\w+)\s*=(?!=)", lines[line - 1].partition("#")[0], re.ASCII)
+    return f"line {line}: {', '.join(names)[:80]}".removesuffix(": ")
+
+
+def _formula_ports(routine: Routine, operation: FormulaOperation) -> tuple[list[Ref], list[Ref]]:
+    """Its values lie in two arrays."""
+    formula, (r, a, *_) = operation.source, operation.arguments
+    stride = routine.element_bytes * (2 if formula.in_fp2 else 1)
+    results, inputs, *words = routine.parameters
+    given = [inputs.plus(stride * a.entries.index(name)) for name in formula.inputs]
+    targets = [results.plus(stride * r.entries.index(name)) for name in formula.outputs]
+    return [*given, *words], targets
+
+
+def _require_one_lane(compiler: Compiler, function: Function) -> None:
+    has_bits = any(isinstance(kind, Bits) for each in function.family for kind in each.types)
+    if has_bits and compiler.representation.field.layout.lanes > 1:
+        raise BadInput("Bits are for one element at a time, and these options pack several")
+
+
+class Routines:
+    def __init__(self, compiler: Compiler, kernels: Sequence[Kernel], plain: bool) -> None:
+        self._compiler, self._field = compiler, compiler.representation.field
+        operations = {each.name: _operation(each.contract) for each in kernels}
+        exported = [each.function for each in operations.values()]
+        inner = outlined(exported, compiler.options.optimize == "size")
+        # By the name of each function with code of its own, a kernel whose program it is in.
+        self.within: dict[str, str] = {}
+        self._names: dict[str, str] = {}
+        self.contracts = {each.name: each.contract for each in kernels}
+        for number, (key, function) in enumerate(inner.items()):
+            shown = re.sub(r"\W", "", function.name.split()[0], flags=re.ASCII).strip("_")[:40]
+            name = self._names[key] = f"call{number}_{shown}".rstrip("_")
+            while name in self.contracts:
+                name = self._names[key] = name + "_"
+            owner = next(x for x, each in operations.items() if function in each.function.family)
+            operation = inner_operation(operations[owner].program, function)
+            self.contracts[name] = Contract.standard(self._field.layout, operation)
+            self.within[name] = owner
+        style = Style(self._field.layout, inner)
+        forms = {name: self._form(each, style) for name, each in self.contracts.items()}
+        in_fp2 = any(form.fp2 in each.types for form in forms.values() for each in form.family)
+        shared = _kernels(compiler, plain, in_fp2)
+        # Every form widens the shared kernels' ranges before any call of one is written.
+        self._helpers = {name: Helpers(shared, form) for name, form in forms.items()}
+        self.made: dict[str, Routine] = {}
+
+    def _form(self, contract: Contract, style: Style) -> Form:
+        operation = _operation(contract)
+        _require_one_lane(self._compiler, operation.function)
+        if isinstance(operation, FormulaOperation):
+            return form_of(operation.source, style)
+        return field_form(operation.function, style)
+
+    def _callee(self, caller: Routine, function: Function) -> str:
+        name = self._names[function.key]
+        caller.subroutines[name] = self.routine(name)
+        caller.helpers[name] = self.contracts[name]
+        return name
+
+    def routine(self, name: str) -> Routine:
+        if name in self.made:
+            return self.made[name]
+        compiler, operation = self._compiler, _operation(self.contracts[name])
+        routine = self.made[name] = Routine(self._field, self.contracts[name])
+        text, ports = operation.program.text, None
+        if isinstance(operation, FormulaOperation):
+            text, ports = operation.source.text, _formula_ports(routine, operation)
+        setting = Setting(
+            routine,
+            partial(self._callee, routine),
+            partial(_comment, text.split("\n")),
+            saves_stack=compiler.options.wipe and compiler.target.wipes_slowly,
+        )
+        if place_function(setting, self._helpers[name], ports).arrays.must_be_apart:
+            self.contracts[name] = replace(self.contracts[name], in_place=False)
+            cause = "it reads an array after it has written one"
+            message = f"the results of {name} must be apart from its inputs: {cause}"
+            warnings.warn(message, DoubtfulInput, stacklevel=2)
+        return routine

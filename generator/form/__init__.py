@@ -1,0 +1,13 @@
+"""The field form: a function's graph over Fp and the field's own Fp2, with double-width values.
+
+Every back end starts from it. The passes, in order:
+
+1. `outlining` says which functions get code of their own.
+2. `rewriting` inlines the others. On the way it flattens each tower by one of the `methods`, with
+   one reduction for each coefficient, and `terms` shares and simplifies what comes out.
+3. For words, `merging` joins neighbouring steps that one kernel can do.
+4. `bounds` gives each value a bound, and keeps only the corrections that the bounds need.
+
+`arithmetic/calls` then gives each value a place, `arithmetic/simd` packs lanes, and `accelerator`
+schedules microcode.
+"""

@@ -1,0 +1,49 @@
+"""Say which functions of a program get code of their own. All the others are inlined."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from emulate.model.programs.graph import Function
+from emulate.model.programs.limits import MOST_PARAMETERS
+from emulate.model.programs.types import BIT, width_of
+
+# A call saves the registers and hides its bounds, so a function must have this much work in it.
+_LEAST_WORK = 24
+# And calling it must spare at least this much code.
+_LEAST_SAVING = 48
+
+
+def _steps(function: Function) -> int:
+    """Roughly the calls of kernels in its code."""
+    total = sum(_steps(inner) for _, inner in function.inner())
+    for index in function.order:
+        step, kind = function.nodes[index].step, function.types[index]
+        if step in ("mul", "sqr", "inv") and width_of(kind) > 2:
+            total += 2 * width_of(kind) ** 2
+        elif step not in ("input", "constant", "part", "pack", "result"):
+            total += max(1, width_of(kind) // 2)
+    return total
+
+
+def _can_be_called(function: Function) -> bool:
+    results = [function.types[node] for node in function.results]
+    parameters = [function.types[node] for node in function.parameters]
+    passed = [kind for kind in results if kind != BIT] + parameters
+    return results.count(BIT) < 2 and len(passed) <= MOST_PARAMETERS and BIT not in passed[8:]
+
+
+def outlined(exported: Sequence[Function], for_size: bool) -> dict[str, Function]:
+    """By their keys. Each comes before those that it calls."""
+    found: dict[str, Function] = {}
+    copies = Counter(exported)
+    family = dict.fromkeys(each for root in exported for each in root.family)
+    for function in reversed(family):
+        steps = _steps(function)
+        is_worth_it = (copies[function] - 1) * steps >= _LEAST_SAVING // (4 if for_size else 1)
+        is_long = for_size or steps >= _LEAST_WORK
+        if function.key and is_worth_it and is_long and _can_be_called(function):
+            found[function.key] = function
+            copies[function] = 1
+        for _, inner in function.inner():
+            copies[inner] += copies[function]
+    return found
