@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import batches, gcd, long, powers, roots
+from . import batches, gcd, long
 from .routine import Ref, Routine
 
 
@@ -63,7 +63,9 @@ def _fp2_sqr(routine: Routine, r: Ref, a: Ref) -> None:
 
 def _general_fp2_mul(routine: Routine, r: Ref, a: Ref, b: Ref) -> None:
     (r0, r1), (a0, a1), (b0, b1), real = *map(routine.halves, (r, a, b)), routine.temporary()
-    powers.times(routine, real, a1, routine.field.nonresidue)
+    routine.call("mul_small", real, a1, Ref("number", abs(routine.field.nonresidue)))
+    if routine.field.nonresidue < 0:
+        routine.call("neg", real, real)
     routine.call("sum_of_products", real, a0, b0, real, b1)
     routine.call("sum_of_products", r1, a0, b1, a1, b0)
     routine.call("copy", r0, real)
@@ -74,18 +76,10 @@ ROUTINES: dict[str, Callable[..., None]] = {
     "to_mont": _to_mont,
     "from_bytes": _from_bytes,
     "to_bytes": _to_bytes,
-    "inv": powers.inv,
-    "sqrt": powers.sqrt,
-    "is_square": powers.is_square,
-    "exp3div4": powers.exp3div4,
-    "fp2_inv": powers.fp2_inv,
     "from_bytes_be": _from_bytes_be,
     "to_bytes_be": _to_bytes_be,
     "from_bytes_wide": _from_bytes_wide,
     "sgn0": _sgn0,
-    "sqrt_ratio": roots.sqrt_ratio,
-    "fp2_is_square": roots.fp2_is_square,
-    "fp2_sqrt": roots.fp2_sqrt,
     "batch_inv": batches.batch_inv,
 }
 BY_DIVSTEPS: dict[str, Callable[..., None]] = {"inv": gcd.inv, "is_square": gcd.is_square}
@@ -100,6 +94,4 @@ COMPACT_ROUTINES: dict[str, Callable[..., None]] = {
     "from_mont": _from_mont,
     "is_equal": _is_equal,
     "fp2_sqr": _fp2_sqr,
-    "inv": powers.inv_by_shared_chain,
-    "sqrt": powers.sqrt_by_shared_chain,
 }

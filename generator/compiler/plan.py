@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from emulate.errors import BadInput, quoted
@@ -20,6 +21,8 @@ from ..algebra.routine import Ref, Routine
 from ..algebra.routines import BY_DIVSTEPS, BY_STRIPS, COMPACT_ROUTINES, GENERAL_PRODUCTS, ROUTINES
 from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
 from ..arithmetic.calls.arithmetic import CallArithmetic
+from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
+from ..arithmetic.calls.library import from_its_program
 from ..arithmetic.simd.placing import StageKernel
 from ..profiles import Profile, load_profile
 from ..spec.options import Options, is_identifier
@@ -182,6 +185,7 @@ def _recipes(held: Representation, options: Options, contract: Contract) -> Reci
     is_compact = field.is_long or (
         is_standard and (is_small or bool(held.lanes and name in held.lanes.by_calls))
     )
+    recipes |= dict.fromkeys(BY_PROGRAMS, partial(from_its_program, held.contracts, is_compact))
     if is_compact:
         recipes |= COMPACT_ROUTINES | dict.fromkeys(BY_SHARED_PRODUCTS, _by_shared_products)
     if field.nonresidue != -1 and (is_compact or not field.layout.saturated):

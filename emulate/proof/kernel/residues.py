@@ -317,7 +317,12 @@ class Residues(Ring):
     def field(self, value: Any, size: int, start: Any, length: int) -> Word:
         if isinstance(start, int):
             return self._from_bits(self._bits_of(value, size)[start : start + length])
-        return self._from_bits([self.bit(("bit", value, start + at)) for at in range(length)])
+        steps, positions = positions_of(self._atoms, start)
+        if positions[0] < 0 or positions[-1] + length > size:
+            raise Stuck("cannot show that a position stays inside its bits")
+        bits = self._bits_of(value, size)
+        columns = (tuple(bits[each + at] for each in positions) for at in range(length))
+        return self._from_bits([self.bit(("position", steps, each)) for each in columns])
 
     def joined(self, fields: Sequence[tuple[Any, int]]) -> Word:
         return self._from_bits([bit for each in fields for bit in self._bits_of(*each)])

@@ -105,7 +105,9 @@ def _power(site: Site, r: Ref, x: Ref) -> None:
     routine, field, operation = site.routine, site.routine.field, site.routine.contract.operation
     if 4 * site.detail == field.p - 3 and operation.name != "exp3div4":
         routine.call("exp3div4", r, x)
-    elif not isinstance(operation, ProgramOperation):
+    elif not isinstance(operation, ProgramOperation) or (
+        site.detail.bit_count() == 1 and not operation.function.has("loop")
+    ):
         raise_to(routine, r, x, site.detail)
     else:
         name, contract = helper_for(

@@ -13,6 +13,7 @@ from .arithmetic import WordArithmetic
 
 # A bit of a result: an operand and the index in it, or else no operand and the bit's value.
 Origin = tuple[Part | None, int]
+_GATES = {"and": "and", "or": "orr", "xor": "eor"}
 
 
 def _byte(arithmetic: WordArithmetic, name: str, index: int, size: int = 1) -> Place:
@@ -99,13 +100,15 @@ def _flag(
     if step in ("input", "constant", "wire"):
         return _gathered(arithmetic, _origins(function, parts, node))
     bits = [_flag(arithmetic, function, parts, each) for each in operands]
+    if step == "not":
+        return code.compute("sub", code.constant(1), *bits, limit=1)
     if step == "select":
-        return _chosen(arithmetic, *bits)
-    one, last = code.constant(1), bits[-1]
-    if step in ("not", "xor"):
-        opposite = code.compute("sub", one, last, limit=1)
-        return opposite if step == "not" else _chosen(arithmetic, bits[0], opposite, last)
-    return _chosen(arithmetic, bits[0], *((last, code.zero) if step == "and" else (one, last)))
+        whole = _chosen(arithmetic, *bits)
+    else:
+        whole = code.compute(_GATES[step], *bits, limit=1)
+    # Shifted out and back in, it is plainly a single bit, to the prover as to a reader.
+    top = code.shifted(whole, "lsl", code.word_bits - 1)
+    return code.shifted(top, "lsr", code.word_bits - 1)
 
 
 def on_bits(arithmetic: WordArithmetic, function: Function) -> None:
