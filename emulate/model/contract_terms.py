@@ -84,7 +84,7 @@ def _with_destroyed(table: ContractTable, operation: Operation, layout: Layout) 
     own = operation.arguments
     inputs = [a.name for a in own if a.kind != "word" and not a.written]
     require_known("input to destroy", table.destroys, inputs)
-    require_known("result in room", table.room, [a.name for a in own if not a.read])
+    require_known("result in room", table.room, [a.name for a in own if not (a.read or a.length)])
     arguments = [
         replace(
             a, destroyed=a.name in (*table.destroys, *table.room), size=table.room.get(a.name, 0)
@@ -141,6 +141,8 @@ def _parameters(texts: list[str], operation: Operation) -> tuple[tuple[Argument,
         raise BadInput("only pointers can share a parameter")
     if any(len({(a.offsets, a.limbs) for a in group}) > 1 for group in parameters):
         raise BadInput("two buffers can share a parameter only if their numbers lie alike")
+    if any(len({(a.length, a.length and a.width) for a in group}) > 1 for group in parameters):
+        raise BadInput("an array can share a parameter only with one of its own type")
     if any(len(group) > 1 and a.kind == "temporary" for group in parameters for a in group):
         raise BadInput("a temporary cannot share a parameter")
     return parameters

@@ -93,10 +93,13 @@ def raise_to(routine: Routine, result: Ref, base: Ref, exponent: int) -> None:
         if power in spent and (power != factor or not squarings):
             spent.remove(power)
             work = places[power]
+        elif i == len(links) and (factor is None or not squarings):
+            work = result
         else:
             work = routine.temporary()
         target = result if i == len(links) else work
         source = places[power]
+        spare = [] if work == target else [work]
         if squarings and factor is None:
             work = target
         if squarings and source != work:
@@ -105,6 +108,6 @@ def raise_to(routine: Routine, result: Ref, base: Ref, exponent: int) -> None:
         routine.call("sqr", work, work, times=squarings)
         if factor is not None:
             routine.call("mul", target, source, places[factor])
-        for used in spent:
-            routine.release(places[used])
+        for place in (*spare, *(places[used] for used in spent)):
+            routine.release(place)
         places.append(target)

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from emulate.errors import BadInput
 from emulate.model.formulas import Formula
 from emulate.system.progress import Progress
 
 from ..emit.output import Output
 from ..spec import Spec
-from .formulas import Request, job_alone
+from .formulas import Request, Source, job_alone, job_of_program, names_in
 from .resident import job_on_a_state
 
 
 def compile_bundle(
-    alone: Sequence[Formula],
+    alone: Sequence[Source],
     on_states: Sequence[Formula],
     spec: Spec,
     target: str,
@@ -25,6 +26,14 @@ def compile_bundle(
     request = Request([*alone, *on_states], spec, target, given)
     compiler = request.compiler("formulas")
     prefix = compiler.options.prefix
-    jobs = [job_alone(compiler, each, f"{prefix}_{each.name}") for each in alone]
+    names = [name for each in request.sources for name in names_in(each)]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise BadInput(f"two routines would be called {twice[0]}")
+    jobs = [
+        job_alone(compiler, each, f"{prefix}_{each.name}")
+        if isinstance(each, Formula)
+        else job_of_program(compiler, each, lambda name: f"{prefix}_{name}")
+        for each in alone
+    ]
     jobs += (job_on_a_state(compiler, [each], f"{each.name}_") for each in on_states)
     return request.output(compiler, jobs, progress, command)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from emulate.model.contract import Contract
 from emulate.model.formulas.meaning import FormulaOperation
@@ -83,6 +84,15 @@ def _extent(contract: Contract, argument: Argument) -> str:
     return extent + (", any value" if bound == 256**size else f", below {layout.bound_text(bound)}")
 
 
+def _sharing(contract: Contract) -> list[str]:
+    buffers = (each for each in contract.inputs if each.kind != "word")
+    pairs = product(contract.outputs, buffers)
+    apart = [f"{r.name} from {a.name}" for r, a in pairs if not contract.may_share([r], [a])]
+    lines = ["A result may be the same buffer as an input, but may not overlap one in part."]
+    lines += [f"These must be apart all the same: {', '.join(apart)}."] if apart else []
+    return lines + ["The results must be apart from each other."] * (len(contract.outputs) > 1)
+
+
 def terms(kernel: Kernel) -> list[str]:
     """The contract, a line for each term."""
     contract = kernel.contract
@@ -110,6 +120,8 @@ def terms(kernel: Kernel) -> list[str]:
         lines.append("The result must be apart from the inputs.")
     elif operation.overlays_half:
         lines.append("r may be either half of an input.")
+    elif contract.outputs and type(operation) is ProgramOperation:
+        lines += _sharing(contract)
     elif contract.outputs:
         lines.append("Any two buffers may be the same; none may overlap in part.")
     return lines

@@ -15,6 +15,7 @@ from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.layout import Layout
 from emulate.model.manifest import Kernel, Manifest, Remains
 from emulate.model.primes import default_nonresidue
+from emulate.model.programs.meaning import ProgramOperation
 
 from ..algebra.field import DIGIT_BITS, Field, split_words
 from ..profiles import Profile
@@ -47,12 +48,13 @@ def layout_name(layout: Layout) -> str:
 
 def link_name(manifest: Manifest) -> str:
     """What ends the second names of a file's symbols: the layout, and a digest of any formulas."""
-    operations = (each.contract.operation for each in manifest.kernels.values() if not each.helper)
-    formulas = [
+    operations = [each.contract.operation for each in manifest.kernels.values() if not each.helper]
+    formulas: list[object] = [
         (x.source.text, x.source.points, x.source.repeats, buffers_document(x, manifest.layout))
         for x in operations
         if isinstance(x, FormulaOperation)
     ]
+    formulas += (x.digest for x in operations if type(x) is ProgramOperation)
     digest = hashlib.sha256(json.dumps(formulas).encode()).hexdigest()[:8]
     return layout_name(manifest.layout) + (f"_formula_{digest}" if formulas else "")
 
@@ -104,6 +106,7 @@ class Source:
         values |= {"layout_name": name, "prefix": prefix, "public": public}
         values["link_name"] = link_name(self.manifest)
         values["widest"] = self.manifest.widest
+        values["most_parameters"] = max(len(x.contract.parameters) for x in self.kernels.values())
         values["variables"] = {symbol for each in public.values() for symbol in each.when}
         return render(template, **vars(self), **values)
 

@@ -11,6 +11,7 @@ from msgspec import structs
 from emulate.errors import BadInput, DoubtfulInput
 from emulate.model.formulas import Formula
 from emulate.model.machines import machine_named
+from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
 from ..compiler.bundle import compile_bundle
@@ -102,11 +103,16 @@ class Integration:
         yield generate(spec, target, progress=progress, profile=profile, **options)
         if not self.library.formulas:
             return
-        alone, on_states = list[Formula](), list[Formula]()
+        alone, on_states = list[Formula | ProgramFile](), list[Formula]()
         for name, use in self.library.formulas.items():
             if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
                 continue
-            formula = replace(self.profile.formula(use.source).for_points(use.points), name=name)
+            if isinstance(source := self.profile.formula(use.source), ProgramFile):
+                if use != type(use)(use.source):
+                    raise BadInput(f"{name} is a program, which takes no points and no form")
+                alone.append(source)
+                continue
+            formula = replace(source.for_points(use.points), name=name)
             formula = formula.in_a_loop() if use.form == "repeat" else formula
             (on_states if use.form == "state" else alone).append(formula)
         command = f"fieldsmith integrate . --target {self.machine.name}"

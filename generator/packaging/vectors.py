@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from emulate.model.contract import Contract
-from emulate.model.formulas.meaning import FormulaOperation
+from emulate.model.limits import is_too_long_to_run
 from emulate.model.manifest import Kernel
 from emulate.model.signatures import Argument
 from emulate.run.reference import expected
@@ -14,7 +14,7 @@ from emulate.run.reference import expected
 # These work on an element's own words, which differ with the word size.
 _ON_WORDS = ("to_mont", "from_mont", "pack", "unpack", "add_plain", "sub_plain")
 _KINDS = ("element", "fp2", "bytes", "word")
-_RANDOM_VECTORS = 3
+_RANDOM_VECTORS, _COUNTS = 3, 4
 
 
 class Operand(NamedTuple):
@@ -37,15 +37,18 @@ def _vector(kernel: Kernel, source: random.Random, edge: int | None) -> Vector:
     p, size, values = layout.p, (layout.p.bit_length() + 7) // 8, {}
     for argument in operation.arguments:
         for part in argument.parts if argument.read else ():
-            drawn = source.randrange(p) if edge is None else edge % p
+            bound = 256**argument.byte_count if argument.byte_count else p
+            drawn = source.randrange(bound) if edge is None else edge % bound
             values[part] = source.getrandbits(32) if argument.kind == "word" else drawn
+            values |= {part: source.randrange(_COUNTS)} if argument.is_count else {}
     results, flag = expected(contract, values)
 
     def encoded(argument: Argument, numbers: Sequence[int]) -> list[int]:
         if argument.kind == "word":
             return [values.get(argument.name, argument.value or 0)]
-        each = (x if argument.kind == "bytes" and operation.exact else x % p for x in numbers)
-        return [byte for number in each for byte in number.to_bytes(size, "little")]
+        is_exact = argument.kind == "bytes" and operation.is_exact(argument)
+        each, length = (x if is_exact else x % p for x in numbers), argument.byte_count or size
+        return [byte for number in each for byte in number.to_bytes(length, "little")]
 
     operands = [
         Operand(x, *(encoded(x, [y[k] for k in x.parts if k in y]) for y in (values, results)))
@@ -58,7 +61,6 @@ def vectors_for(kernels: Sequence[Kernel]) -> Iterator[Vector]:
     source = random.Random(0)
     for kernel in kernels:
         operation = kernel.contract.operation
-        has_roots = isinstance(operation, FormulaOperation) and operation.source.count("sqrt")
         is_fit = all(each.kind in _KINDS for each in operation.arguments)
-        if is_fit and operation.name not in _ON_WORDS and not has_roots:
+        if is_fit and operation.name not in _ON_WORDS and not is_too_long_to_run(kernel):
             yield from (_vector(kernel, source, x) for x in (0, -1, *[None] * _RANDOM_VECTORS))

@@ -8,8 +8,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import replace
 
 from emulate.errors import BadInput, quoted, unknown
-from emulate.model.formulas import Formula, bundled_formulas, load_formula
+from emulate.model.formulas import Formula, bundled_formulas, load_source
 from emulate.model.machines import MACHINES, Machine
+from emulate.model.programs.files import ProgramFile, bundled_programs
 from emulate.system.files import read_text
 from emulate.system.schema import given_or, parsed, require_known
 
@@ -53,8 +54,9 @@ class Profile(_ProfileTable, frozen=True):
     def text(self, name: str) -> str:
         return read_text(self.folder / name, _LARGEST_TEMPLATE)
 
-    def formula(self, source: str) -> Formula:
-        return load_formula(source if source in bundled_formulas() else self.folder / source)
+    def formula(self, source: str) -> Formula | ProgramFile:
+        is_bundled = source in bundled_formulas() | bundled_programs()
+        return load_source(source if is_bundled else self.folder / source)
 
     def on(self, machine: Machine) -> "Profile":
         """Keep only the kernels that this target has."""

@@ -34,7 +34,7 @@ class Definition:
 
     def __repr__(self) -> str:
         text = "the library" if self.module.is_library else self.module.source.digest
-        return f"{self.tree.name} of {text}"
+        return f"{self.tree.name} at {self.tree.lineno}:{self.tree.col_offset} of {text}"
 
     def bound(self, given: list[Any], keywords: dict[str, Any]) -> list[Any]:
         names = self.parameters

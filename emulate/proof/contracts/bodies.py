@@ -190,7 +190,8 @@ class WordBody:
         buffers: Mapping[str, int],
         counts: Counts,
     ) -> None:
-        if not manifest.layout.saturated or kernel.contract.operation.lengths:
+        layout = manifest.layout
+        if not layout.saturated or layout.lanes > 1 or kernel.contract.operation.lengths:
             raise Stuck("its loop can only be proved from calls to kernels in the manifest")
         self._attempt = attempt = Attempt(manifest, code, kernel, buffers, counts)
         self.run, self.limit, self._layout = attempt.run, attempt.limit, manifest.layout

@@ -141,7 +141,11 @@ class Tracer:
             return self.storage.constant(place, argument, index)
         base, offset = atoms.as_pointer(word) or (word, 0)
         region = memory.region_at(word)
-        if isinstance(offset, int) or argument.kind != "element" or (region and region.origin != 0):
+        if (
+            isinstance(offset, int)
+            or argument.kind not in ("element", "fp2")
+            or (region and region.origin != 0)
+        ):
             return self.storage.read(*self._checked(call, word, argument, index, False), argument)
         steps, offsets = positions_of(atoms, offset)
         if offsets[_MOST_POSITIONS:]:

@@ -147,6 +147,8 @@ def snapshot(run: Execution, registers: Collection[str]) -> Snapshot:
 def put(run: Execution, location: Location, cell: Cell) -> None:
     """Change what the prover holds for a word, with no instruction having run."""
     if isinstance(location, Slot):
+        if not 0 < location.size <= run.convention.word_bytes:
+            raise Stuck(f"its invariant names more than a word at once in {location.region}")
         region = region_of(run, location)
         run.memory.forget(region, location.offset, location.size)
         region.cells[location.offset] = location.size, cell

@@ -1,7 +1,7 @@
 """Which ways of sharing buffers need a proof of their own, once one with none shared is made."""
 
-from collections.abc import Iterator, Mapping
-from itertools import permutations
+from collections.abc import Collection, Iterator, Mapping
+from itertools import combinations, permutations
 
 from ...model.contract import Contract, describe_aliasing
 from ..deadline import check_time
@@ -39,6 +39,18 @@ def clashes(run: Execution, result_offset: int = 0) -> set[frozenset[Region]]:
     }
 
 
+def _require_no_unlike_inputs(contract: Contract, pairs: Collection[frozenset[str]]) -> None:
+    """No proof has two inputs of different types in one buffer. So a result that may cover both
+    must leave one of them alone until that has been read."""
+    for result in contract.outputs:
+        covered = (x for x in contract.inputs if frozenset((result.name, x.name)) in pairs)
+        for one, other in combinations(
+            (x for x in covered if contract.may_share([result], [x])), 2
+        ):
+            if not contract.may_share([one], [other]) and not (one.destroyed or other.destroyed):
+                raise Stuck(f"cannot show it for {result.name} = {one.name} = {other.name}")
+
+
 def unproved_aliasings(contract: Contract, *runs: Execution) -> Iterator[Mapping[str, int]]:
     """Those in which some access of a run with separate buffers could tell that they are shared."""
     pairs: set[frozenset[str]] = set()
@@ -50,6 +62,8 @@ def unproved_aliasings(contract: Contract, *runs: Execution) -> Iterator[Mapping
     pairs |= {frozenset((x.name, y.name)) for x, y in permutations(arrays, 2) if x.written}
     separate = contract.separate
     pairs = {pair for pair in pairs if len({separate[name] for name in pair}) > 1}
+
+    _require_no_unlike_inputs(contract, pairs)
 
     def is_unproved(buffers: Mapping[str, int]) -> bool:
         check_time()

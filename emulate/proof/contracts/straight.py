@@ -281,6 +281,8 @@ def _prove_each_case(manifest: Manifest, code: Code, kernel: Kernel, few: Argume
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     """Raise Stuck or Refuted unless the contract holds under every aliasing."""
     contract = kernel.contract
+    if contract.operation.counts:
+        raise Stuck("cannot follow it for every count")
     if contract.operation.root:
         raise Stuck("a root can only be proved from calls to kernels, with the last one's flag")
     if few := next((each for each in contract.inputs if each.cases), None):

@@ -57,6 +57,7 @@ class Streams:
         self.contents: dict[Region, Contents] = {}
         self.given: dict[str, Stream] = {}
         for region, sharing in self._arguments.items():
+            region.readable = region.writable = 0
             inputs, stream = [each for each in sharing if each.read], Stream(sharing[0].width)
             self.given |= {each.name: stream for each in inputs}
             most = min(map(contract.bound, inputs), default=1) - 1

@@ -199,6 +199,7 @@ class Residues(Ring):
             self._powers.setdefault((base, one + other), product)
 
     def power(self, value: Any, exponent: int) -> Residue:
+        assert exponent >= 0
         value = self.residue(value)
         if exponent < 2 or not value.terms:
             return value if exponent else self.residue(1)
@@ -240,6 +241,9 @@ class Residues(Ring):
         return self.integer(("canonical", value))
 
     def select(self, bit: Any, if_set: Any, if_clear: Any) -> Any:
+        # A bit and its opposite must make the same choice between the same two names.
+        if isinstance(bit, Polynomial) and terms_of(bit).get(()) == 1:
+            return self.select(1 - bit, if_clear, if_set)
         if any(isinstance(each, Residue) for each in (if_set, if_clear)):
             if_set = self.residue(if_set)
         return super().select(bit, if_set, if_clear)

@@ -138,6 +138,10 @@ class Memory:
         """The cache shows the address of any access, even of a prefetch."""
         if not self.atoms.is_public(address):
             raise Refuted("an address depends on an operand, so it is not constant time")
+        # What a callee or an earlier lap left in a register may be a secret too.
+        for atom in (self.atoms[index] for index in atoms_in(address)):
+            if atom.kind == "undefined":
+                raise Refuted(f"it uses {atom.name}, which is uninitialised")
 
     def move_stack_pointer(self, value: Word) -> None:
         region, offset = self.locate(value)

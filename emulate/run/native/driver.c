@@ -10,6 +10,17 @@ void chain(kernel f, word rounds, const word *there, const word *back) {
     }
 }
 
+/* A program may take up to 16 arguments. */
+#define EIGHT(x) (x)[0], (x)[1], (x)[2], (x)[3], (x)[4], (x)[5], (x)[6], (x)[7]
+#define EIGHT_WORDS word, word, word, word, word, word, word, word
+
+void long_chain(word (*f)(EIGHT_WORDS, EIGHT_WORDS), word rounds, const word *there, const word *back) {
+    while (rounds--) {
+        f(EIGHT(there), EIGHT(there + 8));
+        f(EIGHT(back), EIGHT(back + 8));
+    }
+}
+
 struct gmp {
     void (*mul_n)(word *, const word *, const word *, word);
     void (*sqr)(word *, const word *, word);

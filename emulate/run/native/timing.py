@@ -11,7 +11,8 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from ...errors import Fault
+from ...errors import BadInput, Fault
+from ...model.limits import is_too_long_to_run
 from ...model.machines import Machine, machine_named
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import COUNT
@@ -24,6 +25,7 @@ from .library import Library, LoadedCode
 GMP_OPERATIONS = ("mul", "sqr")
 # A sample is short, so that most see no interrupt.
 _SAMPLE_NANOSECONDS = 50_000
+_FEW_PARAMETERS = 5
 _CHECKED_CASES = 12
 # A repeated formula takes this count, and its time is that of one round.
 _FORMULA_ROUNDS = 32
@@ -95,8 +97,10 @@ class _Bench:
         self._libraries: dict[int, Library] = {}
         self._kept_alive: list[object] = []
 
-    def _chain(self, entry: int, there: Sequence[int], back: Sequence[int]) -> _Chain:
-        loop, arguments = _Loop(self.driver.symbols["chain"]), (_array(there), _array(back))
+    def _chain(
+        self, entry: int, there: Sequence[int], back: Sequence[int], name: str = "chain"
+    ) -> _Chain:
+        loop, arguments = _Loop(self.driver.symbols[name]), (_array(there), _array(back))
         return lambda rounds: loop(entry, rounds, *arguments)
 
     def kernel(self, manifest: Manifest, kernel: Kernel) -> _Chain:
@@ -115,8 +119,9 @@ class _Bench:
         if fed and _is_formula(kernel) and kernel.contract.in_place:
             there["r"] = there["a"]  # the outputs alone may be too few to serve as inputs
         back = there | ({"r": there["a"], "a": there["r"]} if fed else {})
-        words = (library.words(kernel, call, offsets) for offsets in (there, back))
-        return self._chain(library.entry(kernel), *words)
+        one, other = (library.words(kernel, call, offsets) for offsets in (there, back))
+        name = "long_chain" if kernel.contract.parameters[_FEW_PARAMETERS:] else "chain"
+        return self._chain(library.entry(kernel), one, other, name)
 
     def gmp(self, p: int, operation: str) -> _Chain:
         gmp, count = ctypes.CDLL(gmp_path()), -(-p.bit_length() // 64)
@@ -161,6 +166,8 @@ def _measure(subjects: Sequence[Subject], rounds: int) -> list[Samples]:
 def measure(subjects: Sequence[Subject], rounds: int) -> list[Samples]:
     """Each kernel is first tested against integers, since a wrong one's time means nothing."""
     for subject in subjects:
+        if is_too_long_to_run(subject.kernel):
+            raise BadInput(f"{subject.kernel.symbol} is too long to run, so it cannot be timed")
         machine = machine_named(subject.kernel.needs or subject.manifest.machine.name)
         require_runnable(machine, subject.manifest.vector_bits)
     return in_child(lambda: _measure(subjects, rounds))

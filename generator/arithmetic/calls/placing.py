@@ -343,6 +343,7 @@ class Placing:
 
     def _loop(self, results: Results, call: KernelCall, time: int) -> None:
         routine, laps = self.routine, Laps(self.routine)
+        routine.stage = "the values that a loop carries"
         node, loop = call.detail
         assert isinstance(loop, Loop)
         rounds = self._place(call.operands[0])
@@ -376,6 +377,7 @@ class Placing:
             entries.append(targets[-1])
         with laps.running(rounds):
             Placing(self.setting, self.helpers.bodies[node], given, targets, entries).write()
+            routine.stage = "the next lap"
 
     def _array(self, stream: int) -> Ref:
         return self.places[stream]  # type: ignore[no-any-return]
