@@ -18,6 +18,7 @@ from unittest import mock
 
 from common import build
 from mutants import KINDS, Listing, Mutator
+from programs import SAMPLES, build_program
 from tabulate import tabulate
 
 from emulate import BadInput, load_manifest
@@ -37,6 +38,10 @@ GENERATED = (
     *(("2^128-159", name) for name in ("mul", "add", "half", "is_equal")),
     *(("2^130-5", name) for name in ("sqr", "redc", "sub", "fp2_sqr")),
     *((_P192, name) for name in ("mul", "reduce")),
+)
+IN_PROGRAMS = (
+    *((name, "f") for name in SAMPLES),
+    *(("windows", "lookup"), ("windows", "bits_at"), ("ladder", "bit_at"), ("calls", "call")),
 )
 CAUGHT, REFUTED, UNPROVED, RIGHT = "fail the tests", "refuted", "not proved", "proved, right"
 WRONG, ERROR = "PROVED, WRONG", "ERROR"
@@ -117,6 +122,16 @@ def generated_outcomes(target, prime, operation, *arguments, **options):
         return outcomes(manifest, operation, *arguments, **options)
 
 
+def program_outcomes(target, sample, stem, *arguments, **options):
+    """The kernel is the first whose name starts with the stem."""
+    with tempfile.TemporaryDirectory() as folder:
+        wipe = not MACHINES[target].is_c
+        path = build_program(Path(folder), SAMPLES[sample], target=target, wipe=wipe)
+        manifest = load_manifest(path)
+        name = next(each for each in manifest.kernels if each.startswith(stem))
+        return outcomes(manifest, name, *arguments, **options)
+
+
 def _shares(count, subjects):
     """Pair the subjects with their shares of the count, and leave out those that get none."""
     return [(x, len(range(i, count, len(subjects)))) for i, x in enumerate(subjects[:count])]
@@ -128,7 +143,8 @@ def _run(options):
 
     def generated(job):
         target, ((prime, name), count) = job
-        found = generated_outcomes(target, prime, name, count, **common)
+        make = program_outcomes if options.programs else generated_outcomes
+        found = make(target, prime, name, count, **common)
         return target, f"{name} of {prime} on {target}", found
 
     def given(job):
@@ -136,7 +152,8 @@ def _run(options):
         return "manifests", f"{name} of {path}", outcomes(manifest, name, count, **common)
 
     targets = options.target or ([] if options.manifests else MACHINES)
-    jobs = [(target, share) for target in targets for share in _shares(options.count, GENERATED)]
+    shares = _shares(options.count, IN_PROGRAMS if options.programs else GENERATED)
+    jobs = [(target, share) for target in targets for share in shares]
     yield from parallel_map(generated, jobs)
     kernels = [
         (path, manifest, name)
@@ -163,6 +180,7 @@ def _options(arguments):
     add("-n", "--count", type=int, default=300, help="mutants on each target, and of the manifests")
     add("--batch", type=int, default=10, help="mutants of each kernel of the manifests, at least")
     add("--target", action="append", choices=MACHINES, help="only this target; can be repeated")
+    add("--programs", action="store_true", help="mutate compiled programs instead of kernels")
     add("--kind", action="append", choices=KINDS, help="only this kind of edit; can be repeated")
     add("--effort", type=float, default=1, help="more cases and search; at 20, that of `prove`")
     add("--seed", type=int, default=0)

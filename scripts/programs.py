@@ -1,5 +1,8 @@
 """Programs for the sweep, the mutants and the tests."""
 
+from emulate.model.programs.files import ProgramFile
+from generator import compile_formula
+
 # Between them they have every kind of loop, call, lookup and frame.
 SAMPLES = {
     "ladder": """
@@ -52,6 +55,12 @@ def f(s: Fp[2], n: Count) -> Fp[2]:
 }
 _FIELDS = {"Fp": "", "Fp2": "", "K": "K = extension(Fp2, 2, _c)\n"}
 _NON_SQUARE = "_c = [Fp2(j, 1) for j in range(40) if not is_square(Fp2(j, 1))][0]\n"
+
+
+def build_program(folder, text, prime="2^61-1", target="aarch64", **options):
+    options = {"effort": 0, "prefix": "p", **options}
+    output = compile_formula(ProgramFile("program", text), prime, target, **options)
+    return output.write(folder, force=True)
 
 
 class _Writer:

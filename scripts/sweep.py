@@ -1,7 +1,7 @@
 """Random primes of every shape, through every target. Each must be proved, or refused.
 
 python scripts/sweep.py [--primes N] [--seed S] [--targets a,b] [--bits MOST] [--options]
-    [--formulas | --simd | --protocols | --tuned]
+    [--formulas | --programs | --simd | --protocols | --tuned]
 """
 
 import argparse
@@ -13,6 +13,7 @@ import traceback
 
 import gmpy2
 from common import assert_sound, build, random_formula, random_step
+from programs import build_program, random_program
 
 from emulate import BadInput
 from emulate.model.formulas import parse_formula
@@ -100,6 +101,11 @@ def as_routine(folder, p, target, **options):
     return compile_formula(parse_formula("g", text), p, target, effort=0, **options).write(folder)
 
 
+def as_program(folder, p, target, **options):
+    text = random_program(random.Random(f"{p} {target}"))
+    return build_program(folder, text, p, target, **options)
+
+
 def for_protocols(folder, p, target, **options):
     """With the plain form where it applies, any nonresidue, and on AArch64 products of halves."""
     source, machine = random.Random(f"{p} {target}"), MACHINES[target]
@@ -149,6 +155,7 @@ def main():
     parser.add_argument("--targets")
     parser.add_argument("--options", action="store_true", help="vary the options too")
     parser.add_argument("--formulas", action="store_true", help="compile random formulas")
+    parser.add_argument("--programs", action="store_true", help="compile random programs")
     parser.add_argument("--simd", action="store_true", help="compile random formulas into lanes")
     parser.add_argument("--protocols", action="store_true", help="add roots, forms and Fp2")
     parser.add_argument("--tuned", action="store_true", help="search, on a random core")
@@ -158,6 +165,7 @@ def main():
     )
     make = in_lanes if given.simd else as_routine if given.formulas else build
     make = for_protocols if given.protocols else tuned if given.tuned else make
+    make = as_program if given.programs else make
     for p, target, options in cases(given.seed, given.primes, targets, given.bits, given.options):
         start = time.monotonic()
         try:

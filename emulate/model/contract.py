@@ -29,13 +29,14 @@ class Contract:
 
     @staticmethod
     def standard(layout: Layout, operation: Operation) -> "Contract":
+        results = sum(each.written and not each.read for each in operation.arguments)
         return Contract(
             layout,
             operation,
             tuple((argument,) for argument in operation.arguments),
             {argument.name: argument.below for argument in operation.arguments},
-            # Two results cannot share a buffer.
-            in_place=sum(each.written and not each.read for each in operation.arguments) < 2,
+            # A kernel with two results writes one before it has read all that the other needs.
+            in_place=results < 2 or operation.name == "program",
         )
 
     def with_lengths(self, lengths: Mapping[str, int | None]) -> "Contract":

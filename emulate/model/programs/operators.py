@@ -83,6 +83,10 @@ def _misfit(symbol: str, x: Any, y: Any) -> BadInput:
         advice = "; ^ is a power, and != is the XOR of two bits"
     elif symbol == "^":
         advice = "; an exponent must be an integer that is known at compile time"
+    elif symbol == "<<" and isinstance(x, BitString):
+        advice = "; to shift up, put zeros first, as in Bits[1](0) + k"
+    elif symbol in "<=>=" and isinstance(x, BitString):
+        advice = "; Bits have no order, but bits(Fp(k)) == k says that k is below the prime"
     elif any(is_bit(each) or isinstance(each, BitString) for each in (x, y)):
         advice = "; use select, or Fp(...) to make an element"
     elif any(is_count(each) or isinstance(each, Sweep) for each in (x, y)):
@@ -170,6 +174,8 @@ def _on_elements(builder: Builder, symbol: str, x: Any, y: Any) -> Value:
 
 
 def _on_bits(builder: Builder, symbol: str, x: Any, y: Any) -> BitString:
+    if is_element(x) or is_element(y):
+        raise _misfit(symbol, x, y)
     if symbol == "+" and not isinstance(x, int) and not isinstance(y, int):
         return bit_strings.joined(
             run for each in (x, y) for run in bit_strings.bit_string(each).runs

@@ -15,10 +15,10 @@ from .expressions import Frame
 from .graph import Function
 from .interpreter import Interpreter
 from .limits import MOST_COUNTS, MOST_PARAMETERS, require_at_most
-from .shapes import Shape, is_array, named, packed, shape_of, type_of, unpacked
+from .shapes import Shape, is_array, packed, shape_of, type_of, unpacked
 from .source import Source, parsed
 from .types import BIT, COUNT, Type
-from .values import Array, Items, Value
+from .values import Array, Items, Value, named
 
 # On Apple's systems, a later 32-bit argument lies elsewhere on the stack.
 _LAST_PLACE_OF_A_BIT = 8
@@ -154,7 +154,7 @@ class Program:
 
         def port(name: str, shape: Shape) -> Port:
             length = lengths[shape.length] if is_array(shape) else ""
-            return Port(name, type_of(shape), named(shape), length)
+            return Port(name, type_of(shape), named(shape).replace("a Count", length), length)
 
         outputs = [port(str(index), shape) for index, shape in enumerate(results)]
         signature = Signature(function, list(map(port, names, shapes)), outputs)

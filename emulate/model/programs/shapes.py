@@ -21,6 +21,7 @@ from .values import (
     fresh,
     is_count,
     is_element,
+    named,
 )
 
 # It is a Tower, Bit, Bits, Count or ListOf, or a tuple of shapes.
@@ -36,10 +37,6 @@ def _members(shape: ListOf | tuple[Shape, ...]) -> list[Shape]:
 
 def is_array(shape: Shape) -> bool:
     return isinstance(shape, ListOf) and not isinstance(shape.length, int)
-
-
-def named(shape: Shape) -> str:
-    return f"({', '.join(map(named, shape))})" if isinstance(shape, tuple) else str(shape)
 
 
 def shape_of(builder: Builder, x: Any) -> Shape:

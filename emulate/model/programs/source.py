@@ -24,7 +24,8 @@ _RAISED, _LOWERED = "⁻?[⁰¹²³⁴-⁹]+", "[₀-₉]"
 # Python takes this letter in a name, where it does not take a prime.
 _PRIME = "\N{MODIFIER LETTER PRIME}"
 _PIECE = re.compile(
-    rf"(?P<kept>#.*|'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\")|{_RAISED}|{_LOWERED}|"
+    rf"(?P<kept>#.*|'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|(?<![\w'’′])'[^'\n]*')|"
+    rf"{_RAISED}|{_LOWERED}|"
     r"(?P<prime>(?<=\w)['’′]+)|:=|[^ -~\t\n]|\^"
 )
 _ALLOWED = (
@@ -50,6 +51,7 @@ _LACKING = {
     **dict.fromkeys(("In", "NotIn"), "`in` outside a loop"),
     **dict.fromkeys(("Is", "IsNot"), "`is`"),
 }
+_OF_SAGE = {"^^": "the XOR of two bits is !=", "..": "a list of numbers is range(a, b)"}
 
 
 class Misplaced(BadInput):
@@ -161,6 +163,8 @@ def parsed(text: str) -> Source:
     except SyntaxError as error:
         place = _place(text, error.lineno or 1, max(0, (error.offset or 1) - 1))
         advice = "; a product needs its *" if re.search("decimal|a comma", error.msg) else ""
+        line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
+        advice = next((f"; {x}" for sign, x in _OF_SAGE.items() if sign in line), advice)
         cause = error.msg.partition(". Perhaps")[0].partition(";")[0]
         raise Misplaced(f"{place}: {cause}{advice}") from None
     except (RecursionError, MemoryError):

@@ -134,7 +134,11 @@ class ListOf:
     length: int | Value
 
     def __str__(self) -> str:
-        return f"{self.shape}[{self.length if isinstance(self.length, int) else 'a Count'}]"
+        return f"{named(self.shape)}[{self.length if isinstance(self.length, int) else 'a Count'}]"
+
+
+def named(shape: Any) -> str:
+    return f"({', '.join(map(named, shape))})" if isinstance(shape, tuple) else str(shape)
 
 
 def is_count(x: object) -> bool:
