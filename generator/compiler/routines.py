@@ -21,6 +21,7 @@ from ..form.outlining import outlined
 from ..form.rewriting import Style, field_form
 from ..form.straight import form_of
 from ..form.terms import Form
+from ..form.tower_calls import has_many_products
 from .kernels import Compiler
 
 
@@ -91,8 +92,13 @@ class Routines:
             operation = inner_operation(operations[owner].program, function)
             self.contracts[name] = Contract.standard(self._field.layout, operation)
             self.within[name] = owner
+        products: dict[str, ProgramOperation] = {}
         style = Style(self._field.layout, inner)
-        forms = {name: self._form(each, style) for name, each in self.contracts.items()}
+        sharing = replace(style, products=products) if has_many_products(exported) else style
+        forms = {name: self._form(each, sharing) for name, each in self.contracts.items()}
+        for name, operation in products.items():
+            self.contracts[name] = Contract.standard(self._field.layout, operation)
+            forms[name] = field_form(operation.function, style)
         in_fp2 = any(form.fp2 in each.types for form in forms.values() for each in form.family)
         shared = _kernels(compiler, plain, in_fp2)
         # Every form widens the shared kernels' ranges before any call of one is written.
@@ -107,7 +113,7 @@ class Routines:
         return field_form(operation.function, style)
 
     def _callee(self, caller: Routine, function: Function) -> str:
-        name = self._names[function.key]
+        name = self._names.get(function.key, function.name)
         caller.subroutines[name] = self.routine(name)
         caller.helpers[name] = self.contracts[name]
         return name

@@ -7,12 +7,13 @@ from typing import Any
 from emulate.errors import BadInput
 from emulate.model.programs.graph import Function, Loop, Wire
 from emulate.model.programs.kernels import root_in_fp
+from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.programs.types import BIT, Bits, Several, Type, size_of
 from emulate.model.rings import Modulus, PlainModulus
 from emulate.model.towers import Tower, minus, negated, plus
 
 from ..algebra.chains import addition_chain
-from . import methods
+from . import methods, tower_calls
 from .terms import MOST_ADDITIONS, Double, Form, Term
 
 # Past this many steps in one function, its code would outgrow any cache and its proof take minutes.
@@ -33,6 +34,8 @@ class Style:
     # call the kernel `sqrt`.
     is_a_kernel: bool = False
     most_steps: int = MOST_STEPS
+    # If products in tall towers are to be calls: by name, those that the forms have called.
+    products: dict[str, ProgramOperation] | None = None
 
 
 class _Numbers(tuple[Any, ...]):
@@ -163,6 +166,8 @@ class Rewriter:
             columns = ([form.part(each, at, kind.base) for each in given] for at in starts)
             return form.pack([self._arithmetic(step, each, kind.base) for each in columns], kind)
         x, y = self._terms(given[0]), self._terms(given[-1])
+        if (called := self._as_a_call(step, given, kind)) is not None:
+            return called
         terms = {
             "add": lambda: plus(x, y),
             "sub": lambda: minus(x, y),
@@ -171,6 +176,17 @@ class Rewriter:
             "inv": lambda: kind.inverse(x, lambda each: self._whole("inv", [each])),
         }.get(step, lambda: self._product(kind, x, y))()
         return form.pack([each.index for each in terms], kind)
+
+    def _as_a_call(self, step: str, given: Sequence[int], kind: Tower) -> int | None:
+        products = self.style.products
+        if products is None or kind.width <= 2 or step not in tower_calls.EXPRESSIONS:
+            return None
+        zeros = [[term.integer == 0 for term in self._terms(each)] for each in given]
+        if any(each.count(False) <= 2 for each in zeros):
+            return None
+        operation = tower_calls.operation_for(step, kind, zeros, self.form.modulus)
+        function = products.setdefault(operation.function.name, operation).function
+        return self._several("call", given, Several((kind,)), function)[0]
 
     def _suits_a_kernel(self, step: str, given: Sequence[int]) -> bool:
         """Whether a step in Fp2 is best done whole."""
