@@ -12,7 +12,7 @@ from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.manifest import Kernel
 from emulate.model.programs.graph import Function
 from emulate.model.programs.meaning import ProgramOperation, inner_operation
-from emulate.model.programs.types import Bits
+from emulate.model.programs.types import Bits, Stream
 
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.helpers import Helpers, Kernels
@@ -68,9 +68,10 @@ def _formula_ports(routine: Routine, operation: FormulaOperation) -> tuple[list[
 
 
 def _require_one_lane(compiler: Compiler, function: Function) -> None:
-    has_bits = any(isinstance(kind, Bits) for each in function.family for kind in each.types)
-    if has_bits and compiler.representation.field.layout.lanes > 1:
-        raise BadInput("Bits are for one element at a time, and these options pack several")
+    kinds = (kind for each in function.family for kind in each.types)
+    is_packed = compiler.representation.field.layout.lanes > 1
+    if is_packed and any(isinstance(kind, Bits | Stream) for kind in kinds):
+        raise BadInput("Bits and arrays take one element at a time, so give --lanes 1")
 
 
 class Routines:
