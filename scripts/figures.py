@@ -330,7 +330,7 @@ def trusted():
         "proof/machine": "Registers, memory and words, as the instructions see them.",
         "proof/contracts": "What must be shown for a contract to hold, for calls and loops too.",
         "isa": "The decoding and meaning of each instruction. The timing tables are here too.",
-        "model": "What each operation and formula means, and the reading of a manifest.",
+        "model": "What each operation, program and formula means, and the reading of a manifest.",
     }
     rows = []
     for name, job in parts.items():
