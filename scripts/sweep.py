@@ -133,7 +133,12 @@ def tuned(folder, p, target, **options):
 
 def in_lanes(folder, p, target, **options):
     source = random.Random(f"{p} {target}")
-    formula = parse_formula("g", random_step(source, p % 4 == 3 and source.random() < 0.7))
+    formula = parse_formula("g", random_step(source, source.random() < 0.7))
+    factors = sorted(source.sample(range(-20, 20), 30), key=abs)
+    if p % 4 == 1 or source.random() < 0.3:
+        options["nonresidue"] = next(x for x in factors if gmpy2.jacobi(x, p) < 0)
+    if not Gap.of(p).obstacle and source.random() < 0.7:
+        options["form"] = "plain"
     options |= {"simd": True, "repeat": source.random() < 0.5, "cpu": SIMD_CORES[target]}
     return compile_formula(formula, p, target, effort=0, **options).write(folder)
 

@@ -182,4 +182,8 @@ def test_a_bad_program_gets_one_line_with_the_place_and_the_cause(tmp_path, body
 def test_many_products_in_a_tower_share_one_copy_of_each_kind(tmp_path):
     text = "K = extension(Fp, 3, 5)\ndef f(a: K, b: Fp[2]):\n    return a^0xBEEFBEEFBEEF / a"
     kernels = assert_sound(build_program(tmp_path, text)).kernels
-    assert sorted(x[:7] for x in kernels if x.startswith("fp3_")) == ["fp3_inv", "fp3_mul", "fp3_sqr"]
+    assert sorted(x[:7] for x in kernels if x.startswith("fp3_")) == [
+        "fp3_inv",
+        "fp3_mul",
+        "fp3_sqr",
+    ]

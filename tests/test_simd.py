@@ -46,6 +46,8 @@ def in_lanes(folder, formula, prime, target, **options):
         (0x59 * 2**160 + 2**160 - 1, "x86-64", {}),
         (2**255 - 765, "aarch64", {"reduced": True, **N1}),
         (2**191 - 69, "armv7-a", {"repeat": True, "wipe": True}),
+        (2**255 - 19, "x86-64", {"repeat": True, "form": "plain", "nonresidue": 2}),
+        (P, "x86-64", {"repeat": True, "nonresidue": -2}),
     ],
 )
 @pytest.mark.long

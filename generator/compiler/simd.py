@@ -60,9 +60,8 @@ class Vectoriser:
             raise StaysScalar("an inverse or a square root takes nearly all of its time")
         if formula.count(*PRODUCT_STEPS) > _MOST_PRODUCTS:
             raise StaysScalar(f"it has more than {_MOST_PRODUCTS} products")
-        if self.layout.is_plain or (formula.in_fp2 and self.layout.nonresidue != -1):
-            raise StaysScalar("lanes need Montgomery form, and i^2 = -1")
         if self.compiler.representation.field.is_long:
+            # Lanes would be quicker, but their proofs take a minute and can fail.
             raise StaysScalar("its elements are too long")
         if self.layout.limbs < 2:
             raise StaysScalar("an element is a single word")

@@ -34,8 +34,9 @@ def _tidied(site: Site, x: Element) -> Element:
 
 
 def _product(site: Site, x: Element, y: Element) -> Element:
-    factors = (tuple(map(site.ring.factor, each)) for each in (x, y))
-    return _tidied(site, site.kind.product(*factors))
+    if not any(all(isinstance(part, int) for part in each) for each in (x, y)):
+        x, y = (tuple(map(site.ring.factor, each)) for each in (x, y))
+    return _tidied(site, site.kind.product(x, y))
 
 
 def _inverse(site: Site, x: Element) -> Element:

@@ -20,38 +20,41 @@ _SWAPS = 48
 _MOST_SHARES = 4
 
 
-def _plus(x: Sum, y: Sum, sign: int = 1) -> Sum:
-    return combined((1, x), (sign, y))
+def _plus(x: Sum, y: Sum, factor: int = 1) -> Sum:
+    return combined((1, x), (factor, y))
 
 
 def _as_they_are(*jobs: Job) -> Split:
     return jobs, [[int(i == j) for j in range(len(jobs))] for i in range(len(jobs))]
 
 
-def _two_sums(a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
-    return _as_they_are(((a0, b0), (a1, _plus((), b1, -1))), ((a0, b1), (a1, b0)))
+def _two_sums(n: int, a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
+    return _as_they_are(((a0, b0), (a1, _plus((), b1, n))), ((a0, b1), (a1, b0)))
 
 
-def _three_products(a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
+def _three_products(n: int, a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
     factors = (a0, b0), (a1, b1), (_plus(a0, a1), _plus(b0, b1))
-    return [(each,) for each in factors], ((1, -1, 0), (-1, -1, 1))
+    return [(each,) for each in factors], ((1, n, 0), (-1, -1, 1))
 
 
-def _with_a_shared_product(a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
-    factors = (_plus(a0, a1, -1), b0), (_plus(a0, a1), b1), (a1, _plus(b0, b1, -1))
+def _with_a_shared_product(n: int, a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
+    factors = (_plus(a0, a1, -1), b0), (_plus(a0, a1, -n), b1), (a1, _plus(b0, b1, n))
     return [(each,) for each in factors], ((1, 0, 1), (0, 1, 1))
 
 
-def _four_products(a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
+def _four_products(n: int, a0: Sum, a1: Sum, b0: Sum, b1: Sum) -> Split:
     factors = (a0, b0), (a1, b1), (a0, b1), (a1, b0)
-    return [(each,) for each in factors], ((1, -1, 0, 0), (0, 0, 1, 1))
+    return [(each,) for each in factors], ((1, n, 0, 0), (0, 0, 1, 1))
 
 
-def _difference_of_squares(a0: Sum, a1: Sum, *_: Sum) -> Split:
-    return _as_they_are(((_plus(a0, a1), _plus(a0, a1, -1)),), ((_plus(a0, a0), a1),))
+def _difference_of_squares(n: int, a0: Sum, a1: Sum, *_: Sum) -> Split:
+    """Unless n is -1, the real part is the sum of two products."""
+    real = [(_plus(a0, a1), _plus(a0, a1, -1))] if n == -1 else [(a0, a0), (a1, _plus((), a1, n))]
+    return _as_they_are(tuple(real), ((_plus(a0, a0), a1),))
 
 
-Method = Callable[[Sum, Sum, Sum, Sum], Split]
+# It takes i^2, and then the parts of both factors.
+Method = Callable[[int, Sum, Sum, Sum, Sum], Split]
 _PRODUCTS: Sequence[Method] = (_two_sums, _with_a_shared_product, _three_products, _four_products)
 _SQUARES: Sequence[Method] = (_difference_of_squares, _three_products)
 
@@ -62,6 +65,7 @@ class Task(NamedTuple):
     x: Parts
     y: Parts
     condition: str = ""
+    nonresidue: int = -1
 
     def split(self, methods: tuple[Method, Method], flips: bool) -> Split:
         x, y = (self.y, self.x) if flips and not self.condition else (self.x, self.y)
@@ -70,7 +74,7 @@ class Task(NamedTuple):
         for real, other in ((x, y), (y, x)):
             if not real[1]:
                 return _as_they_are(*(((part, real[0]),) for part in other))
-        return methods[x == y](*x, *y)
+        return methods[x == y](self.nonresidue, *x, *y)
 
 
 class Prices(NamedTuple):

@@ -96,7 +96,8 @@ class Planner:
                 known[each] = tuple(combined((1, one), (sign, other)) for one, other in pairs)
             else:
                 negated = tuple(combined((-1, part)) for part in x)
-                turned = {"conjugate": (x[0], negated[-1]), "times_i": (negated[-1], x[0])}
+                twisted = combined((self.graph.modulus.nonresidue, x[-1]))
+                turned = {"conjugate": (x[0], negated[-1]), "times_i": (twisted, x[0])}
                 known[each] = turned.get(step, negated)
         if node in known:
             return known[node]
@@ -130,7 +131,7 @@ class Planner:
             name = f"bit_if_{list(self.formula.bits.values()).index(bit)}"
             return Task(self._expanded(x, known), self._expanded(y, known), name)
         one, other = sorted(self._expanded(each, known) for each in (operands[0], operands[-1]))
-        return Task(one, other)
+        return Task(one, other, nonresidue=self.graph.modulus.nonresidue)
 
     def _packing(
         self, tasks: Sequence[int], groups: Sequence[Group], stored: Sequence[int], first: bool

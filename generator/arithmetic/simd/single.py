@@ -24,8 +24,6 @@ def _kernels(
     contract: Contract, unit: type[Unit], new_program: Callable[[], Program], ratio: float
 ) -> Iterator[StageKernel]:
     layout = contract.layout
-    if layout.is_plain or layout.nonresidue != -1:
-        return
     formula = straight(parse_formula("f", FORMULAS[contract.operation.name]), layout)
     size, outputs = layout.element_bytes, tuple(formula.outputs.values())
     result, *sources = (
