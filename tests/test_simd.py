@@ -20,9 +20,10 @@ from support import (
 import emulate
 from emulate.errors import DoubtfulInput
 from emulate.model.formulas import bundled_formulas, parse_formula
-from emulate.proof import attempt_proof
+from emulate.proof import Proof, attempt_proof
 from emulate.run.assemble import build_image
 from generator import compile_formula, compile_resident, generate
+from generator.compiler.provable import in_lanes_if_proved
 
 # A routine that stays scalar would test nothing here.
 pytestmark = pytest.mark.filterwarnings("error::emulate.errors.DoubtfulInput")
@@ -44,7 +45,7 @@ def in_lanes(folder, formula, prime, target, **options):
     [
         (P, "x86-64", {"repeat": True, "wipe": True}),
         (0x59 * 2**160 + 2**160 - 1, "x86-64", {}),
-        (2**255 - 765, "aarch64", {"reduced": True, **N1}),
+        (2**255 - 765, "aarch64", {"reduced": True, "repeat": True, **N1}),
         (2**191 - 69, "armv7-a", {"repeat": True, "wipe": True}),
         (2**255 - 19, "x86-64", {"repeat": True, "form": "plain", "nonresidue": 2}),
         (P, "x86-64", {"repeat": True, "nonresidue": -2}),
@@ -205,3 +206,20 @@ def test_bench_times_a_round_of_a_formulas_file(tmp_path):
 def test_refusals(tmp_path, arguments, cause):
     assert_refused(fieldsmith(*arguments.split(), cwd=tmp_path), cause)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_lanes_that_are_not_proved_give_way_to_the_scalar_code(tmp_path, monkeypatch):
+    def compiled(simd):
+        return [compile_formula("xdbl", P, "x86-64", effort=0, simd=simd, repeat=True)]
+
+    def check(output):
+        return emulate.check(output.write(tmp_path, force=True), test=False)
+
+    def stuck_in_a_stage(manifest, image, kernel, time_limit):
+        return Proof("not proved" if kernel.name.startswith("stage") else "proved")
+
+    monkeypatch.setattr("emulate.checks.report.prove_kernel", stuck_in_a_stage)
+    with pytest.warns(DoubtfulInput, match="without --simd"):
+        [output], [report] = in_lanes_if_proved(compiled(True), lambda: compiled(False), check)
+    assert report.passed
+    assert output.assembly == compiled(False)[0].assembly

@@ -124,7 +124,7 @@ def test_a_large_frame_is_wiped_in_a_loop(tmp_path, target):
         f"field fp2\nin {names}\nout r\n{sums}r = {total}"
     )
     path = compile_formula(source, "p751", target, effort=0).write(tmp_path)
-    assert "\n8:" in path.with_suffix(".S").read_text()
+    assert "\n9:" in path.with_suffix(".S").read_text()
     assert left_behind(path) == []
     assert_sound(path)
 

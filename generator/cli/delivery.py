@@ -71,10 +71,6 @@ class Delivery:
         with output.staged() as manifest:
             return check(manifest, test=self._tests, prove=self.proves, progress=progress)
 
-    def kernels(self, outputs: Sequence[Output], progress: Progress) -> None:
-        self.stop_if_comparing(*outputs)
-        self.checked(outputs, [self.report(output, progress) for output in outputs])
-
     def checked(self, outputs: Sequence[Output], reports: Sequence["Report"]) -> None:
         """If any failed its checks, none is written."""
         written = self.write(*outputs) if all(each.passed for each in reports) else ""

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -12,6 +13,7 @@ from .shared import Progress, file_options, kernel_options, machine_option
 if TYPE_CHECKING:
     from emulate.model.formulas import Formula
 
+    from ..emit.output import Output
     from ..spec import Spec
 
 _FOR_THE_ACCELERATOR = ("machine", "multipliers", "rtl", "area")
@@ -80,6 +82,7 @@ def formula(
     from emulate.model.machines import ACCELERATOR, MACHINES
 
     from ..compiler.formulas import Request, compile_formula, spec_for
+    from ..compiler.provable import in_lanes_if_proved
     from ..compiler.resident import compile_resident
     from .claims import formula_claims
 
@@ -99,11 +102,18 @@ def formula(
     _refuse(own, target)
     request = Request(parsed, spec, target, {**options, "points": points})
     delivery.expect(*formula_claims(request))
-    outputs = []
-    if len(request.formulas) > 1:
-        shared = {**options, "repeat": False, "points": points}
-        formulas = [each for each in parsed if isinstance(each, Formula)]
-        outputs.append(compile_resident(formulas, spec, target, progress=progress, **shared))
-    for source in request.sources:
-        outputs.append(compile_formula(source, spec, target, progress=progress, **options))
-    delivery.kernels(outputs, progress)
+
+    def compiled(given: dict[str, Any]) -> list["Output"]:
+        outputs = []
+        if len(request.formulas) > 1:
+            shared = {**given, "repeat": False, "points": points}
+            formulas = [each for each in parsed if isinstance(each, Formula)]
+            outputs.append(compile_resident(formulas, spec, target, progress=progress, **shared))
+        for source in request.sources:
+            outputs.append(compile_formula(source, spec, target, progress=progress, **given))
+        return outputs
+
+    delivery.stop_if_comparing(*(outputs := compiled(options)))
+    scalar = partial(compiled, options | {"simd": False}) if request.options.simd else None
+    check = partial(delivery.report, progress=progress)
+    delivery.checked(*in_lanes_if_proved(outputs, scalar, check))

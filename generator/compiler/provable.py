@@ -1,7 +1,7 @@
 """Generate and check. Where the fastest candidate is not proved, take the usual one."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from emulate.checks.report import Report
@@ -16,6 +16,27 @@ from .pipeline import generate
 Check = Callable[[Output], Report]
 
 
+def _are_only_unproved(reports: Sequence[Report]) -> bool:
+    """A wrong result is a fault of the generator, which other choices would only hide."""
+    failed = [row for report in reports for row in report.kernels.values() if row.failures]
+    return bool(failed) and all(row.proof and row.proof.verdict == "not proved" for row in failed)
+
+
+def in_lanes_if_proved(
+    outputs: Sequence[Output], scalar: Callable[[], Sequence[Output]] | None, check: Check
+) -> tuple[Sequence[Output], list[Report]]:
+    """If the outputs are in lanes, `scalar` compiles them again without."""
+    reports = list(map(check, outputs))
+    if not scalar or not _are_only_unproved(reports):
+        return outputs, reports
+    second = list(map(check, plainer := scalar()))
+    if not all(each.passed for each in second):
+        return outputs, reports
+    message = "the code in lanes was not proved, so this is the code without --simd"
+    warnings.warn(message, DoubtfulInput, stacklevel=2)
+    return plainer, second
+
+
 def provable(
     spec: Spec, target: str, given: dict[str, Any], check: Check, progress: Progress | None
 ) -> tuple[Output, Report]:
@@ -24,10 +45,7 @@ def provable(
     report, options = check(output), spec.options(target, **given)
     pinned = {pin.partition(":")[0] for pin in options.pin}
     failed = {name: row for name, row in report.kernels.items() if row.failures}
-    if not failed or not options.effort or pinned & failed.keys():
-        return output, report
-    # A wrong result is a fault of the generator, which other choices would only hide.
-    if not all(row.proof and row.proof.verdict == "not proved" for row in failed.values()):
+    if not _are_only_unproved([report]) or not options.effort or pinned & failed.keys():
         return output, report
     pins = [f"{name}:{USUAL}" for name in failed]
     plainer = generate(spec, target, progress=progress, **given | {"pin": (*options.pin, *pins)})

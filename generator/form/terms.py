@@ -195,6 +195,9 @@ class Term:
             return (
                 self._times(other.integer) if other.integer >= 0 else -self._times(-other.integer)
             )
+        for x, y in ((self, other), (other, self)):
+            if y._negated == x:
+                return -(x * x)
         return self._new("sqr") if other.index == self.index else self._new("mul", other)
 
     __radd__, __rmul__ = __add__, __mul__

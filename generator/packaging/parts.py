@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from emulate.checks.report import Report
 from emulate.errors import BadInput
+from emulate.model.formulas import Formula
 from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
@@ -19,7 +20,7 @@ from emulate.system.schema import require_known
 from ..compiler.formulas import Request, Source, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
-from ..compiler.provable import Check, provable
+from ..compiler.provable import Check, in_lanes_if_proved, provable
 from ..emit.output import Output
 from ..spec import Spec
 from ..spec.options import Options, checked_options
@@ -64,6 +65,15 @@ def _operations(spec: Spec, options: dict[str, Any], needed: Sequence[str]) -> l
     return [*needed, *(name for name in one if name in other)]
 
 
+def _compiled(
+    sources: Sequence[Source], spec: Spec, target: str, progress: Progress | None, **options: Any
+) -> Sequence[Output]:
+    """Only a formula goes into lanes."""
+    for_programs = options | {"simd": False}
+    pairs = ((x, options if isinstance(x, Formula) else for_programs) for x in sources)
+    return [compile_formula(x, spec, target, progress=progress, **own) for x, own in pairs]
+
+
 def parts_of(
     spec: Spec,
     formulas: Sequence[Source],
@@ -89,9 +99,13 @@ def parts_of(
             field, report = provable(spec, name, own, check, progress)
         else:
             field = generate(spec, name, progress=progress, **own)
-        own = own | ({"simd": True} if machine.features and has_simd(name) else {})
-        compiled = [compile_formula(x, spec, name, progress=progress, **own) for x in formulas]
-        reports = [report, *map(check, compiled)] if check else []
+        in_lanes = bool(machine.features) and has_simd(name)
+        scalar = partial(_compiled, formulas, spec, name, progress, **own)
+        compiled = scalar(simd=True) if in_lanes else scalar()
+        reports: list[Report] = []
+        if check:
+            compiled, reports = in_lanes_if_proved(compiled, scalar if in_lanes else None, check)
+            reports.insert(0, report)
         layout = (part := Part(machine, [field, *compiled], reports)).manifests[0].layout
         if layouts.setdefault(machine.word_bits, layout) != layout:
             raise BadInput(f"the spec gives {name} another layout than c{machine.word_bits}")
