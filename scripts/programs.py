@@ -78,6 +78,21 @@ class _Writer:
                 f"~{choose(self.flags)}",
                 f"({choose(self.flags)} {choose(['&', '|', '!='])} k[3])",
                 f"is_zero({choose(self.elements)})",
+                f"select({choose(['c', '~d'])}, k[1], {choose(self.flags)})",
+                f"m[{self.source.randrange(11)}]",
+            ]
+        )
+
+    def bits(self, laps):
+        """Eleven of them."""
+        start = self.source.randrange(14)
+        return self.source.choice(
+            [
+                f"select({self.flag(laps)}, m, k[{start}:{start + 11}])",
+                f"m[1:] + Bits([{self.flag(laps)}])",
+                f"m[5:] + k[{start}:{start + 5}]",
+                "m & 0x5A3 | 4",
+                "m >> 3",
             ]
         )
 
@@ -113,6 +128,8 @@ class _Writer:
                 self.lines.append(f"{indent}{one}, {other} = {swap}")
             elif kind == 3:
                 self.lines.append(f"{indent}c, d = {self.flag(self._known(laps))}, c")
+            elif kind == 5:
+                self.lines.append(f"{indent}m = {self.bits(self._known(laps))}")
             elif kind == 4:
                 self.lines.append(f"{indent}{one}, {other} = {other}, {one}")
             else:
@@ -135,8 +152,8 @@ def random_program(source):
     return "\n".join(
         [
             f"{head}def _step(x, y):\n    return (x + y) * (x - y) + x * y",
-            f"def f({parameters}):\n    b, d = a + 1, k[0]",
+            f"def f({parameters}):\n    b, d, m = a + 1, k[0], k[2:13]",
             *writer.lines,
-            f"    return {source.choice(['a', 'b', 'a * b'])}, t, c != d",
+            f"    return {source.choice(['a', 'b', 'a * b'])}, t, c != d, m",
         ]
     )

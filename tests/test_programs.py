@@ -97,7 +97,7 @@ def test_each_kind_of_loop_and_call_is_proved(tmp_path, name, target):
     assert_sound(build_program(tmp_path, SAMPLES[name], target=target))
 
 
-@pytest.mark.parametrize("seed", first_is_quick([13, *range(14, 28)]))
+@pytest.mark.parametrize("seed", first_is_quick([111, *range(14, 28)]))
 def test_a_random_program_agrees_with_its_text(tmp_path, seed):
     text = random_program(random.Random(seed))
     assert_sound(build_program(tmp_path, text, target=TARGETS[seed % len(TARGETS)]))
@@ -187,3 +187,8 @@ def test_many_products_in_a_tower_share_one_copy_of_each_kind(tmp_path):
         "fp3_mul",
         "fp3_sqr",
     ]
+
+
+def test_a_mask_with_gaps_and_a_choice_of_bits_are_proved(tmp_path):
+    text = "def f(k: Bits[13], c: Bit):\n    return k & 0x15A3 | 4, select(~c, k[3:13], k[0:10])"
+    assert_sound(build_program(tmp_path, text))

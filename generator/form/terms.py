@@ -99,7 +99,7 @@ class Form(Function):
     def select(self, bit: int, if_set: int, if_clear: int, kind: Type) -> int:
         if self.known(bit) is not None or if_set == if_clear:
             return if_set if self.known(bit) else if_clear
-        if self.nodes[bit].step == "not":
+        if self.nodes[bit].step == "not" and width_of(kind):
             return self.select(self.nodes[bit].operands[0], if_clear, if_set, kind)
         return self.shared("select", [bit, if_set, if_clear], kind)
 

@@ -46,7 +46,9 @@ def _inverse(site: Site, x: Element) -> Element:
 
 def _select(site: Site, bit: Any, if_set: Any, if_clear: Any) -> Any:
     if isinstance(site.kind, Bit | Bits):
-        return site.ring.masked(bit, if_set - if_clear) + if_clear
+        chosen = site.ring.masked(bit, if_set - if_clear) + if_clear
+        # The whole field is the same integer, but a ring then knows how short it is.
+        return site.ring.field(chosen, site.kind.size, 0, site.kind.size)
     return _tidied(site, tuple(map(partial(site.ring.select, bit), if_set, if_clear)))
 
 

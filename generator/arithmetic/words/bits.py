@@ -42,9 +42,11 @@ def _gathered(arithmetic: WordArithmetic, origins: Sequence[Origin]) -> Value:
     code = arithmetic.code
     known = sum(bit << at for at, (part, bit) in enumerate(origins) if part is None)
     total = code.constant(known)
-    pieces = ((at, part, index) for at, (part, index) in enumerate(origins) if part)
-    for (part, _, _), run in groupby(pieces, lambda x: (x[1], x[2] - x[0], x[2] // 8)):
-        (at, _, start), *rest = run
+    runs = groupby(enumerate(origins), lambda x: (x[1][0], x[1][1] - x[0], x[1][1] // 8))
+    for (part, _, _), run in runs:
+        (at, (_, start)), *rest = run
+        if part is None:
+            continue
         field = _field(arithmetic, part, start, 1 + len(rest))
         limit = code.limits[total] + (code.limits[field] << at)
         if total == code.zero and not at:
