@@ -78,10 +78,8 @@
  * local p248_5_neg_unwiped(r, a): r = -a mod p; r < 2p, a < 2p
  * local p248_5_is_square_unwiped(a): true if a is a square mod p, 0 included; a < 2p
  * local p248_5_sqrt_unwiped(r, a): r^2 / R = a mod p and true if a is a square, else false; r < 2p, a < 2p
- * local p248_5_half_unwiped(r, a): r = a / 2 mod p; r < 2p, a < 2p
  * local p248_5_is_zero_unwiped(a): true if a = 0 mod p; a < 2p
  * local p248_5_cmov_unwiped(r, a, c): r = a if bit 0 of c is set
- * local p248_5_sqrt_ratio_unwiped(r, a, b): r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false; r < 2p, a < 2p, b < 2p
  * local p248_5_exp3div4_unwiped(r, a): r = (a / R)^((p - 3) / 4) * R mod p; r < 2p, a < 2p
  * local p248_5_invert_block(r, a, n): r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n; r < 2p, a < 2p, n < 0x11
  * local p248_5_to_bytes_unwiped(r, a): r = a / R mod p; r < p, a < 2p
@@ -2137,12 +2135,10 @@ _\name:
     .cfi_adjust_cfa_offset 20
     push    {r1-r3, r12, lr}
     .cfi_adjust_cfa_offset 20
-    push    {r1-r3, r12, lr}
-    .cfi_adjust_cfa_offset 20
-    push    {r1-r3, r12, lr}
-    .cfi_adjust_cfa_offset 20
-    add.w   sp, sp, #160
-    .cfi_adjust_cfa_offset -160
+    push    {r1, r2}
+    .cfi_adjust_cfa_offset 8
+    add     sp, sp, #128
+    .cfi_adjust_cfa_offset -128
     vmov    d0, r1, r1
     vmov    d1, r1, r1
     vmov    d2, r1, r1
@@ -4365,7 +4361,6 @@ _\name:
     .cfi_def_cfa_offset 80
     mov     r4, r0
     mov     r5, r1
-    /* the conjugate over the norm */
     mov     r0, sp
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -4383,12 +4378,12 @@ _\name:
     mov     r1, r5
     mov.w   r2, sp
     bl      p248_5_mul_unwiped
-    add     r0, r4, #32
+    mov.w   r0, sp
     add     r1, r5, #32
     mov.w   r2, sp
     bl      p248_5_mul_unwiped
     add     r0, r4, #32
-    add     r1, r4, #32
+    mov.w   r1, sp
     bl      p248_5_neg_unwiped
     /* wipe */
     add     sp, sp, #68
@@ -4467,7 +4462,6 @@ _\name:
     ehabi .pad #72
     .cfi_def_cfa_offset 80
     mov     r4, r0
-    /* a is a square just if its norm is */
     add     r0, sp, #4
     mov.w   r1, r4
     bl      p248_5_sqr_unwiped
@@ -4543,7 +4537,7 @@ _\name:
  * On entry: r in r0, a in r1.
  * Works in: r4, r5.
  * Saves: r4, r5, lr.
- * Stack: 204 bytes of temporaries.
+ * Stack: 140 bytes of temporaries.
  */
     function p248_5_fp2_sqrt, global
     push    {r4, r5, lr}
@@ -4552,123 +4546,130 @@ _\name:
     .cfi_offset r4, -12
     .cfi_offset r5, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #204
-    ehabi .pad #204
-    .cfi_def_cfa_offset 216
+    sub     sp, sp, #140
+    ehabi .pad #140
+    .cfi_def_cfa_offset 152
     mov     r4, r0
     mov     r5, r1
-    /* t = (a0 + a root of the norm) / 2, or a0 if that is 0 */
-    add     r0, sp, #136
+    add     r0, sp, #8
     mov     r1, r5
     bl      p248_5_sqr_unwiped
-    add.w   r0, sp, #168
+    add.w   r0, sp, #40
     add     r1, r5, #32
     bl      p248_5_sqr_unwiped
-    add     r0, sp, #136
-    add     r1, sp, #136
-    add.w   r2, sp, #168
+    add     r0, sp, #8
+    add     r1, sp, #8
+    add.w   r2, sp, #40
     bl      p248_5_add_unwiped
-    add     r0, sp, #104
-    add     r1, sp, #136
+    add     r0, sp, #8
+    add     r1, sp, #8
     bl      p248_5_sqrt_unwiped
     str     r0, [sp]
-    add     r0, sp, #104
-    add     r1, sp, #104
-    mov     r2, r5
-    bl      p248_5_add_unwiped
-    add     r0, sp, #104
-    add     r1, sp, #104
-    bl      p248_5_half_unwiped
-    add.w   r0, sp, #104
-    bl      p248_5_is_zero_unwiped
-    str     r0, [sp, #4]
-    add     r0, sp, #104
+    add     r0, sp, #8
     mov     r1, r5
-    ldr     r2, [sp, #4]
-    bl      p248_5_cmov_unwiped
-    /* divide t + i a1 / 2 by a root of t, or else of t / i^2 */
+    add     r2, sp, #8
+    bl      p248_5_add_unwiped
     add.w   r0, sp, #8
-    movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
-2:
-    add     r1, pc
-    add     r2, sp, #104
-    bl      p248_5_sqrt_ratio_unwiped
-    str     r0, [sp, #4]
-    add     r0, sp, #40
+    movw    r2, #:lower16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
+    movt    r2, #:upper16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
     add     r1, sp, #8
-    add     r2, sp, #104
-    bl      p248_5_mul_unwiped
-    add     r0, sp, #72
-    add     r1, sp, #8
-    add     r2, r5, #32
-    bl      p248_5_mul_unwiped
-    add     r0, sp, #72
-    add     r1, sp, #72
-    bl      p248_5_half_unwiped
-    mov     r0, r4
-    add     r1, sp, #72
-    bl      p248_5_copy_unwiped
-    mov     r0, r4
-    add     r1, sp, #40
-    ldr.w   r2, [sp, #4]
-    bl      p248_5_cmov_unwiped
-    add     r0, r4, #32
-    add.w   r1, sp, #40
-    movw    r2, #:lower16:(.Lp248_5_over_i_squared - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_over_i_squared - (2f + 4))
 2:
     add     r2, pc
     bl      p248_5_mul_unwiped
-    add     r0, r4, #32
+    add.w   r0, sp, #8
+    bl      p248_5_is_zero_unwiped
+    str     r0, [sp, #4]
+    add     r0, sp, #8
+    mov     r1, r5
+    ldr     r2, [sp, #4]
+    bl      p248_5_cmov_unwiped
+    add     r0, sp, #40
+    add     r1, sp, #8
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #40
+    add     r1, sp, #8
+    add.w   r2, sp, #40
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #40
+    add     r1, sp, #40
+    bl      p248_5_exp3div4_unwiped
+    add     r0, sp, #40
+    add     r1, sp, #8
+    add.w   r2, sp, #40
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #72
+    add     r1, sp, #8
+    add.w   r2, sp, #40
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #104
+    add     r1, sp, #72
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #104
+    add     r1, sp, #8
+    bl      p248_5_is_equal_unwiped
+    str     r0, [sp, #4]
+    add     r0, sp, #40
+    add     r1, r5, #32
+    add.w   r2, sp, #40
+    bl      p248_5_mul_unwiped
+    add.w   r0, sp, #40
+    movw    r1, #:lower16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
+2:
+    add     r1, pc
+    add     r2, sp, #40
+    bl      p248_5_mul_unwiped
+    mov     r0, r4
+    add     r1, sp, #40
+    bl      p248_5_copy_unwiped
+    mov     r0, r4
     add     r1, sp, #72
     ldr.w   r2, [sp, #4]
     bl      p248_5_cmov_unwiped
+    add     r0, sp, #72
+    add     r1, sp, #72
+    bl      p248_5_neg_unwiped
+    add     r0, r4, #32
+    add.w   r1, sp, #72
+    bl      p248_5_copy_unwiped
+    add     r0, r4, #32
+    add     r1, sp, #40
+    ldr     r2, [sp, #4]
+    bl      p248_5_cmov_unwiped
     ldr     r0, [sp]
     /* wipe */
-    add     sp, sp, #204
-    .cfi_adjust_cfa_offset -204
+    add     sp, sp, #140
+    .cfi_adjust_cfa_offset -140
     subs.w  r1, r1, r1
     mov     r2, #0
     mov     r3, #0
     mov     r4, #0
-    mov     r5, #0
     mov     r12, #0
     mov     lr, #0
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5}
-    .cfi_adjust_cfa_offset 20
-    add     sp, sp, #0x1b8
-    .cfi_adjust_cfa_offset -440
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    push    {r1-r4, r12, lr}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #0x108
+    .cfi_adjust_cfa_offset -264
     vmov    d0, r1, r1
     vmov    d1, r1, r1
     vmov    d2, r1, r1
@@ -4690,7 +4691,7 @@ _\name:
  * On entry: r in r0, a in r1, b in r2.
  * Works in: r4-r6.
  * Saves: r4-r6, lr.
- * Stack: 8 bytes of temporaries.
+ * Stack: 104 bytes of temporaries.
  */
     function p248_5_sqrt_ratio, global
     push    {r4-r6, lr}
@@ -4700,22 +4701,50 @@ _\name:
     .cfi_offset r5, -12
     .cfi_offset r6, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #8
-    ehabi .pad #8
-    .cfi_def_cfa_offset 24
+    sub     sp, sp, #104
+    ehabi .pad #104
+    .cfi_def_cfa_offset 120
     mov     r4, r0
-    mov     r5, r1
-    mov     r6, r2
-    mov     r0, r4
+    mov     r6, r1
+    mov     r5, r2
+    add     r0, sp, #4
+    mov     r1, r6
+    mov     r2, r5
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #36
     mov     r1, r5
-    mov     r2, r6
-    bl      p248_5_sqrt_ratio_unwiped
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #4
+    add.w   r2, sp, #36
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #36
+    bl      p248_5_exp3div4_unwiped
+    add     r0, sp, #36
+    add     r1, sp, #4
+    add.w   r2, sp, #36
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #68
+    mov     r1, r5
+    add.w   r2, sp, #36
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #68
+    add     r1, sp, #68
+    bl      p248_5_sqr_unwiped
+    add     r0, sp, #68
+    add     r1, sp, #4
+    bl      p248_5_is_equal_unwiped
     str     r0, [sp]
+    /* the remaining results */
+    mov     r0, r4
+    add.w   r1, sp, #36
+    bl      p248_5_copy_unwiped
     ldr     r0, [sp]
     /* wipe */
-    add     sp, sp, #8
-    .cfi_adjust_cfa_offset -8
-    subs    r1, r1, r1
+    add     sp, sp, #104
+    .cfi_adjust_cfa_offset -104
+    subs.w  r1, r1, r1
     mov     r2, #0
     mov     r3, #0
     mov     r4, #0
@@ -4736,12 +4765,10 @@ _\name:
     .cfi_adjust_cfa_offset 28
     push    {r1-r5, r12, lr}
     .cfi_adjust_cfa_offset 28
-    push    {r1-r5, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r1-r5}
-    .cfi_adjust_cfa_offset 20
-    add     sp, sp, #244
-    .cfi_adjust_cfa_offset -244
+    push    {r1-r5, r12}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #220
+    .cfi_adjust_cfa_offset -220
     vmov    d0, r1, r1
     vmov    d1, r1, r1
     vmov    d2, r1, r1
@@ -4786,7 +4813,7 @@ _\name:
     str     r0, [sp, #12]
     ldr     r4, [sp, #12]
     cmp     r4, #0
-    beq     9f
+    beq     21f
 3:
     str     r4, [sp, #12]
     ldr     r0, [sp, #4]
@@ -4802,7 +4829,7 @@ _\name:
     ldr     r4, [sp, #12]
     subs    r4, r4, #1
     bne     3b
-9:
+21:
     ldr     r0, [sp, #4]
     ldr     r1, [sp, #8]
     ldr.w   r2, [sp]
@@ -7767,7 +7794,7 @@ _\name:
  * On entry: r in r0, a in r1.
  * Works in: r4-r6.
  * Saves: r4-r6, lr.
- * Stack: 104 bytes of temporaries.
+ * Stack: 72 bytes of temporaries.
  */
     function p248_5_sqrt_unwiped, local
     push    {r4-r6, lr}
@@ -7777,12 +7804,11 @@ _\name:
     .cfi_offset r5, -12
     .cfi_offset r6, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #104
-    ehabi .pad #104
-    .cfi_def_cfa_offset 120
+    sub     sp, sp, #72
+    ehabi .pad #72
+    .cfi_def_cfa_offset 88
     mov     r4, r0
     mov     r5, r1
-    /* a^((p + 1) / 4) */
     add     r0, sp, #36
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -7815,77 +7841,22 @@ _\name:
     bl      p248_5_sqr_unwiped
     subs    r6, r6, #1
     bne     3b
-    /* check the root */
-    add     r0, sp, #68
+    add     r0, sp, #36
     add     r1, sp, #4
     bl      p248_5_sqr_unwiped
-    add     r0, sp, #68
+    add     r0, sp, #36
     mov     r1, r5
     bl      p248_5_is_equal_unwiped
     str     r0, [sp]
+    /* the remaining results */
     mov     r0, r4
     add.w   r1, sp, #4
     bl      p248_5_copy_unwiped
     ldr     r0, [sp]
-    add     sp, sp, #104
+    add     sp, sp, #72
     .cfi_def_cfa_offset 16
     pop     {r4-r6, pc}
     end_function p248_5_sqrt_unwiped
-
-/* void p248_5_half_unwiped(uint32_t *r, const uint32_t *a)
- *
- * r = a / 2 mod p
- * r, a: 8 words, below 2p
- * Any two buffers may be the same; none may overlap in part.
- * Method: direct.
- * On entry: r in r0, a in r1.
- * Works in: lr, r0-r5, r12.
- * Saves: r4, r5, lr.
- */
-    function p248_5_half_unwiped, local
-    push.w  {r4, r5, lr}
-    ehabi .save {r4, r5, lr}
-    .cfi_def_cfa_offset 12
-    .cfi_offset r4, -12
-    .cfi_offset r5, -8
-    .cfi_offset lr, -4
-    ldr     lr, [r1]
-    ldr     r2, [r1, #4]
-    ldr     r3, [r1, #8]
-    /* (a >> 1) + (a & 1) * (p + 1) / 2 */
-    and     r12, lr, #1
-    lsr     lr, lr, #1
-    add     r4, lr, r2, lsl #31
-    lsr     r2, r2, #1
-    add     r5, r2, r3, lsl #31
-    ldr.w   r2, [r1, #12]
-    ldr     lr, [r1, #16]
-    str     r4, [r0]
-    str     r5, [r0, #4]
-    lsr     r3, r3, #1
-    add     r4, r3, r2, lsl #31
-    lsr     r2, r2, #1
-    add     r5, r2, lr, lsl #31
-    ldr     r2, [r1, #20]
-    ldr     r3, [r1, #24]
-    str     r4, [r0, #8]
-    str     r5, [r0, #12]
-    lsr     lr, lr, #1
-    add     lr, lr, r2, lsl #31
-    lsr     r2, r2, #1
-    add     r4, r2, r3, lsl #31
-    ldr.w   r2, [r1, #28]
-    str     lr, [r0, #16]
-    str.w   r4, [r0, #20]
-    lsr     r1, r3, #1
-    add     r1, r1, r2, lsl #31
-    lsr     r2, r2, #1
-    mov     r3, #0
-    mov     lr, #0x2800000
-    umaal   r2, r3, r12, lr
-    strd    r1, r2, [r0, #24]
-    pop     {r4, r5, pc}
-    end_function p248_5_half_unwiped
 
 /* uint32_t p248_5_is_zero_unwiped(const uint32_t *a)
  *
@@ -8011,81 +7982,6 @@ _\name:
     pop     {r4-r7, pc}
     end_function p248_5_cmov_unwiped
 
-/* uint32_t p248_5_sqrt_ratio_unwiped(uint32_t *r, const uint32_t *a, const uint32_t *b)
- *
- * r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false
- * r, a, b: 8 words, below 2p
- * Returns all ones for true, 0 for false.
- * Any two buffers may be the same; none may overlap in part.
- * Method: calls.
- * On entry: r in r0, a in r1, b in r2.
- * Works in: r4-r6.
- * Saves: r4-r6, lr.
- * Stack: 104 bytes of temporaries.
- */
-    function p248_5_sqrt_ratio_unwiped, local
-    push    {r4-r6, lr}
-    ehabi .save {r4-r6, lr}
-    .cfi_def_cfa_offset 16
-    .cfi_offset r4, -16
-    .cfi_offset r5, -12
-    .cfi_offset r6, -8
-    .cfi_offset lr, -4
-    sub     sp, sp, #104
-    ehabi .pad #104
-    .cfi_def_cfa_offset 120
-    mov     r4, r0
-    mov     r6, r1
-    mov     r5, r2
-    /* a / b is a square just if a * b is */
-    add     r0, sp, #4
-    mov     r1, r6
-    mov     r2, r5
-    bl      p248_5_mul_unwiped
-    /* a b (a b^3)^((p - 3) / 4) */
-    add     r0, sp, #36
-    mov     r1, r5
-    bl      p248_5_sqr_unwiped
-    add     r0, sp, #36
-    add     r1, sp, #36
-    add.w   r2, sp, #4
-    bl      p248_5_mul_unwiped
-    add     r0, sp, #36
-    add     r1, sp, #36
-    bl      p248_5_exp3div4_unwiped
-    add     r0, sp, #36
-    add     r1, sp, #36
-    add.w   r2, sp, #4
-    bl      p248_5_mul_unwiped
-    /* check the root */
-    add     r0, sp, #68
-    add     r1, sp, #36
-    mov.w   r2, r5
-    bl      p248_5_mul_unwiped
-    add     r0, sp, #68
-    add     r1, sp, #68
-    bl      p248_5_sqr_unwiped
-    add     r0, sp, #68
-    add     r1, sp, #4
-    bl      p248_5_is_equal_unwiped
-    str     r0, [sp]
-    mov     r0, r4
-    add.w   r1, sp, #36
-    movw    r2, #:lower16:(.Lp248_5_other_root - (2f + 4))
-    movt    r2, #:upper16:(.Lp248_5_other_root - (2f + 4))
-2:
-    add     r2, pc
-    bl      p248_5_mul_unwiped
-    mov     r0, r4
-    add     r1, sp, #36
-    ldr     r2, [sp]
-    bl      p248_5_cmov_unwiped
-    ldr     r0, [sp]
-    add     sp, sp, #104
-    .cfi_def_cfa_offset 16
-    pop     {r4-r6, pc}
-    end_function p248_5_sqrt_ratio_unwiped
-
 /* void p248_5_exp3div4_unwiped(uint32_t *r, const uint32_t *a)
  *
  * r = (a / R)^((p - 3) / 4) * R mod p
@@ -8110,7 +8006,6 @@ _\name:
     .cfi_def_cfa_offset 80
     mov     r4, r0
     mov     r5, r1
-    /* a^((p - 3) / 4) */
     mov     r0, sp
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -8333,7 +8228,7 @@ _\name:
     str     r0, [sp, #16]
     ldr     r4, [sp, #16]
     cmp     r4, #0
-    beq     9f
+    beq     21f
 3:
     str     r4, [sp, #16]
     ldr     r0, [sp, #12]
@@ -8367,7 +8262,7 @@ _\name:
     subs    r4, r4, #1
     bne     3b
     /* invert the product, unless there is none */
-9:
+21:
     ldr.w   r0, [sp, #28]
     add     r0, r0, #15
     lsr     r0, r0, #4
@@ -8375,7 +8270,7 @@ _\name:
     /* multiply them up, with 1 in place of 0 */
     ldr     r4, [sp, #20]
     cmp     r4, #0
-    beq     9f
+    beq     21f
 3:
     str     r4, [sp, #20]
     /* invert the product, unless there is none */
@@ -8387,13 +8282,13 @@ _\name:
     subs    r4, r4, #1
     bne     3b
     /* take the factors off again */
-9:
+21:
     ldr     r0, [sp, #28]
     str     r0, [sp, #24]
     /* invert the product, unless there is none */
     ldr     r4, [sp, #24]
     cmp     r4, #0
-    beq     9f
+    beq     21f
 3:
     str     r4, [sp, #24]
     /* take the factors off again */
@@ -8438,7 +8333,7 @@ _\name:
     ldr     r4, [sp, #24]
     subs    r4, r4, #1
     bne.w   3b
-9:
+21:
     add     sp, sp, #0x284
     .cfi_def_cfa_offset 12
     pop     {r4, r5, pc}
@@ -8976,20 +8871,15 @@ _\name:
     .long 0x33333d70, 0x33333333, 0x33333333, 0x33333333, 0x33333333, 0x33333333
     .long 0x33333333, 0x03333333
 
-    constant p248_5_over_i_squared, local, 32
-.Lp248_5_over_i_squared:
-    .long 0xffffffcc, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff, 0xffffffff
-    .long 0xffffffff, 0x03ffffff
+    constant p248_5_constant_3f537a38688b3263, local, 32
+.Lp248_5_constant_3f537a38688b3263:
+    .long 0x00000019, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000
+    .long 0x00000000, 0x03000000
 
     constant p248_5_high_weight, local, 32
 .Lp248_5_high_weight:
     .long 0x3d72b020, 0x70a3d70a, 0xa3d70a3d, 0xd70a3d70, 0x0a3d70a3, 0x3d70a3d7
     .long 0x70a3d70a, 0x03d70a3d
-
-    constant p248_5_other_root, local, 32
-.Lp248_5_other_root:
-    .long 0x00000033, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-    .long 0x00000000, 0x01000000
 
     constant p248_5_zero, local, 32
 .Lp248_5_zero:
