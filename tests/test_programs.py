@@ -152,7 +152,10 @@ def test_the_command_takes_the_prime_from_a_file_as_windows_saves_it(tmp_path):
     text = "\ufeffprime = 2^61 - 1\r\n\r\ndef mul(a: Fp, b: Fp):\r\n\treturn a * b\r\n"
     (tmp_path / "two.program").write_bytes(text.encode())
     arguments = ("formula", "two.program", "-t", "aarch64", "--effort", "0", "-o", "build")
-    assert "verified, proved" in fieldsmith(*arguments, cwd=tmp_path).stdout
+    verdict = fieldsmith(*arguments, cwd=tmp_path).stdout
+    assert "verified, proved" in verdict
+    digest = json.loads((tmp_path / "build/p61_two.json").read_text())["kernels"]["mul"]["digest"]
+    assert f"whose digest is {digest}" in verdict
     assert "void p61_mul_formula(" in (tmp_path / "build/p61_two.h").read_text()
     assert_refused(fieldsmith(*arguments, "--prime", "p434", cwd=tmp_path), "not the prime")
 

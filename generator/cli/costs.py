@@ -44,6 +44,8 @@ def without(columns: Collection[str], rows: Sequence[Row]) -> list[Row]:
 
 
 def show(report: "Report") -> None:
+    from emulate.model.programs.meaning import ProgramOperation
+
     manifest, layout = report.manifest, report.manifest.layout
     unit = "words" if layout.saturated else f"limbs of {layout.limb_bits} bits"
     heading = (
@@ -64,6 +66,9 @@ def show(report: "Report") -> None:
         f"Cycles are modelled for {manifest.cpu}, not timed.",
         f"A kernel's figures include its callees; the file has {report.code_bytes} bytes of code.",
     ]
+    exported = (x.contract.operation for x in manifest.kernels.values() if not x.helper)
+    digests = dict.fromkeys(x.digest for x in exported if type(x) is ProgramOperation)
+    notes += (f"The checks are against the program whose digest is {each}." for each in digests)
     if any(row.kernel.helper for row in report.kernels.values()):
         notes.append("* A helper of the others, not exported.")
     click.echo("\n\n".join((*parts, "\n".join(map(wrapped, notes)))))
