@@ -4,7 +4,7 @@ each, and must prove its twin that is right."""
 import json
 
 import pytest
-from support import build, edit_manifest, edit_source, fieldsmith, hand_written
+from support import build, edit_manifest, edit_source, fieldsmith, first_is_quick, hand_written
 
 import emulate
 from emulate.proof import attempt_proof, with_callees
@@ -182,7 +182,9 @@ def _with_a_twin(function):
 
 @pytest.mark.parametrize(
     "derivation",
-    ["mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; shr rax, 9", "mov rax, rdx; and eax, 64"],
+    first_is_quick(
+        ["mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; shr rax, 9", "mov rax, rdx; and eax, 64"]
+    ),
 )
 def test_a_value_made_from_the_length_is_no_invariant(tmp_path, derivation):
     """The last elements are skipped for some lengths that no test tries."""
@@ -326,7 +328,7 @@ def test_a_secret_may_not_spread_from_block_to_block(tmp_path):
     assert not objections(path).strip()
     back_edge = r"(?s)(function f_batch_inv, global.*?)jne +3b"
     edit_source(path, back_edge, r"\1je 21f; mov r11, rax; jmp 3b")
-    assert "where its laps leave secrets" in objections(path)
+    assert "a secret in r11" in objections(path)
 
 
 def test_prove_runs_the_tests_and_names_what_the_manifest_leaves_out(tmp_path, monkeypatch):

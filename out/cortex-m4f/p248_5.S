@@ -4361,6 +4361,7 @@ _\name:
     .cfi_def_cfa_offset 80
     mov     r4, r0
     mov     r5, r1
+    /* the other steps of fp2_inv */
     mov     r0, sp
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -4462,6 +4463,7 @@ _\name:
     ehabi .pad #72
     .cfi_def_cfa_offset 80
     mov     r4, r0
+    /* the other steps of fp2_is_square */
     add     r0, sp, #4
     mov.w   r1, r4
     bl      p248_5_sqr_unwiped
@@ -4551,6 +4553,7 @@ _\name:
     .cfi_def_cfa_offset 152
     mov     r4, r0
     mov     r5, r1
+    /* the other steps of fp2_sqrt */
     add     r0, sp, #8
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -4569,14 +4572,14 @@ _\name:
     mov     r1, r5
     add     r2, sp, #8
     bl      p248_5_add_unwiped
-    add.w   r0, sp, #8
+    add     r0, sp, #8
+    add     r1, sp, #8
     movw    r2, #:lower16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
     movt    r2, #:upper16:(.Lp248_5_constant_3f537a38688b3263 - (2f + 4))
-    add     r1, sp, #8
 2:
     add     r2, pc
     bl      p248_5_mul_unwiped
-    add.w   r0, sp, #8
+    add     r0, sp, #8
     bl      p248_5_is_zero_unwiped
     str     r0, [sp, #4]
     add     r0, sp, #8
@@ -4707,6 +4710,7 @@ _\name:
     mov     r4, r0
     mov     r6, r1
     mov     r5, r2
+    /* the other steps of sqrt_ratio */
     add     r0, sp, #4
     mov     r1, r6
     mov     r2, r5
@@ -7809,6 +7813,7 @@ _\name:
     .cfi_def_cfa_offset 88
     mov     r4, r0
     mov     r5, r1
+    /* a^e by an addition chain, for an e of 249 bits */
     add     r0, sp, #36
     mov     r1, r5
     bl      p248_5_sqr_unwiped
@@ -7841,6 +7846,7 @@ _\name:
     bl      p248_5_sqr_unwiped
     subs    r6, r6, #1
     bne     3b
+    /* the other steps of sqrt */
     add     r0, sp, #36
     add     r1, sp, #4
     bl      p248_5_sqr_unwiped
@@ -8006,6 +8012,7 @@ _\name:
     .cfi_def_cfa_offset 80
     mov     r4, r0
     mov     r5, r1
+    /* a^e by an addition chain, for an e of 249 bits */
     mov     r0, sp
     mov     r1, r5
     bl      p248_5_sqr_unwiped

@@ -23,17 +23,18 @@ _MIXED = "it mixes calls with arithmetic of its own"
 
 def with_any(guesses: Iterable[Guess], attempt: Callable[[Guess], Result]) -> Result:
     """Return what the first attempt to succeed does, or raise the first telling complaint."""
-    complaint = None
+    complaints: list[Stuck] = []
     try:
         for guess in guesses:
             try:
                 return attempt(guess)
             except Stuck as stuck:
-                if not complaint or str(complaint) == _MIXED:
-                    complaint = type(stuck)(str(stuck), stuck.address)
+                # A copy lets go of the attempt's frames.
+                complaints.append(type(stuck)(str(stuck), stuck.address))
     except Stuck as out_of_guesses:
-        complaint = complaint or out_of_guesses
-    raise complaint or Stuck("the prover has no way to go about it")
+        complaints.append(out_of_guesses)
+    unexplained = Stuck("the prover has no way to go about it")
+    raise min(complaints, key=lambda each: str(each) == _MIXED, default=unexplained)
 
 
 def _cases(contract: Contract, plan: Plan) -> Iterator[Counts]:

@@ -56,4 +56,5 @@ def from_its_program(
         routine.hints["root_of_unity"] = _root_of_unity(layout.p)
     function = _function(name, PlainModulus(layout.p, layout.nonresidue), is_compact)
     form = field_form(function, Style(layout, is_a_kernel=True))
-    place_function(Setting(routine, _no_callee), Helpers(Kernels(contracts), form))
+    setting = Setting(routine, _no_callee, lambda line: f"the other steps of {name}")
+    place_function(setting, Helpers(Kernels(contracts), form))

@@ -108,6 +108,7 @@ def _power(site: Site, r: Ref, x: Ref) -> None:
     elif not isinstance(operation, ProgramOperation) or (
         site.detail.bit_count() == 1 and not operation.function.has("loop")
     ):
+        routine.stage = f"a^e by an addition chain, for an e of {site.detail.bit_length()} bits"
         raise_to(routine, r, x, site.detail)
     else:
         name, contract = helper_for(

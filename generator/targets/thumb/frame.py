@@ -102,10 +102,10 @@ class ThumbFrame(Writer):
         laps = words // (_STORES_IN_A_LAP * len(stored))
         self.offset(pointer, "sp", 0)
         self.constant(counter, laps)
-        self.label = "8"
+        self.label = "9"
         for _ in range(_STORES_IN_A_LAP):
             self.transfer("stm", stored, Memory(pointer, 0, "past"), Registers(stored))
-        self.count_down(counter, "8b")
+        self.count_down(counter, "9b")
         self.constant(pointer, 0)
         return laps * _STORES_IN_A_LAP * len(stored)
 
