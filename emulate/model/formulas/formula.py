@@ -101,13 +101,11 @@ class Formula:
         self,
         inputs: Sequence[Any],
         constant: Callable[[Fraction], Any],
-        before_node: Callable[[int], None] = lambda index: None,
     ) -> list[Any]:
         """Evaluate it on any values that have a method for each step. The bits come last."""
         values = dict(zip((*self.inputs.values(), *self.bits.values()), inputs, strict=True))
         for index in self.order:
             step, operands, value = self.graph.nodes[index]
-            before_node(index)
             if isinstance(value, Fraction):
                 values[index] = constant(value)
             elif operands:

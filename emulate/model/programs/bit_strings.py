@@ -126,11 +126,6 @@ def with_bits(x: BitString, start: int, new: BitString) -> BitString:
     return joined([*runs_within(x, 0, start), *new.runs, *above])
 
 
-def each_bit(builder: Builder, x: BitString) -> list[Value]:
-    builder.spend(x.size)
-    return [bit_at(builder, x, index) for index in range(x.size)]
-
-
 def masked(builder: Builder, step: str, x: BitString, other: Any) -> BitString:
     """Bit by bit. An integer gives as many of its low bits as are needed."""
     y = bit_string(other % (1 << x.size) if isinstance(other, int) else other, x.size)

@@ -1,23 +1,16 @@
 """A field form as the calls of a routine: give each of its values a place."""
 
-import hashlib
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from itertools import count
-from math import inf
 from typing import Any
 
 from emulate.errors import BadInput
 from emulate.model.programs.graph import Function, Loop
 from emulate.model.programs.types import (
     BIT,
-    Bit,
     Bits,
-    Count,
-    Several,
-    Stream,
     Type,
-    size_of,
     width_of,
 )
 
@@ -25,15 +18,15 @@ from ...algebra.routine import FLAG, Ref, Routine
 from ...form.bounds import WITH_RANGES
 from ...form.merging import KernelCall, Results
 from .arrays import Arrays
+from .constants import constant_for
 from .helpers import Helpers
 from .laps import Laps, moving
+from .lifetimes import Lifetimes
 from .rooms import Move, Rooms, Span
-from .steps import STEPS, Site, copy, slots_for
+from .steps import STEPS, Site, copy
 
 # What the emulator's stack holds, with room for the callees.
 _LARGEST_FRAME = 1 << 17
-# One slot of a value that has memory of its own: the value, and the slot's index in it.
-Cell = tuple[int, int]
 # The steps whose flags are all ones for true, as a returned one must be.
 _GIVE_ONE = ("sgn0", "window")
 
@@ -68,146 +61,75 @@ class Placing:
         self.setting, self.routine, self.helpers = setting, setting.routine, helpers
         self.form = form = helpers.form
         self.places: dict[int, Any] = dict(zip(form.parameters, given, strict=True))
-        self.targets = list(zip(form.results, targets, strict=True))
         self._taken: list[Span] = []
         buffers = [x for x in given if isinstance(x, Ref) and x in shared and x not in targets]
         self.rooms = Rooms(self.routine, buffers, [each for each in targets if each in shared])
         self.arrays = Arrays(form, given, targets)
-        self.types: dict[int, Type] = dict(enumerate(form.types))
-        self.steps: list[tuple[Results, KernelCall]] = []
-        self.cells: dict[int, list[Cell]] = {}
-        self.last_use: dict[Cell, float] = {}
-        # By value, when it is made; and the pack or the target in which it is wanted, at which
-        # slot.
-        self.made: dict[int, int] = {}
-        self.wishes: dict[int, tuple[int | Ref, int]] = {}
+        self.lives = Lifetimes(helpers, targets, self.routine.element_bytes)
+        self.types = self.lives.types
         self._spare_flags: list[Ref] = []
         self._flags_in_use: dict[Ref, float] = {}
-        self._survey()
-
-    def _length(self, value: int) -> int:
-        kind = self.types[value]
-        return 0 if isinstance(kind, Stream) else slots_for(kind, self.routine.element_bytes)
-
-    def _scatter_targets(self) -> set[int]:
-        """A pack that is only a result is never made: its pieces are results. Return those."""
-        read = {operand for call in self.helpers.calls.values() for operand in call.operands}
-        packs = {x for x, _ in self.targets if self.form.nodes[x].step == "pack"} - read
-        wholes, self.targets = self.targets, []
-        for value, target in wholes:
-            for piece in self.form.nodes[value].operands if value in packs else [value]:
-                self.targets.append((piece, target))
-                target = target.plus(self._length(piece) * self.routine.element_bytes)
-        return packs
-
-    def _cells_of(self, value: int) -> list[Cell]:
-        return self.cells.setdefault(value, [(value, at) for at in range(self._length(value) or 1)])
-
-    def _is_moving(self, value: int) -> bool:
-        """Whether it is a part that a loop's laps pick."""
-        step, operands, _ = self.form.nodes[value] if value >= 0 else ("", (), None)
-        return step == "part" and (len(operands) > 1 or self._is_moving(operands[0]))
-
-    def _survey(self) -> None:
-        scattered = self._scatter_targets()
-        for results, call in self.helpers.calls.items():
-            if call.operation == "result" or results[0] in scattered:
-                continue
-            if isinstance(call.kind, Several):
-                # In a form, the nodes of a step's results follow its own.
-                node = results[0]
-                results = tuple(node + 1 + at for at in range(len(call.kind.types)))
-                call = call._replace(detail=(node, call.detail))
-            else:
-                self.types |= dict.fromkeys(results, call.kind)
-            time = len(self.steps)
-            self.steps.append((results, call))
-            self.made |= dict.fromkeys(results, time)
-            if call.operation == "part":
-                whole, start = self._cells_of(call.operands[0]), call.detail.start
-                is_fixed = not self._is_moving(results[0])
-                self.cells[results[0]] = (
-                    whole[start : start + width_of(call.kind)] if is_fixed else whole
-                )
-                if is_fixed:
-                    continue
-            for cell in (x for operand in call.operands for x in self._cells_of(operand)):
-                self.last_use[cell] = time
-            offset = 0
-            for operand in call.operands if call.operation == "pack" else ():
-                self.wishes.setdefault(operand, (results[0], offset))
-                offset += self._length(operand)
-        for value, target in reversed(self.targets):
-            self.last_use |= dict.fromkeys(self._cells_of(value), inf)
-            self.wishes[value] = target, 0
 
     def _span(self, value: int) -> Span:
         """All the memory that reading it may touch."""
-        if self._is_moving(value):
+        if self.lives.is_moving(value):
             return self._span(self.form.nodes[value].operands[0])
-        return Span(self._place(value), self._length(value))
+        return Span(self._place(value), self.lives.length(value))
 
     def _place(self, value: int) -> Any:
         if value not in self.places:
-            self.places[value] = self._constant(self.form.known(value), self.types[value])
+            self.places[value] = constant_for(
+                self.routine, self.form.known(value), self.types[value]
+            )
         return self.places[value]
 
-    def _constant(self, value: Any, kind: Type) -> Ref:
-        routine, layout = self.routine, self.routine.field.layout
-        if isinstance(kind, Bit | Count):
-            return Ref("number", value * ((1 << layout.lanes) - 1 if kind == BIT else 1))
-        digits = ",".join(map(hex, value if isinstance(value, tuple) else [value]))
-        digest = hashlib.sha256(f"{digits} {size_of(kind)}".encode()).hexdigest()
-        name = f"constant_{digest[:16]}"
-        if isinstance(kind, Bits):
-            return routine.digits(name, value, kind.size)
-        if value == (1,):
-            return routine.constant("one")
-        return routine.constant(name, *(each * layout.radix % layout.p for each in value))
-
     def _hold(self, value: int, span: Span, at_least: int = -1) -> Ref:
-        times = [max(at_least, self.last_use.get(cell, -1)) for cell in self._cells_of(value)]
+        times = [
+            max(at_least, self.lives.last_use.get(cell, -1)) for cell in self.lives.cells_of(value)
+        ]
         self.rooms.hold(span, times[: span.length])
         self.places[value] = span.start
         return span.start
 
     def _wished(self, value: int, time: int) -> Span | None:
-        if value not in self.wishes:
+        if value not in self.lives.wishes:
             return None
-        home, slot = self.wishes[value]
+        home, slot = self.lives.wishes[value]
         if isinstance(home, int) and home not in self.places:
             self._reserve(home, time)
         start = self.places[home] if isinstance(home, int) else home
-        return Span(start.plus(slot * self.routine.element_bytes), self._length(value))
+        return Span(start.plus(slot * self.routine.element_bytes), self.lives.length(value))
 
     def _reserve(self, pack: int, time: int) -> None:
         """Its parts are then made in their places. Only a target may still be in use."""
         wished = self._wished(pack, time)
-        if wished and isinstance(self.wishes[pack][0], Ref):
+        if wished and isinstance(self.lives.wishes[pack][0], Ref):
             self.places[pack] = wished.start
         else:
-            self._hold(pack, self.rooms.take(self._length(pack)), self.made[pack])
+            self._hold(pack, self.rooms.take(self.lives.length(pack)), self.lives.made[pack])
 
     def _new_flag(self, value: int, time: int, operation: str) -> Ref:
-        if self.wishes.get(value) == (FLAG, 0) and operation not in (*_GIVE_ONE, "loop"):
+        if self.lives.wishes.get(value) == (FLAG, 0) and operation not in (*_GIVE_ONE, "loop"):
             return FLAG
         for flag in [each for each, until in self._flags_in_use.items() if until < time]:
             del self._flags_in_use[flag]
             self._spare_flags.append(flag)
         flag = self._spare_flags.pop() if self._spare_flags else next(self.setting.flags)
-        self._flags_in_use[flag] = max(time, self.last_use.get((value, 0), -1))
+        self._flags_in_use[flag] = max(time, self.lives.last_use.get((value, 0), -1))
         return flag
 
     def _borrowed(self, value: int, is_free: Callable[[Span], bool]) -> Span | None:
         length, last = (
-            self._length(value),
-            max(self.last_use.get(x, -1) for x in self._cells_of(value)),
+            self.lives.length(value),
+            max(self.lives.last_use.get(x, -1) for x in self.lives.cells_of(value)),
         )
         if not self.setting.saves_stack or self.routine.has_released(length):
             return None
-        for wanted, target in self.targets:
+        for wanted, target in self.lives.targets:
             is_alike = width_of(self.types[wanted]) == length == width_of(self.types[value])
-            is_later = last < self.made.get(wanted, 0) and self.form.nodes[wanted].step != "pack"
+            is_later = (
+                last < self.lives.made.get(wanted, 0) and self.form.nodes[wanted].step != "pack"
+            )
             if is_alike and is_later and target.kind != "cursor" and is_free(Span(target, length)):
                 return Span(target, length)
         return None
@@ -217,18 +139,26 @@ class Placing:
         if self.types[value] == BIT:
             self.places[value] = self._new_flag(value, time, call.operation)
             return self.places[value]  # type: ignore[no-any-return]
-        operands = [self._span(x) if self._length(x) else Span(FLAG, 0) for x in call.operands]
-        shared = [at for at in shared if not self._is_moving(call.operands[at])]
+        operands = [self._span(x) if self.lives.length(x) else Span(FLAG, 0) for x in call.operands]
+        shared = [at for at in shared if not self.lives.is_moving(call.operands[at])]
 
         def is_free(span: Span) -> bool:
             return span not in self._taken and self.rooms.is_free(span, time, operands, shared)
 
         span = self._wished(value, time)
-        is_reserved = span and self.rooms.owns(span) and isinstance(self.wishes[value][0], int)
+        is_reserved = (
+            span and self.rooms.owns(span) and isinstance(self.lives.wishes[value][0], int)
+        )
         if not (span and (is_reserved or is_free(span))):
-            spent = (operands[at] for at in shared if operands[at].length == self._length(value))
+            spent = (
+                operands[at] for at in shared if operands[at].length == self.lives.length(value)
+            )
             reused = next((each for each in spent if self.rooms.owns(each) and is_free(each)), None)
-            span = reused or self._borrowed(value, is_free) or self.rooms.take(self._length(value))
+            span = (
+                reused
+                or self._borrowed(value, is_free)
+                or self.rooms.take(self.lives.length(value))
+            )
         self._taken.append(span)
         return self._hold(value, span, time)
 
@@ -243,9 +173,9 @@ class Placing:
 
     def write(self) -> None:
         for parameter in self.form.parameters:
-            if self._length(parameter):
+            if self.lives.length(parameter):
                 self._hold(parameter, self._span(parameter))
-        for time, (results, call) in enumerate(self.steps):
+        for time, (results, call) in enumerate(self.lives.steps):
             self.routine.stage = self.setting.comment_on(call.line) or self.routine.stage
             self.rooms.release_before(time)
             self._taken.clear()
@@ -286,14 +216,14 @@ class Placing:
         """The proof follows a table that the laps pick from only if the table itself stays put."""
         if (place := self._place(value)).kind != "cursor":
             return place  # type: ignore[no-any-return]
-        spare = self.rooms.take(self._length(value))
+        spare = self.rooms.take(self.lives.length(value))
         self.rooms.hold(spare, [until] * spare.length)
         copy(self.routine, self.types[value], spare.start, place)
         return spare.start
 
     def _part(self, results: Results, call: KernelCall, time: int) -> None:
         (whole, *laps), size = call.operands, self.routine.element_bytes
-        until = max(self.last_use.get(cell, time) for cell in self._cells_of(results[0]))
+        until = max(self.lives.last_use.get(cell, time) for cell in self.lives.cells_of(results[0]))
         base = self._at_rest(whole, until) if laps else self._place(whole)
         strides = [size * slope for slope in call.detail.slopes]
         start = base.plus(size * call.detail.start)
@@ -310,10 +240,10 @@ class Placing:
         [pack], size = results, self.routine.element_bytes
         if pack not in self.places:
             self._reserve(pack, time)
-        span, moves, offset = Span(self.places[pack], self._length(pack)), [], 0
+        span, moves, offset = Span(self.places[pack], self.lives.length(pack)), [], 0
         for operand in call.operands:
             moves += self._moves(span.start.plus(offset), operand)
-            offset += size * self._length(operand)
+            offset += size * self.lives.length(operand)
         needed = (self.rooms.until(Span(x.target, 1)) for x in moves if x.target != x.source)
         if not self.rooms.owns(span) and max(needed, default=-1) > time:
             elsewhere = self.rooms.take(span.length)
@@ -333,11 +263,11 @@ class Placing:
             copy(routine, kind, self.places[value], self._place(first))
             return self.places[value]  # type: ignore[no-any-return]
         span = self._span(first)
-        others = [self._span(x) for x in call.operands if self._length(x)]
+        others = [self._span(x) for x in call.operands if self.lives.length(x)]
         others.remove(span)
         is_spent = self.rooms.owns(span) and self.rooms.is_free(span, time, others, ())
-        if not is_spent or self._is_moving(first) or isinstance(kind, Bits):
-            span = self.rooms.take(self._length(value))
+        if not is_spent or self.lives.is_moving(first) or isinstance(kind, Bits):
+            span = self.rooms.take(self.lives.length(value))
             copy(routine, kind, span.start, self._place(first))
         return self._hold(value, span, time)
 
@@ -384,9 +314,9 @@ class Placing:
 
     def _finish(self) -> None:
         moves: list[Move] = []
-        flags = [(x, target) for x, target in self.targets if self.types[x] == BIT]
-        for value, target in self.targets:
-            if self._length(value):
+        flags = [(x, target) for x, target in self.lives.targets if self.types[x] == BIT]
+        for value, target in self.lives.targets:
+            if self.lives.length(value):
                 moves += self._moves(target, value)
         self.rooms.move_at_once(moves)
         self._finish_flags(
