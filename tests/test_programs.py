@@ -195,3 +195,9 @@ def test_many_products_in_a_tower_share_one_copy_of_each_kind(tmp_path):
 def test_a_mask_with_gaps_and_a_choice_of_bits_are_proved(tmp_path):
     text = "def f(k: Bits[13], c: Bit):\n    return k & 0x15A3 | 4, select(~c, k[3:13], k[0:10])"
     assert_sound(build_program(tmp_path, text))
+
+
+def test_calls_that_double_at_each_level_are_compiled_once_each(tmp_path):
+    text = "def _g(x, n):\n    return _g(x, n - 1) * _g(x + 1, n - 1) if n else x\n"
+    path = build_program(tmp_path, text + "def f(x: Fp):\n    return _g(x, 32)")
+    assert len(emulate.load_manifest(path).kernels) < 40

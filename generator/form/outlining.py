@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.limits import MOST_PARAMETERS
@@ -13,6 +14,7 @@ _LEAST_WORK = 24
 _LEAST_SAVING = 48
 
 
+@lru_cache(4096)
 def _steps(function: Function) -> int:
     """Roughly the calls of kernels in its code."""
     total = sum(_steps(inner) for _, inner in function.inner())

@@ -5,7 +5,7 @@ Each copy is a small program of its own, and is proved like any other.
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.meaning import ProgramOperation, exported_operation
@@ -19,7 +19,7 @@ EXPRESSIONS = {"mul": "{} * {}", "sqr": "{}^2", "inv": "1 / {}"}
 _MOST_INLINED = 400
 
 
-@cache
+@lru_cache(4096)
 def _products(function: Function) -> int:
     """Roughly those in Fp, for its steps in towers above Fp2."""
     steps = (index for index in function.order if function.nodes[index].step in EXPRESSIONS)

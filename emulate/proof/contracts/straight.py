@@ -107,13 +107,19 @@ class Attempt:
 
     def _fill_with_bits(self, argument: Argument, start: int) -> None:
         """Then any shift or mask of it is linear. The lowest bits may be those of a known case."""
-        case = self._known.get(argument.name)
-        known = range(argument.cases.bit_length() - 1) if isinstance(case, int) else ()
-        bits: list[Word] = [case >> at & 1 for at in known]  # type: ignore[operator]
-        bits += (self.atoms.new("input", 0, 1) for _ in range(8 * argument.byte_count - len(bits)))
-        cells = self.run.regions[argument.name].cells
+        case, cells = self._known.get(argument.name), self.run.regions[argument.name].cells
+        positions = (self._known.get(x.name) for x in self.contract.inputs if x.is_position)
+        # A window has at most two bytes. The others can stay whole, which is far quicker.
+        windows = [range(at // 8, at // 8 + 2) for at in positions if isinstance(at, int)]
         for index in range(argument.byte_count):
-            cells[start + index] = 1, weighted(bits[8 * index : 8 * index + 8], 1)
+            if windows and not any(index in each for each in windows):
+                cells[start + index] = 1, self.atoms.new("input", 0, 255)
+                continue
+            bits: list[Word] = []
+            if isinstance(case, int) and not index:
+                bits += (case >> at & 1 for at in range(argument.cases.bit_length() - 1))
+            bits += [self.atoms.new("input", 0, 1) for _ in range(8 - len(bits))]
+            cells[start + index] = 1, weighted(bits, 1)
 
     def _fill(self, argument: Argument, part: str, start: int, lane: int) -> None:
         layout, bound = self.layout, self.contract.bound(argument, part)

@@ -144,8 +144,10 @@ class Atoms(Definitions):
         return low, self.new("high", least >> bits, most >> bits, value, bits=bits)
 
     def _split_termwise(self, value: Polynomial, bits: int) -> tuple[Word, Word] | None:
-        """For a sum of an input's bits, in which nothing can carry across the cut."""
-        if any(self.all[x].kind != "input" or self.all[x].most != 1 for x in atoms_in(value)):
+        """For a sum of an input's bits and bytes, in which nothing can carry across the cut."""
+        if any(
+            self.all[x].kind != "input" or self.all[x].most not in (1, 255) for x in atoms_in(value)
+        ):
             return None
         terms = terms_of(value).items()
         low = from_terms({monomial: c % (1 << bits) for monomial, c in terms})
