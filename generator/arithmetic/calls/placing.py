@@ -27,7 +27,7 @@ from .steps import STEPS, Site, copy
 
 # What the emulator's stack holds, with room for the callees.
 _LARGEST_FRAME = 1 << 17
-# The steps whose flags are all ones for true, as a returned one must be.
+# These steps give 1 for true, but a flag that is returned must be all ones.
 _GIVE_ONE = ("sgn0", "window")
 
 
@@ -91,18 +91,18 @@ class Placing:
         self.places[value] = span.start
         return span.start
 
-    def _wished(self, value: int, time: int) -> Span | None:
+    def _wished(self, value: int) -> Span | None:
         if value not in self.lives.wishes:
             return None
         home, slot = self.lives.wishes[value]
         if isinstance(home, int) and home not in self.places:
-            self._reserve(home, time)
+            self._reserve(home)
         start = self.places[home] if isinstance(home, int) else home
         return Span(start.plus(slot * self.routine.element_bytes), self.lives.length(value))
 
-    def _reserve(self, pack: int, time: int) -> None:
+    def _reserve(self, pack: int) -> None:
         """Its parts are then made in their places. Only a target may still be in use."""
-        wished = self._wished(pack, time)
+        wished = self._wished(pack)
         if wished and isinstance(self.lives.wishes[pack][0], Ref):
             self.places[pack] = wished.start
         else:
@@ -119,10 +119,8 @@ class Placing:
         return flag
 
     def _borrowed(self, value: int, is_free: Callable[[Span], bool]) -> Span | None:
-        length, last = (
-            self.lives.length(value),
-            max(self.lives.last_use.get(x, -1) for x in self.lives.cells_of(value)),
-        )
+        length = self.lives.length(value)
+        last = max(self.lives.last_use.get(x, -1) for x in self.lives.cells_of(value))
         if not self.setting.saves_stack or self.routine.has_released(length):
             return None
         for wanted, target in self.lives.targets:
@@ -145,7 +143,7 @@ class Placing:
         def is_free(span: Span) -> bool:
             return span not in self._taken and self.rooms.is_free(span, time, operands, shared)
 
-        span = self._wished(value, time)
+        span = self._wished(value)
         is_reserved = (
             span and self.rooms.owns(span) and isinstance(self.lives.wishes[value][0], int)
         )
@@ -239,7 +237,7 @@ class Placing:
     def _pack(self, results: Results, call: KernelCall, time: int) -> None:
         [pack], size = results, self.routine.element_bytes
         if pack not in self.places:
-            self._reserve(pack, time)
+            self._reserve(pack)
         span, moves, offset = Span(self.places[pack], self.lives.length(pack)), [], 0
         for operand in call.operands:
             moves += self._moves(span.start.plus(offset), operand)
@@ -296,7 +294,7 @@ class Placing:
                 targets.append(self._carried(next(carried), operand, call, time))
                 given.append(targets[-1])
             elif role == "entry":
-                given.append(entry(self._array(operand), self.types[operand]))
+                given.append(entry(self._place(operand), self.types[operand]))
             else:
                 is_a_table = picks and width_of(self.types[operand]) > 1
                 given.append(self._at_rest(operand, time) if is_a_table else self._place(operand))
@@ -308,9 +306,6 @@ class Placing:
         with laps.running(rounds):
             Placing(self.setting, self.helpers.bodies[node], given, targets, entries).write()
             routine.stage = "the next lap"
-
-    def _array(self, stream: int) -> Ref:
-        return self.places[stream]  # type: ignore[no-any-return]
 
     def _finish(self) -> None:
         moves: list[Move] = []
