@@ -16,7 +16,7 @@ from emulate.model.formulas.functions import function_of
 from emulate.model.primes import default_nonresidue
 from emulate.model.rings import PlainModulus
 
-from ..form import methods
+from ..algebra import extensions
 from ..form.rewriting import Rewriter, Style
 from .scheduler import MULTIPLY, Schedule, Task, TooManyValues, schedule
 
@@ -47,7 +47,7 @@ class Block:
 
     def __init__(self, rom: "Rom", schoolbook: bool) -> None:
         """Four products for one of Fp2 take more multipliers, but wait for fewer sums."""
-        method = methods.schoolbook if schoolbook else methods.karatsuba
+        method = extensions.schoolbook if schoolbook else extensions.karatsuba
         modulus = PlainModulus(rom.p, default_nonresidue(rom.p))
         self.rom = rom
         self.rewriter = Rewriter("block", Style(modulus, only_in_fp=method))

@@ -105,7 +105,7 @@ def raise_to(routine: Routine, result: Ref, base: Ref, exponent: int) -> None:
         if squarings and source != work:
             routine.call("sqr", work, source)
             source, squarings = work, squarings - 1
-        routine.call("sqr", work, work, times=squarings)
+        routine.call_repeatedly(squarings, "sqr", work, work)
         if factor is not None:
             routine.call("mul", target, source, places[factor])
         for place in (*spare, *(places[used] for used in spent)):

@@ -17,17 +17,31 @@ class Expression:
     name: str = ""
     factor: int = 1
 
+    @property
+    def negated(self) -> "Expression | None":
+        """What it is the negative of, if it is written so."""
+        is_negative = self.operator == "subtract" and self.operands[0].operator == "zero"
+        return self.operands[1] if is_negative else None
+
+    @property
+    def first_name(self) -> str:
+        return self.name or "".join(each.first_name for each in self.operands[:1])
+
     def __add__(self, other: "Expression") -> "Expression":
-        return Expression("add", (self, other))
+        return self - other.negated if other.negated else Expression("add", (self, other))
 
     def __sub__(self, other: "Expression") -> "Expression":
-        return Expression("subtract", (self, other))
+        return self + other.negated if other.negated else Expression("subtract", (self, other))
 
     def __mul__(self, other: "Expression") -> "Expression":
         return Expression("multiply", (self, other))
 
     def __neg__(self) -> "Expression":
         return Expression("zero") - self
+
+    def with_sign_outside(self, other: "Expression") -> "Expression":
+        """The product, which is subtracted rather than have a negative factor."""
+        return -(self.negated * other) if self.negated else self * other
 
     def times(self, factor: int) -> "Expression":
         """For a positive constant."""

@@ -1,60 +1,50 @@
-"""Products in Fp2 = Fp[i] / (i^2 - n). Each method takes two reductions."""
+"""Products in Fp2 = Fp[i] / (i^2 - n) as expressions. Each method takes two reductions."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce as fold
-from operator import add
+from operator import add, mul
 
+from . import extensions
 from .expressions import Expression, reduce, share
 
-# A real and an imaginary part; and the same of two factors, as a0, a1, b0 and b1.
-Pair = tuple[Expression, Expression]
-Factors = Sequence[Expression]
+# A real and an imaginary part.
+Pair = Sequence[Expression]
 SIDE_BY_SIDE = "one part per lane"
-
-
-def _total(terms: Iterable[Expression]) -> Expression:
-    return fold(add, terms)
-
-
-def _sums_of_products(pairs: Sequence[Factors], n: int) -> Pair:
-    real = _total((a0 * b0).plus(n, a1.times(abs(n)) * b1) for a0, a1, b0, b1 in pairs)
-    return reduce(real), reduce(_total(a0 * b1 + a1 * b0 for a0, a1, b0, b1 in pairs))
-
-
-def _three_products(pairs: Sequence[Factors], n: int) -> Pair:
-    """Karatsuba's form subtracts double-width products. This one only adds, so each product that
-    is not shared can be fused with its reduction."""
-    shared = share(_total(a1 * b0.plus(n, b1.times(abs(n))) for _, a1, b0, b1 in pairs))
-    real = _total((a0 - a1) * b0 for a0, a1, b0, _ in pairs)
-    imaginary = _total(a0.plus(-n, a1.times(abs(n))) * b1 for a0, a1, _, b1 in pairs)
-    return reduce(real + shared), reduce(imaginary + shared)
-
-
-def _with_common_factors(pairs: Sequence[Factors], n: int) -> Pair:
-    """Both parts multiply by b0 and then by b1, so they can run in two lanes of one vector."""
-    assert n == -1
-    real = _total(a0 * b0 + -a1 * b1 for a0, a1, b0, b1 in pairs)
-    return reduce(real), reduce(_total(a1 * b0 + a0 * b1 for a0, a1, b0, b1 in pairs))
-
-
-def _two_squares(a0: Expression, a1: Expression, n: int) -> Pair:
-    return reduce((a0 * a0).plus(n, a1.times(abs(n)) * a1)), reduce((a0 + a0) * a1)
-
-
-def _difference_of_squares(a0: Expression, a1: Expression, n: int) -> Pair:
-    if n != -1:
-        return _two_squares(a0, a1, n)
-    return reduce((a0 + a1) * (a0 - a1)), reduce((a0 + a0) * a1)
-
-
-# Each gives the sum of the products of some pairs, where i^2 is the last argument.
-PRODUCTS: dict[str, Callable[[Sequence[Factors], int], Pair]] = {
-    "sums of products": _sums_of_products,
-    "three products": _three_products,
-    SIDE_BY_SIDE: _with_common_factors,
+_PRODUCTS = {
+    "sums of products": extensions.sums_of_products,
+    "three products": extensions.shared_product,
+    SIDE_BY_SIDE: extensions.sums_of_products,
 }
-SQUARES: dict[str, Callable[[Expression, Expression, int], Pair]] = {
-    "difference of squares": _difference_of_squares,
-    "sums of products": _two_squares,
-    SIDE_BY_SIDE: _difference_of_squares,
-}
+
+
+def _signed_sum(terms: Sequence[tuple[int, Expression]]) -> Expression:
+    (_, first), *rest = terms
+    return fold(lambda total, term: total.plus(*term), rest, first)
+
+
+def _reduced(parts: Pair) -> Pair:
+    """Products that both parts have are summed once."""
+    terms = [sorted(each.addends(), key=lambda term: term[1].first_name) for each in parts]
+    common = [term for term in terms[0] if term in terms[1]]
+    shared = [(1, share(_signed_sum(common)))] if common else []
+    return [reduce(_signed_sum([x for x in own if x not in common] + shared)) for own in terms]
+
+
+def _by(method: extensions.Method, pairs: Sequence[tuple[Pair, Pair]], n: int, name: str) -> Pair:
+    def twist(x: Expression) -> Expression:
+        return x.times(n) if n > 0 else -x.times(-n)
+
+    # Two lanes of one vector cannot add in one and subtract in the other.
+    times = mul if name == SIDE_BY_SIDE else Expression.with_sign_outside
+    products = [method(a, b, times, twist) for a, b in pairs]
+    parts = [fold(add, each) for each in zip(*products, strict=True)]
+    return list(map(reduce, parts)) if name == SIDE_BY_SIDE else _reduced(parts)
+
+
+def sum_of_products(pairs: Sequence[tuple[Pair, Pair]], name: str, n: int) -> Pair:
+    return _by(_PRODUCTS[name], pairs, n, name)
+
+
+def square(a: Pair, name: str, n: int) -> Pair:
+    method = extensions.square_with_sums(n == -1 and name != "sums of products")
+    return _by(method, [(a, a)], n, name)

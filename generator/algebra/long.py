@@ -33,6 +33,6 @@ def redc(routine: Routine, r: Ref, a: Ref) -> None:
     routine.call(routine.helper("copy_digits", bits=bits), window, low)
     for width, count in _strips(routine):
         kernel = routine.helper("divide", ("r", "a"), bits=bits, strip=width)
-        routine.call(kernel, window, window, times=count)
+        routine.call_repeatedly(count, kernel, window, window)
     routine.stage = "add the high half"
     routine.call(routine.helper("add_digits", bits=bits), r, window, high)

@@ -13,8 +13,9 @@ Recipe = Callable[[Evaluation[Any]], None]
 # From a method's name and the nonresidue, the two parts of a result.
 Method = Callable[[str, int], fp2.Pair]
 a, b, c, d, k, r = operands("a b c d k r")
-a0, a1, b0, b1 = AB = operands("a0 a1 b0 b1")
-CD = operands("c0 c1 d0 d1")
+a0, a1, b0, b1 = operands("a0 a1 b0 b1")
+_AB = (a0, a1), (b0, b1)
+_CD = operands("c0 c1"), operands("d0 d1")
 
 
 def _gives(**results: Expression) -> Recipe:
@@ -27,12 +28,12 @@ def _in_fp2(run: Evaluation[Any], methods: Sequence[str], by: Method) -> None:
     store(dict(zip(("r0", "r1"), by(method, run.arithmetic.layout.nonresidue), strict=True)))
 
 
-def _fp2_products(pairs: Sequence[fp2.Factors], run: Evaluation[Any]) -> None:
-    _in_fp2(run, run.arithmetic.fp2_products, lambda method, n: fp2.PRODUCTS[method](pairs, n))
+def _fp2_products(pairs: Sequence[tuple[fp2.Pair, fp2.Pair]], run: Evaluation[Any]) -> None:
+    _in_fp2(run, run.arithmetic.fp2_products, partial(fp2.sum_of_products, pairs))
 
 
 def _fp2_square(run: Evaluation[Any]) -> None:
-    _in_fp2(run, run.arithmetic.fp2_squares, lambda method, n: fp2.SQUARES[method](a0, a1, n))
+    _in_fp2(run, run.arithmetic.fp2_squares, partial(fp2.square, (a0, a1)))
 
 
 def _add_and_subtract(suffixes: Sequence[str], run: Evaluation[Any]) -> None:
@@ -63,8 +64,8 @@ def _one_part(index: int, of: Callable[[int], fp2.Pair]) -> Recipe:
     return lambda run: run.store({"r": of(run.arithmetic.layout.nonresidue)[index]})
 
 
-_PRODUCT = partial(fp2.PRODUCTS["sums of products"], [AB])
-_SQUARE = partial(fp2.SQUARES["difference of squares"], a0, a1)
+_PRODUCT = partial(fp2.sum_of_products, [_AB], "sums of products")
+_SQUARE = partial(fp2.square, (a0, a1), "difference of squares")
 # Operations that share a formula differ in the ranges and the widths that their contracts give.
 STRAIGHT_LINE: dict[str, Recipe] = {
     "mul": _gives(r=reduce(a * b)),
@@ -95,8 +96,8 @@ STRAIGHT_LINE: dict[str, Recipe] = {
     "fp2_neg": _gives(r0=-a0, r1=-a1),
     "fp2_conj": _gives(r0=a0, r1=-a1),
     "fp2_add_sub": partial(_add_and_subtract, "01"),
-    "fp2_mul": partial(_fp2_products, [AB]),
-    "fp2_sum_of_products": partial(_fp2_products, [AB, CD]),
+    "fp2_mul": partial(_fp2_products, [_AB]),
+    "fp2_sum_of_products": partial(_fp2_products, [_AB, _CD]),
     "fp2_sqr": _fp2_square,
     "fp2_mul_re": _one_part(0, _PRODUCT),
     "fp2_mul_im": _one_part(1, _PRODUCT),

@@ -7,6 +7,8 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from emulate.model.contract import Contract
 from emulate.model.signatures import Argument
 
+from ..ir.program import Place, Program
+
 # A number as an implementation holds it. It carries a bound, from which the implementation decides
 # where a carry pass or a correction is needed.
 N = TypeVar("N")
@@ -24,6 +26,9 @@ class Part(NamedTuple):
     @property
     def is_double(self) -> bool:
         return self.argument.kind == "wide"
+
+    def place(self, program: Program, offset: int, size: int) -> Place:
+        return Place(program.parameters[self.argument.name], self.offset + offset, size)
 
 
 def parts_of(contract: Contract) -> dict[str, Part]:

@@ -31,6 +31,9 @@ class Ref(NamedTuple):
 
 # A routine that returns a flag returns this one.
 FLAG = Ref("flag")
+# A long run of one call has so many in each lap, which makes the loop's own cost small.
+_UNROLL = 4
+_LONG_RUN = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +46,6 @@ class Loop:
 class Invocation:
     kernel: str
     arguments: tuple[Ref, ...]
-    times: int
     # Where the routine keeps the returned flag.
     flag: Ref | None
     stage: str
@@ -177,9 +179,15 @@ class Routine:
     def halves(self, pair: Ref) -> tuple[Ref, Ref]:
         return pair, pair.plus(self.element_bytes)
 
-    def call(
-        self, kernel: str, *arguments: Ref, times: int = 1, keeps_flag: bool | Ref = False
-    ) -> None:
+    def call(self, kernel: str, *arguments: Ref, keeps_flag: bool | Ref = False) -> None:
         flag = FLAG if keeps_flag is True else keeps_flag or None
-        if times:
-            self.steps.append(Invocation(kernel, arguments, times, flag, self.stage, self.loops))
+        self.steps.append(Invocation(kernel, arguments, flag, self.stage, self.loops))
+
+    def call_repeatedly(self, times: int, kernel: str, *arguments: Ref) -> None:
+        in_a_lap = _UNROLL if times >= _LONG_RUN else 1
+        laps = times // in_a_lap if times > 2 else 0
+        for _ in range(times - laps * in_a_lap):
+            self.call(kernel, *arguments)
+        with self.repeated(laps):
+            for _ in range(in_a_lap if laps else 0):
+                self.call(kernel, *arguments)

@@ -61,16 +61,6 @@ def _fp2_sqr(routine: Routine, r: Ref, a: Ref) -> None:
     routine.call("fp2_mul", r, a, a)
 
 
-def _general_fp2_mul(routine: Routine, r: Ref, a: Ref, b: Ref) -> None:
-    (r0, r1), (a0, a1), (b0, b1), real = *map(routine.halves, (r, a, b)), routine.temporary()
-    routine.call("mul_small", real, a1, Ref("number", abs(routine.field.nonresidue)))
-    if routine.field.nonresidue < 0:
-        routine.call("neg", real, real)
-    routine.call("sum_of_products", real, a0, b0, real, b1)
-    routine.call("sum_of_products", r1, a0, b1, a1, b0)
-    routine.call("copy", r0, real)
-
-
 # Each takes the routine, and then the arguments of its operation.
 ROUTINES: dict[str, Callable[..., None]] = {
     "to_mont": _to_mont,
@@ -84,11 +74,6 @@ ROUTINES: dict[str, Callable[..., None]] = {
 }
 BY_DIVSTEPS: dict[str, Callable[..., None]] = {"inv": gcd.inv, "is_square": gcd.is_square}
 BY_STRIPS: dict[str, Callable[..., None]] = {"mul_wide": long.mul_wide, "redc": long.redc}
-# For where i^2 is not -1, and the code is not straight-line code on words.
-GENERAL_PRODUCTS: dict[str, Callable[..., None]] = {
-    "fp2_mul": _general_fp2_mul,
-    "fp2_sqr": _fp2_sqr,
-}
 # For small flash, these take the place of the usual code.
 COMPACT_ROUTINES: dict[str, Callable[..., None]] = {
     "from_mont": _from_mont,

@@ -16,8 +16,8 @@ from emulate.model.operations import OPERATIONS
 from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
-from ..arithmetic.simd import courses
-from ..arithmetic.simd.layouts import ROUNDS, place_alone
+from ..arithmetic.lanes.stages import courses
+from ..arithmetic.lanes.stages.layouts import ROUNDS, place_alone
 from ..emit.output import Output
 from ..spec import Spec, bundled_specs, load_spec
 from ..spec.options import is_identifier

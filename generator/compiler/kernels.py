@@ -12,12 +12,12 @@ from emulate.isa.cores import CORES
 from emulate.model.manifest import Kernel, Remains
 
 from ..arithmetic.calls.program import RoutineCode
-from ..arithmetic.limbs.code import Overflow
+from ..arithmetic.lanes.stages.placing import StageKernel
+from ..arithmetic.lanes.stages.single import single_stages
+from ..arithmetic.lanes.stages.stage import StageCode
+from ..arithmetic.lanes.units.scalars import Scalars
+from ..arithmetic.lanes.vectors import Overflow
 from ..arithmetic.parameters import receive
-from ..arithmetic.simd.placing import StageKernel
-from ..arithmetic.simd.scalars import Scalars
-from ..arithmetic.simd.single import single_stages
-from ..arithmetic.simd.stage import StageCode
 from ..emit.render import Function
 from ..ir.printer import as_text
 from ..schedules.strips import PARKED_WORDS

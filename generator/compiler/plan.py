@@ -18,12 +18,12 @@ from ..algebra.contracts import Contracts
 from ..algebra.evaluation import Evaluation
 from ..algebra.operations import STRAIGHT_LINE
 from ..algebra.routine import Ref, Routine
-from ..algebra.routines import BY_DIVSTEPS, BY_STRIPS, COMPACT_ROUTINES, GENERAL_PRODUCTS, ROUTINES
+from ..algebra.routines import BY_DIVSTEPS, BY_STRIPS, COMPACT_ROUTINES, ROUTINES
 from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
-from ..arithmetic.calls.arithmetic import CallArithmetic
+from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
 from ..arithmetic.calls.library import from_its_program
-from ..arithmetic.simd.placing import StageKernel
+from ..arithmetic.lanes.stages.placing import StageKernel
 from ..profiles import Profile, load_profile
 from ..spec.options import Options, is_identifier
 from ..targets.representation import Representation
@@ -187,9 +187,11 @@ def _recipes(held: Representation, options: Options, contract: Contract) -> Reci
     )
     recipes |= dict.fromkeys(BY_PROGRAMS, partial(from_its_program, held.contracts, is_compact))
     if is_compact:
-        recipes |= COMPACT_ROUTINES | dict.fromkeys(BY_SHARED_PRODUCTS, _by_shared_products)
+        recipes |= COMPACT_ROUTINES
+        recipes |= dict.fromkeys(BY_SHARED_PRODUCTS, partial(_by_calls, CallArithmetic))
     if field.nonresidue != -1 and (is_compact or not field.layout.saturated):
-        recipes |= GENERAL_PRODUCTS
+        recipes["fp2_mul"] = partial(_by_calls, TwistingCalls)
+        recipes["fp2_sqr"] = COMPACT_ROUTINES["fp2_sqr"]
     takes_divsteps = name in BY_DIVSTEPS and held.unit.divstep
     if takes_divsteps and (field.is_long or (not is_small and gcd.is_cheaper(field))):
         recipes |= BY_DIVSTEPS
@@ -198,8 +200,8 @@ def _recipes(held: Representation, options: Options, contract: Contract) -> Reci
     return recipes
 
 
-def _by_shared_products(routine: Routine, *parameters: Ref) -> None:
-    arithmetic = CallArithmetic(routine.contract, routine)
+def _by_calls(kind: type[CallArithmetic], routine: Routine, *parameters: Ref) -> None:
+    arithmetic = kind(routine.contract, routine)
     STRAIGHT_LINE[routine.contract.operation.name](Evaluation(arithmetic, Choices()))
 
 

@@ -16,9 +16,9 @@ from emulate.model.manifest import Kernel
 from emulate.model.signatures import Argument
 from emulate.system.progress import Progress
 
-from ..arithmetic.simd.courses import sharing
-from ..arithmetic.simd.layouts import ROUNDS, place_together
-from ..arithmetic.simd.placing import Placing
+from ..arithmetic.lanes.stages.courses import sharing
+from ..arithmetic.lanes.stages.layouts import ROUNDS, place_together
+from ..arithmetic.lanes.stages.placing import Placing
 from ..emit.output import Output
 from ..spec import Spec
 from .formulas import IN_A_FIELDS_HEADER, Request

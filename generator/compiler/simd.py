@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
+from math import prod
 
 from emulate.errors import DoubtfulInput
 from emulate.model.formulas import Formula
@@ -13,11 +14,11 @@ from emulate.model.signatures import COUNT
 from emulate.system.progress import Progress
 
 from ..algebra.routine import Loop, Ref, Routine
-from ..arithmetic.simd import layouts
-from ..arithmetic.simd.layouts import ROUNDS, Calls, Placed
-from ..arithmetic.simd.levels import LANE_STEPS, PRODUCT_STEPS
-from ..arithmetic.simd.placing import Stages
-from ..arithmetic.simd.planning import Planner
+from ..arithmetic.lanes.stages import layouts
+from ..arithmetic.lanes.stages.layouts import ROUNDS, Calls, Placed
+from ..arithmetic.lanes.stages.levels import LANE_STEPS, PRODUCT_STEPS
+from ..arithmetic.lanes.stages.placing import Stages
+from ..arithmetic.lanes.stages.planning import Planner
 from ..emit.render import Function
 from ..form.straight import straight
 from ..ir.program import Diversion
@@ -173,8 +174,7 @@ def _cycles(plan: Plan, functions: Mapping[str, Function], names: Sequence[str])
     """Modelled, with a count of a few rounds."""
     calls = (call for name in names if name in plan.routines for call in plan.routines[name].calls)
     return sum(functions[name].cycles for name in names) + sum(
-        call.times
-        * (ROUNDS if call.loops else 1)
+        prod(each.rounds if isinstance(each.rounds, int) else ROUNDS for each in call.loops)
         * _cycles(plan, functions, [plan.callees[call.kernel].name])
         for call in calls
     )

@@ -12,8 +12,9 @@ from emulate.model.programs.types import BIT, Bits, Several, Type, size_of
 from emulate.model.rings import Modulus, PlainModulus
 from emulate.model.towers import Tower, minus, negated, plus
 
+from ..algebra import extensions
 from ..algebra.chains import addition_chain
-from . import methods, tower_calls
+from . import tower_calls
 from .terms import MOST_ADDITIONS, Double, Form, Term
 
 # Past this many steps in one function, its code would outgrow any cache and its proof take minutes.
@@ -29,7 +30,7 @@ class Style:
     # The keys of the functions that stay as calls.
     outlined: Collection[str] = ()
     # For a machine with nothing but sums and products in Fp: the method for Fp2.
-    only_in_fp: methods.Method | None = None
+    only_in_fp: extensions.Method | None = None
     # For one of the field's own operations, whose proof looks for the products of its text. It may
     # call the kernel `sqrt`.
     is_a_kernel: bool = False
@@ -221,14 +222,14 @@ class Rewriter:
         found = self._unreduced(tower, tuple(x), tuple(y))
         return found if self.style.only_in_fp else [each.reduced() for each in found]
 
-    def _method(self, tower: Tower, a: Sequence[Any], b: Sequence[Any]) -> methods.Method:
+    def _method(self, tower: Tower, a: Sequence[Any], b: Sequence[Any]) -> extensions.Method:
         products = sum(not (_is_zero(x) or _is_zero(y)) for x in a for y in b)
         if a == b and tower.degree == 2:
             is_minus_one = tower.constant == (-1, *[0] * (len(tower.constant) - 1))
-            return methods.difference_of_squares if is_minus_one else methods.two_products
+            return extensions.difference_of_squares if is_minus_one else extensions.two_products
         if products <= tower.degree * (tower.degree + 1) // 2:
-            return methods.schoolbook
-        return self.style.only_in_fp or methods.karatsuba
+            return extensions.schoolbook
+        return self.style.only_in_fp or extensions.karatsuba
 
     def _unreduced(self, tower: Tower, x: tuple[Any, ...], y: tuple[Any, ...]) -> _Numbers:
         if not (base := tower.base):

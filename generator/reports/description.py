@@ -9,7 +9,7 @@ from emulate.model.primes import default_nonresidue
 from ..algebra.contracts import Contracts
 from ..algebra.field import DIGIT_BITS, Field, split_words
 from ..algebra.shapes import FEW_POWERS, Gap, signed_powers
-from ..arithmetic.limbs.radix import PRIME_BITS
+from ..arithmetic.lanes.elements.fields import PRIME_BITS
 from ..compiler.kernels import default_cycles
 from ..schedules import PRODUCT_METHODS, REDUCTION_METHODS, UNSIGNED_REDUCTIONS
 from ..spec import Spec

@@ -15,7 +15,7 @@ from ..algebra.field import DIGIT_BITS, Field, words_needed
 from ..algebra.operations import STRAIGHT_LINE
 from ..algebra.protocol import Arithmetic
 from ..algebra.shapes import Gap
-from ..arithmetic.limbs.code import Overflow
+from ..arithmetic.lanes.vectors import Overflow
 from ..arithmetic.parameters import receive
 from ..arithmetic.words.arithmetic import WordArithmetic
 from ..arithmetic.words.bits import on_bits

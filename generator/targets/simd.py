@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
-from ..arithmetic.simd.scalars import Scalars
-from ..arithmetic.simd.stage import MULTIPLYING
-from ..arithmetic.simd.unit import Unit
+from ..arithmetic.lanes.stages.stage import MULTIPLYING
+from ..arithmetic.lanes.units.scalars import Scalars
+from ..arithmetic.lanes.units.shuffling import ShufflingUnit
 from ..ir.program import Op, Program, Type
 from ..passes.allocation.steps import RegisterFile
 from ..passes.overlap import overlapped
@@ -14,7 +14,7 @@ from .target import LOOKAHEAD, Target, with_lanes
 
 
 class SimdTarget(Target):
-    unit: ClassVar[type[Unit]]
+    unit: ClassVar[type[ShufflingUnit]]
     vector_names: ClassVar[Mapping[Type, Sequence[str]]]
     # The vectors in a frame are quicker at this alignment, if it is more than a stack's own.
     frame_alignment: ClassVar = 0

@@ -11,10 +11,10 @@ from emulate.isa.usage import Usage
 from emulate.model.contract import Contract
 
 from ..algebra.field import Field
-from ..arithmetic.limbs.code import MASK
-from ..arithmetic.limbs.radix import PRIME_BITS, UnsignedField, narrowest_radixes
-from ..arithmetic.limbs.unsigned.arithmetic import OPERATIONS, UnsignedArithmetic
-from ..arithmetic.limbs.unsigned.code import UnsignedCode
+from ..arithmetic.lanes.elements.fields import PRIME_BITS, UnsignedField, narrowest_radixes
+from ..arithmetic.lanes.elements.unsigned import OPERATIONS, UnsignedArithmetic
+from ..arithmetic.lanes.units.masked import MaskedUnit
+from ..arithmetic.lanes.vectors import MASK
 from ..ir.program import Kind, Op, Program
 from ..passes.allocation.steps import RegisterFile
 from ..passes.scheduling import most_urgent, schedule_ops
@@ -33,7 +33,7 @@ _FULLEST = ("sqr", "sum_of_products", "fp2_sqr")
 class UnsignedTarget(Target):
     """What is simpler on words runs as the code of the scalar target that this is joined with."""
 
-    code: ClassVar[type[UnsignedCode]]
+    unit: ClassVar[type[MaskedUnit]]
     limb_bits: ClassVar[range]
     # Whether a factor's limb may exceed the radix by a carry.
     has_loose_limbs: ClassVar[bool]
@@ -48,7 +48,9 @@ class UnsignedTarget(Target):
         methods = allowed(UNSIGNED_REDUCTIONS, "--redc", options.redc, field, known)
 
         def arithmetic(program: Program, contract: Contract, choose: Choices) -> UnsignedArithmetic:
-            return UnsignedArithmetic(contract, self.code(program, field.layout), choose, methods)
+            unit = self.unit(program, field.limb_bits, field.lanes, field.layout.group)
+            unit.slack = field.layout.limb_slack
+            return UnsignedArithmetic(contract, unit, choose, methods)
 
         starts: list[Answers] = [{FP2_METHOD: "three products"}]
         starts += [{REDUCTION_METHOD: name} for name in reversed(methods)]

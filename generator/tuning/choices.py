@@ -10,6 +10,8 @@ Answers = Mapping[str, Any]
 # The questions whose answers together name a kernel's method.
 METHOD_QUESTIONS = ("fp2 method", "product method", "reduction method")
 FP2_METHOD, PRODUCT_METHOD, REDUCTION_METHOD = METHOD_QUESTIONS
+# The questions on which a unit has its own likely answers, for a stage of a formula in lanes.
+BAND, APART, KARATSUBA = "band", "halves apart", "karatsuba"
 # Any kernel takes this pin. It answers every question with its default.
 USUAL = "choices=usual"
 

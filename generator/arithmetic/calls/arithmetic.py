@@ -1,4 +1,4 @@
-"""For small flash: all products share one `mul_wide` and one `redc`."""
+"""The algebra as calls of other kernels."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,6 +22,8 @@ class Pending(NamedTuple):
 
 
 class CallArithmetic(Arithmetic[Pending]):
+    """For small flash: all products share one `mul_wide` and one `redc`."""
+
     fp2_products = ("sums of products",)
 
     def __init__(self, contract: Contract, routine: Routine) -> None:
@@ -61,3 +63,36 @@ class CallArithmetic(Arithmetic[Pending]):
             routine.call("add_wide" if each.sign > 0 else "sub_wide", total, total, other)
             routine.release(other, 2)
         return Pending("redc", (total,))
+
+
+class TwistingCalls(CallArithmetic):
+    """A product in Fp2 where i^2 is not -1, from the field's `sum_of_products`."""
+
+    def __init__(self, contract: Contract, routine: Routine) -> None:
+        super().__init__(contract, routine)
+        self._spare = routine.temporary()
+
+    def _in_spare(self, kernel: str, *arguments: Ref) -> Pending:
+        self.routine.call(kernel, self._spare, *arguments)
+        return Pending("copy", (self._spare,))
+
+    def scale(self, x: Pending, factor: int) -> Pending:
+        return self._in_spare("mul_small", *x.arguments, Ref("number", factor))
+
+    def reduce(
+        self, products: Sequence[Product[Pending]], addend: Pending | None, goal: Part
+    ) -> Pending:
+        factors: list[Ref] = []
+        for x, y, sign in products:
+            factors += (x if sign > 0 else self._in_spare("neg", *x.arguments)).arguments
+            factors += y.arguments
+        if goal.offset:
+            return Pending("sum_of_products", tuple(factors))
+        return self._in_spare("sum_of_products", *factors)
+
+    def store(self, part: Part, x: Pending) -> None:
+        """The real part waits, since the imaginary one may still need what lies in its place."""
+        self._stores.insert(0, (part, x))
+        if part.offset:
+            for target, (kernel, arguments) in self._stores:
+                self.routine.call(kernel, self._buffer(target), *arguments)

@@ -8,8 +8,6 @@ from emulate.model.manifest import Kernel
 from ...algebra.routine import FLAG, Assignment, Invocation, Ref, Routine
 from ...ir.program import FRAME, Address, Call, Op, Place, Program, Shift, Value
 
-# A long run of one call repeats over this many, which makes the loop's own cost small.
-_UNROLL, _LONG_RUN = 4, 24
 _MOST_IN_REGISTERS = 4
 
 
@@ -90,7 +88,8 @@ class RoutineCode:
         op.stride = (self._place(step.count), amount) if step.count else None
         self.program.ops.append(op)
 
-    def _call(self, invocation: Invocation, times: int) -> None:
+    def _call(self, invocation: Invocation) -> None:
+        self.stage = invocation.stage
         callee = self.callees[invocation.kernel]
         names = (argument.name for argument in callee.contract.operation.arguments)
         given = dict(zip(names, map(self._address, invocation.arguments), strict=True))
@@ -98,25 +97,19 @@ class RoutineCode:
         pointers, flag = _pointers(given.values()), invocation.flag
         result = self.kept[flag] if flag else None
         call = Call(callee.symbol, addresses, result, callee.contract.parameters)
-        self.program.ops += [Op("call", (), pointers, self.stage, call=call) for _ in range(times)]
+        self.program.ops.append(Op("call", (), pointers, self.stage, call=call))
 
-    def _calls(self, invocations: Iterable[Invocation | Assignment]) -> None:
-        for invocation in invocations:
-            if isinstance(invocation, Assignment):
-                self._assign(invocation)
-                continue
-            self.stage, times = invocation.stage, invocation.times
-            body = _UNROLL if times >= _LONG_RUN else 1
-            rounds = times // body if times > 2 else 0
-            self._call(invocation, times - rounds * body)
-            if rounds:
-                with self.program.repeat(rounds, self.stage):
-                    self._call(invocation, body)
+    def _straight(self, steps: Iterable[Invocation | Assignment]) -> None:
+        for step in steps:
+            if isinstance(step, Assignment):
+                self._assign(step)
+            else:
+                self._call(step)
 
     def _nested(self, steps: Iterable[Invocation | Assignment], depth: int) -> None:
         for loops, own in groupby(steps, lambda step: step.loops[depth : depth + 1]):
             if not loops:
-                self._calls(own)
+                self._straight(own)
                 continue
             rounds = loops[0].rounds
             count = self._place(rounds) if isinstance(rounds, Ref) else rounds

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from emulate.isa.cores import PIPELINES
 from emulate.isa.usage import Usage
 
-from ...arithmetic.simd.pairs import Pairs
-from ...arithmetic.simd.stage import BAND, KARATSUBA
-from ...arithmetic.simd.unit import Limb
+from ...arithmetic.lanes.units.pairs import Pairs
+from ...arithmetic.lanes.vectors import Vector
 from ...ir.program import Kind, Op, Place, Type, Value
 from ...passes.allocation.steps import Step
+from ...tuning.choices import BAND, KARATSUBA
 from ..forms import Form
 from ..listing import Memory
 from ..simd import SimdTarget
@@ -66,14 +66,16 @@ class _Unit(Pairs):
     has_every_pick = True
     variants = ({BAND: 9}, {BAND: 6}, {BAND: 12, KARATSUBA: True})
 
-    def type_of(self, is_wide: bool) -> Type:
+    def type_of(self, limbs: int, is_wide: bool) -> Type:
         return _VECTOR
 
     def load_word(self, first: Place, second: Place) -> Value:
-        one, other = (self.load(place, (0, 1))._replace(is_wide=True) for place in (first, second))
+        one, other = (
+            self.load(place, [(0, 1)])._replace(is_wide=True) for place in (first, second)
+        )
         return self.picked(one, 0, other, 0).value
 
-    def store_words(self, words: Sequence[tuple[int, Limb]], starts: Sequence[Place]) -> None:
+    def store_words(self, words: Sequence[tuple[int, Vector]], starts: Sequence[Place]) -> None:
         for lane, start in enumerate(starts):
             for offset, word in words:
                 low = self.picked(word, lane, word, 1)

@@ -7,6 +7,7 @@ from ..listing import Memory
 from ..x86_64.writer import X86Writer
 
 _THREE = "{0}, {1}, {2}"
+_MASKED = "{0} {{{2}}}, {3}, {4}"
 _VECTOR_BYTES = 64
 FORMS = {
     "v add": Form("vpaddq", "vadd", _THREE),
@@ -15,8 +16,16 @@ FORMS = {
     "v and": Form("vpandq", "vand", _THREE),
     "v shl": Form("vpsllq", "vsh", "{0}, {1}, {by}"),
     "v shr": Form("vpsrlq", "vsh", "{0}, {1}, {by}"),
-    "v low product": Form("vpmadd52luq", "vmul", "{0}, {2}, {3}"),
-    "v high product": Form("vpmadd52huq", "vmul", "{0}, {2}, {3}"),
+    "v sar": Form("vpsraq", "vsh", "{0}, {1}, {by}"),
+    "v masked add": Form("vpaddq", "vadd", _MASKED),
+    "v masked sub": Form("vpsubq", "vadd", _MASKED),
+    "v masked permute": Form("vpermq", "vext", _MASKED),
+    "v turn pairs": Form("vpermilpd", "vand", "{0}, {1}, {by}"),
+    "v masked turn pairs": Form("vpermilpd", "vand", "{0} {{{2}}}, {3}, {by}"),
+    "v pair 0": Form("vpunpcklqdq", "vext", _THREE),
+    "v pair 1": Form("vpunpckhqdq", "vext", _THREE),
+    "v multiply low": Form("vpmadd52luq", "vmul", "{0}, {2}, {3}"),
+    "v multiply high": Form("vpmadd52huq", "vmul", "{0}, {2}, {3}"),
     "v extract": Form("valignq", "vext", "{0}, {2}, {1}, {by}"),
     "v permute": Form("vpermq", "vext", _THREE),
     "v spread pair": Form("vshufi64x2", "vext", "{0}, {1}, {1}, {by}"),
@@ -34,7 +43,6 @@ FORMS = {
 
 
 class IfmaWriter(X86Writer):
-    forms = FORMS
     # The vector that the wipe stores, if it clears any.
     _zero_vector = ""
 
@@ -43,8 +51,15 @@ class IfmaWriter(X86Writer):
         return self.program.uses_lanes
 
     def lane_op(self, op: Op, writes: tuple[str, ...], reads: tuple[str, ...]) -> None:
-        form = self.forms[op.name]
-        self.emit(form.mnemonic, form.usage(writes, reads), *form.spelt(op, (*writes, *reads)))
+        if op.place is None:
+            form = FORMS[op.name]
+            self.emit(form.mnemonic, form.usage(writes, reads), *form.spelt(op, (*writes, *reads)))
+            return
+        where = Memory(reads[-1], op.place.offset, unit="xmmword")
+        if writes:
+            self.line("vinserti32x4", writes[0], reads[0], where, op.immediate or 0, place=op.place)
+        else:
+            self.line("vextracti32x4", where, reads[0], op.immediate or 0, place=op.place)
 
     def lane_clear(self, register: str) -> None:
         self.line("kxorq" if register[0] == "k" else "vpxorq", register, register, register)

@@ -9,10 +9,10 @@ from emulate.model.contract import Contract
 from emulate.model.manifest import MOST_LIMBS
 
 from ...algebra.field import DIGIT_BITS, Field
-from ...arithmetic.limbs.radix import PRIME_BITS, SignedField, candidate_fields
-from ...arithmetic.limbs.signed.arithmetic import OPERATIONS, PACKED_OPERATIONS, SignedArithmetic
-from ...arithmetic.limbs.signed.code import SignedCode
-from ...arithmetic.limbs.signed.memory import LimbMemory, PackedMemory
+from ...arithmetic.lanes.elements.fields import PRIME_BITS, SignedField, candidate_fields
+from ...arithmetic.lanes.elements.signed import OPERATIONS, PACKED_OPERATIONS, SignedArithmetic
+from ...arithmetic.lanes.elements.signed_memory import LimbMemory, PackedMemory
+from ...arithmetic.lanes.units.neon import NeonUnit
 from ...ir.program import Kind, Program, Type
 from ...passes.allocation.steps import Allocation, RegisterFile
 from ...profiles import Profile
@@ -47,7 +47,8 @@ def _in_signed_limbs(field: Field, options: Options) -> InLanes:
         raise BadInput(f"--mul {options.mul} does not apply: NEON has {known}")
     if options.redc != AUTO:
         raise BadInput(f"--redc {options.redc} does not apply: NEON always reduces blockwise")
-    layout, bits = field.layout, options.limb_bits or _PACKED_LIMB_BITS
+    layout = field.layout
+    bits = options.limb_bits or _PACKED_LIMB_BITS if layout.saturated else layout.limb_bits
     methods = {name: run for name, run in SIGNED_PRODUCTS.items() if options.mul in (AUTO, name)}
     if layout.limbs < _FEWEST_KARATSUBA_LIMBS:
         methods.pop("karatsuba", None)
@@ -58,8 +59,9 @@ def _in_signed_limbs(field: Field, options: Options) -> InLanes:
         return bool(methods) and contract.operation.name in OPERATIONS
 
     def arithmetic(program: Program, contract: Contract, choose: Choices) -> SignedArithmetic:
-        code = SignedCode(program)
-        memory = PackedMemory(code, layout, bits) if layout.saturated else LimbMemory(code, layout)
+        unit = NeonUnit(program, bits, elements=1, group=NeonUnit.lanes)
+        unit.masks_short_lanes = True
+        memory = (PackedMemory if layout.saturated else LimbMemory)(unit, layout)
         return SignedArithmetic(contract, memory, choose, methods)
 
     starts: list[Answers] = [{PRODUCT_METHOD: name} for name in reversed(methods)]

@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from emulate.isa.arm.decode import single_registers
-from emulate.isa.usage import vector_usage
+from emulate.isa.usage import Usage, vector_usage
 
 from ...ir.program import FRAME, Op, Place, Program
 from ...passes.allocation.steps import Allocation, Step
@@ -14,6 +14,19 @@ from ..thumb.writer import DOUBLE_REACH, ThumbWriter
 LONG_NAMES = [f"q{number}" for number in range(8, 16)]
 # A second pointer into the frame, for the slots that sp cannot reach.
 FAR, _FAR_OFFSET = "lr", 2 * DOUBLE_REACH
+_MNEMONICS = {
+    "add": "vadd.i64", "add narrow": "vadd.i32", "add to wide": "vaddw.s32",
+    "sub": "vsub.i64", "sub narrow": "vsub.i32", "neg narrow": "vneg.s32",
+    "and": "vand", "and narrow": "vand",
+    "shl": "vshl.i64", "shl narrow": "vshl.i32", "insert": "vsli.64",
+    "shr": "vshr.u64", "sar": "vshr.s64", "sar narrow": "vshr.s32", "round": "vrshr.s64",
+    "add carry": "vsra.s64", "narrow": "vmovn.i64", "shift and narrow": "vshrn.i64",
+    "multiply": "vmull.s32", "multiply add": "vmlal.s32", "multiply sub": "vmlsl.s32",
+    "double": "vqdmull.s32", "double add": "vqdmlal.s32", "double sub": "vqdmlsl.s32",
+    "short": "vmul.i32", "short sub": "vmls.i32",
+    "extract": "vext.32", "transpose": "vtrn.32",
+    "pick 10": "vext.64", "pick 10 narrow": "vext.32",
+}  # fmt: skip
 
 
 def needs_far_pointer(program: Program, allocation: Allocation) -> bool:
@@ -39,9 +52,15 @@ class NeonWriter(ThumbWriter):
             self.offset(FAR, "sp", _FAR_OFFSET)
 
     def lane_op(self, op: Op, writes: tuple[str, ...], reads: tuple[str, ...]) -> None:
-        names = [_viewed(*pair) for pair in zip_longest((*writes, *reads), op.views)]
-        del names[len(writes) : len(writes) + op.updates]
-        self._vector(op.name, names, *(() if op.immediate is None else (op.immediate,)))
+        name = op.name.removeprefix("v ")
+        if name == "spread":
+            usage = Usage("vmov", single_registers(writes[0]), reads)
+            self.emit("vmov", usage, *writes, *reads * 2)
+            return
+        registers = [_viewed(*pair) for pair in zip_longest((*writes, *reads), op.views)]
+        del registers[len(writes) : len(writes) + op.updates]
+        by = 1 if name.startswith("pick") else op.immediate
+        self._vector(_MNEMONICS[name], registers, *(() if by is None else (by,)))
 
     def lane_clear(self, register: str) -> None:
         self._vector("vmov.i32", [register], 0)

@@ -1,0 +1,241 @@
+"""A stage: load vectors, form factors, multiply, form sums of the products, and store."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from emulate.model.formulas.formula import residue
+
+from ....ir.program import Place, Program
+from ....tuning.choices import APART, BAND, KARATSUBA, Choices
+from ..carries import carried_once
+from ..products import by_rows
+from ..radix import Radix
+from ..units.scalars import Scalars
+from ..units.shuffling import Pick, ShufflingUnit
+from ..vectors import LONG_BITS, Overflow, Vector
+from .karatsuba import karatsuba
+from .linear import ONE, Lane, Role, Slot, Sum, Target, cheapest_layer, rows_of
+from .numbers import Number, Numbers, Shape
+
+CARRIES = "carries"
+MULTIPLYING = "multiply and reduce"
+_EITHER = (False, True)
+_SCALAR_BAND = 7
+# Where a stage carries before it multiplies, although the limbs would fit in a factor.
+CARRIED = ("nothing", "operands", "factors")
+
+
+class Block(NamedTuple):
+    """A vector of numbers in limbs. As a result's, the bound is the most that is allowed."""
+
+    argument: str
+    offset: int
+    below: int
+
+
+class Elements(NamedTuple):
+    """An element in words for each of the first lanes."""
+
+    argument: str
+    offsets: tuple[int, ...]
+    size: int
+    below: int
+    # A loaded element is shifted left by so many bits.
+    shift: int = 0
+
+
+class Products(NamedTuple):
+    """Each lane gets a sum of products. With a condition, it gets one of the first pair."""
+
+    pairs: tuple[tuple[Target, Target], ...]
+    condition: str = ""
+
+
+class Result(NamedTuple):
+    target: Target
+    place: Block | Elements
+    # If this is not None, the sum is multiplied by it, and brought below 2p.
+    factor: int | None = None
+
+
+@dataclass(frozen=True)
+class Stage:
+    radix: Radix
+    sources: tuple[Block | Elements, ...]
+    # Sums that several factors are made of.
+    operands: tuple[Target, ...]
+    products: tuple[Products, ...]
+    results: tuple[Result, ...]
+    # The scalar multiplier works on the first lane of each of these, at the same time.
+    scalar_products: tuple[Products, ...] = ()
+
+
+class _Side:
+    """One unit's view of a stage. To the scalar one, each lane of a vector is a vector."""
+
+    def __init__(
+        self, stage: Stage, unit: ShufflingUnit, shape: Shape, lanes_in_memory: int
+    ) -> None:
+        self.radix, self.unit, self.program = stage.radix, unit, unit.program
+        self.numbers, self._lanes_in_memory = Numbers(unit, stage.radix, shape), lanes_in_memory
+        self.vectors: dict[Slot, Number] = {}
+
+    def places(self, where: Block | Elements) -> list[Place]:
+        """Of each limb in a block, or of each element."""
+        pointer, size = self.program.parameters[where.argument], self.unit.limb_bytes
+        if isinstance(where, Elements):
+            return [Place(pointer, offset, where.size) for offset in where.offsets]
+        starts = (where.offset + size * self._lanes_in_memory * i for i in range(self.radix.limbs))
+        return [Place(pointer, start, size * self.unit.lanes) for start in starts]
+
+    def load(self, source: Block | Elements) -> Number:
+        self.unit.stage = "read the words"
+        if isinstance(source, Elements):
+            loaded = self.numbers.from_words(self.places(source), source.below, source.shift)
+            return self.numbers.factor(loaded)
+        *lower, top = self.places(source)
+        least, shift = 1 - source.below if self.unit.factors[0] else 0, self.numbers.top_shift
+        digits = [self.unit.load(place, [(0, self.unit.digit_max)]) for place in lower]
+        return [*digits, self.unit.load(top, [(least >> shift, source.below - 1 >> shift)])]
+
+    def _limb(self, target: Target, index: int, vectors: dict[Slot, Number]) -> Vector:
+        total = self.unit.zero
+        for row in rows_of(target, type(self.unit))[1]:
+            picks = list(row)
+            for lane, pick in enumerate(row):
+                if isinstance(pick, Pick) and isinstance(pick.source, tuple):
+                    limb = vectors[pick.source[0]][index]
+                    shifted = self.unit.shifted_left(limb, pick.source[1])
+                    picks[lane] = None if limb.is_zero else pick._replace(source=shifted)
+            if any(isinstance(pick, Pick) for pick in picks):
+                total = self.unit.add_row(total, tuple(picks))
+        return total
+
+    def _constants(self, target: Target) -> list[tuple[int, ...]]:
+        p, bits, _, steps = self.radix
+        values = (Fraction(dict(each or ()).get(ONE, 0)) * (1 << bits * steps) for each in target)
+        return list(zip(*(self.radix.digits(residue(x, p)) for x in values), strict=True))
+
+    def sums(self, targets: Sequence[Target], carries: bool = False) -> list[Number]:
+        """They grow side by side, a limb at a time, so that few vectors are live."""
+        layer, unit = cheapest_layer(tuple(targets), type(self.unit)), self.unit
+        shared: dict[Slot, Number] = {(Role.SHARED, i): [] for i in range(len(layer.shared))}
+        vectors, sums = self.vectors | shared, list[Number]([] for _ in targets)
+        constants = list(map(self._constants, targets))
+        for index in range(self.radix.limbs):
+            for number, target in zip(shared.values(), layer.shared, strict=True):
+                number.append(self._limb(target, index, vectors))
+            for number, target, digits in zip(sums, layer.targets, constants, strict=True):
+                limb = self._limb(target, index, vectors)
+                is_wide = limb.is_wide and not limb.is_zero
+                number.append(unit.add(limb, unit.by_lane(digits[index], is_wide)))
+                if carries and index:
+                    below = number[-2]
+                    number[-1] = unit.add_carry(number[-1], below)
+                    number[-2] = unit.narrowed(unit.digit(below))
+        return sums
+
+    def products(self, products: Products, must_carry: bool) -> Number:
+        unit, numbers = self.unit, self.numbers
+        targets = list(dict.fromkeys(each for pair in products.pairs for each in pair))
+        unit.stage = "form the factors"
+        sums = self.sums(targets)
+        factors = {x: numbers.factor(y, must_carry) for x, y in zip(targets, sums, strict=True)}
+        pairs = [(factors[x], factors[y]) for x, y in products.pairs]
+        if products.condition:
+            unit.stage = "select"
+            bit = unit.low_bit(self.program.parameters[products.condition])
+            return numbers.chosen(bit, *pairs[0])
+        unit.stage = MULTIPLYING
+        return numbers.sum_of_products(pairs)
+
+
+class StageCode:
+    def __init__(
+        self, stage: Stage, kind: type[ShufflingUnit], program: Program, choose: Choices
+    ) -> None:
+        self.stage, self.radix, self.program = stage, stage.radix, program
+        bands = [each[BAND] for each in kind.variants]
+        band = choose(BAND, bands)
+        has_halves_apart = choose(APART, _EITHER)
+        method = karatsuba if choose(KARATSUBA, _EITHER) else by_rows
+        self._carries = choose(CARRIES, CARRIED)
+        self.unit = kind(program, self.radix.bits, kind.lanes)
+        self.side = _Side(stage, self.unit, Shape(band, has_halves_apart, method), kind.lanes)
+
+    def _by_scalars(self) -> Iterator[Number]:
+        """The scalar side loads what it needs, and works out its own operands."""
+        stage, lanes = self.stage, self.unit.lanes
+        unit = Scalars(self.program, self.radix.bits, Scalars.lanes)
+        side = _Side(stage, unit, Shape(_SCALAR_BAND), lanes)
+
+        def alone(addends: Sum | None) -> Target:
+            pairs = (
+                (Lane((role, lanes * at + lane), 0), c) for ((role, at), lane), c in addends or ()
+            )
+            return (tuple(pairs),)
+
+        for index, source in enumerate(stage.sources):
+            for lane in range(len(source.offsets) if isinstance(source, Elements) else lanes):
+                own = (
+                    source._replace(offsets=source.offsets[lane : lane + 1])
+                    if isinstance(source, Elements)
+                    else source._replace(offset=source.offset + lane * unit.limb_bytes)
+                )
+                side.vectors[Role.STORED, lanes * index + lane] = side.load(own)
+        unit.stage = "form the operands"
+        operands = side.sums(
+            [alone(x) for each in stage.operands for x in each], self._carries != "nothing"
+        )
+        side.vectors |= {(Role.OPERAND, i): each for i, each in enumerate(operands)}
+        for pairs, _ in stage.scalar_products:
+            own_pairs = tuple((alone(x[0]), alone(y[0])) for x, y in pairs)
+            product = self._with_room(
+                side, side.products(Products(own_pairs), self._carries == "factors")
+            )
+            self.unit.stage = "move to the lanes"
+            yield list(map(self.unit.from_scalar, product))
+
+    def _with_room(self, side: _Side, x: Number) -> Number:
+        """Leave room for the sums that the results are."""
+        sums = (each or () for result in self.stage.results for each in result.target)
+        growth = max(sum(abs(c) for lane, c in each if lane != ONE) for each in sums)
+        size = max(limb.size for limb in x) * (growth + (growth > 1))
+        side.unit.stage = "make room"
+        return carried_once(side.unit, x, len(x) - 1) if size >> LONG_BITS - 1 else x
+
+    def _store(self, result: Result, x: Number) -> int:
+        numbers, (_, where, factor) = self.side.numbers, result
+        if factor is not None:
+            self.unit.stage, x = "change the Montgomery factor", numbers.times(x, factor)
+        if isinstance(where, Elements):
+            self.unit.stage = "write the words"
+            x = numbers.canonical(x) if where.below < 2 * self.radix.p else x
+            numbers.to_words(x, self.side.places(where))
+            return where.below
+        if numbers.bound(x := numbers.settled(x)) > where.below:
+            self.unit.stage, x = "reduce", numbers.times(x, 1)
+        if numbers.bound(x) > where.below:
+            raise Overflow("a result stays too large")
+        for limb, place in zip(x, self.side.places(where), strict=True):
+            self.program.store(self.unit.narrowed(limb).value, place)
+        return numbers.bound(x)
+
+    def write(self) -> list[int]:
+        """Return the bound on each result."""
+        stage, unit, side = self.stage, self.unit, self.side
+        side.vectors |= {(Role.STORED, i): side.load(each) for i, each in enumerate(stage.sources)}
+        unit.stage = "form the operands"
+        operands = side.sums(stage.operands, carries=self._carries != "nothing")
+        side.vectors |= {(Role.OPERAND, i): each for i, each in enumerate(operands)}
+        for index, products in enumerate(stage.products):
+            product = side.products(products, self._carries == "factors")
+            side.vectors[Role.PRODUCT, index] = self._with_room(side, product)
+        if stage.scalar_products:
+            side.vectors |= {(Role.SCALAR, i): each for i, each in enumerate(self._by_scalars())}
+        unit.stage = "sum and carry"
+        # With no signs, a multiple of p may have to be added before the carries are made.
+        sums = side.sums([each.target for each in stage.results], carries=unit.factors[0] < 0)
+        return list(map(self._store, stage.results, sums))

@@ -1,0 +1,60 @@
+"""What a formula's stages ask of a unit besides: to move numbers between lanes, and to words."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from ....ir.program import Place, Value
+from ....tuning.choices import Answers
+from ..vectors import Vector
+from .base import Unit
+
+# In a row, this stands for a lane that may get any of the others' values.
+FREE = "free"
+
+
+class Pick(NamedTuple):
+    """One lane of a source, which is a vector once code is written, and its sign in a sum."""
+
+    source: object
+    lane: int
+    sign: int
+
+
+# What to add to each lane. None adds nothing.
+Row = tuple[Pick | str | None, ...]
+
+
+class ShufflingUnit(Unit):
+    lanes: ClassVar[int]
+    # The sizes of limb that are worth a try, and the bytes that one takes.
+    radixes: ClassVar[Sequence[int]]
+    limb_bytes: ClassVar[int]
+    # The answers that the search tries for each stage. The first is the default.
+    variants: ClassVar[Sequence[Answers]]
+
+    @staticmethod
+    @abstractmethod
+    def row_cost(row: Row, is_first: bool) -> int:
+        """How many ops `add_row` takes."""
+
+    @abstractmethod
+    def add_row(self, total: Vector, row: Row) -> Vector: ...
+
+    @abstractmethod
+    def load_words(self, offsets: Sequence[int], starts: Sequence[Place]) -> list[Value]:
+        """For each offset, the 64 bits that lie so far after each of the first lanes' starts."""
+
+    # A unit that only helps another with products needs none of the rest.
+
+    def low_bit(self, word: Value) -> Vector:
+        """Bit 0 of the word, in every lane."""
+        raise NotImplementedError
+
+    def store_words(self, words: Sequence[tuple[int, Vector]], starts: Sequence[Place]) -> None:
+        """Store each word so many bytes after the start of its lane, for the first lanes."""
+        raise NotImplementedError
+
+    def from_scalar(self, x: Vector) -> Vector:
+        """A limb of the scalar multiplier's, in every lane."""
+        raise NotImplementedError

@@ -1,1 +1,0 @@
-"""Numbers as limbs in the lanes of vectors. Every lane carries an interval."""
