@@ -49,6 +49,14 @@ def test_options(tmp_path, prime, options):
     assert_sound(build(tmp_path, prime, NEON, ops=ON_LANES, **options))
 
 
+@pytest.mark.parametrize("prime", ["2^24-3", "2^61-1"])
+def test_canonical_limbs_are_packed_with_no_reduction(tmp_path, prime):
+    """The smaller prime leaves its top limb 0, so only the whole number has the bound p."""
+    manifest = build(tmp_path, prime, NEON, ops="pack")
+    assert_sound(manifest)
+    assert "subtract the modulus" not in manifest.with_suffix(".S").read_text()
+
+
 def test_the_largest_primes(tmp_path):
     assert_sound(build(tmp_path, "2^1024-105", NEON, ops="sqr,add,fp2_sqr"))
     with pytest.raises(BadInput, match="up to 1024 bits"):

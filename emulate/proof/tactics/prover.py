@@ -44,6 +44,13 @@ _PASSES += (_PASSES[1]._replace(is_thorough=True),)
 _FEWEST_TERMS, _CASES_OF_A_TEST = 1500, 8
 
 
+def _says_more_than_its_digits(atoms: Atoms, number: Input) -> bool:
+    """A lone digit may be a limb that is wider than the number, if the limbs above it are 0."""
+    lowest = atoms[number.digits[0]]
+    is_tighter = number.least > lowest.least or number.most < lowest.most
+    return len(number.digits) > 1 or is_tighter
+
+
 class _Search:
     def __init__(
         self, atoms: Atoms, inputs: Mapping[int, Input], p: int, survey: Survey, plan: _Pass
@@ -55,7 +62,7 @@ class _Search:
         self.samples = Samples(atoms, list(inputs.values()), p, plan.samples, survey.order)
         self.bounds = Bounds(self.context, survey, plan.efforts, self.budget)
         for whole, number in inputs.items():
-            if len(number.digits) > 1:
+            if _says_more_than_its_digits(atoms, number):
                 self.bounds.learn_whole(number.digits[-1], self.context.definition(whole))
         identities = Identities(self.context, survey, self.budget)
         self.lemmas = Lemmas(atoms, self.bounds, identities, self.samples)

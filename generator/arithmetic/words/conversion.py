@@ -12,7 +12,7 @@ from .numbers import Number, padded
 
 
 def from_limbs(
-    code: WordCode, layout: Layout, limbs: Sequence[Value], ranges: Sequence[Interval]
+    code: WordCode, layout: Layout, limbs: Sequence[Value], ranges: Sequence[Interval], below: int
 ) -> Number:
     """The same residue. A multiple of p, spread over the limbs, first makes each one positive."""
     bits = layout.limb_bits
@@ -21,6 +21,9 @@ def from_limbs(
     biases = [more - least for more, (least, _) in zip(extra, ranges, strict=True)]
     limits = [bias + most for bias, (_, most) in zip(biases, ranges, strict=True)]
     total = sum(limit << bits * i for i, limit in enumerate(limits))
+    if not any(biases):
+        # The limbs' own limits add up to more, which would have a reduced number reduced again.
+        total = min(total, below - 1)
     columns = Columns(code, words_needed(total, code.word_bits))
     for index, (limb, bias, limit) in enumerate(zip(limbs, biases, limits, strict=True)):
         column, shift = divmod(bits * index, code.word_bits)

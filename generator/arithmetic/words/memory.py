@@ -62,7 +62,8 @@ class WordMemory:
         limbs = self.words(part)[: layout.limbs]
         if layout.signed:
             ranges = layout.limb_ranges(part.argument, part.below)[: layout.limbs]
-            return replace(from_limbs(code, layout, limbs, ranges), name=part.name)
+            number = from_limbs(code, layout, limbs, ranges, part.below)
+            return replace(number, name=part.name)
         words = packed_words(code, layout.limb_bits, limbs)
         return Number.of(code, words, part.below - 1, part.name)
 
