@@ -68,6 +68,12 @@ put = "{{ prefix }}_formulas_climb(x, x, 5);"
 file = "old.c"
 changes = [{ drop = "file" }]
 """
+FORMULA = 'climb = { source = "climb.formula", form = "repeat" }'
+PROGRAM = """def climb(x: Fp, n: Count) -> Fp:
+    for _ in range(n):
+        x = x + x
+    return x
+"""
 
 
 @pytest.fixture
@@ -108,6 +114,40 @@ def test_the_library_builds_and_undo_restores_every_byte(toy):
     assert state(toy) == before
     assert not (toy / RECORD).exists()
     assert "nothing to undo" in fieldsmith("integrate", toy, "--undo").stdout
+
+
+def with_a_program(toy, text, keys=""):
+    """In place of the formula."""
+    (toy.parent / "own.program").write_text(text)
+    profile = toy.parent / "toy.toml"
+    use = f'own = {{ source = "own.program"{keys} }}'
+    profile.write_text(profile.read_text().replace(FORMULA, use))
+
+
+@pytest.mark.long
+@needs_host("x86-64")
+def test_a_program_goes_into_the_library_on_its_own_targets(toy):
+    with_a_program(toy, PROGRAM, ', targets = ["x86-64"], simd = false')
+    assert "tested and proved" in integrate(toy).stdout
+    run_tool("gcc", "-Wall", toy / "src/main.c", *toy.rglob("*.S"), "-o", toy.parent / "main")
+    assert run_tool(toy.parent / "main") == str(7 * 2**5)
+    assert integrate(toy, "--no-verify", target="aarch64").returncode == 0
+    assert [path.name for path in toy.rglob("*.S")] == ["small.S"]
+
+
+@pytest.mark.parametrize(
+    ("text", "keys", "cause"),
+    [
+        (PROGRAM, ', form = "repeat"', "own is a program, which takes no points and no form"),
+        (PROGRAM.replace("climb", "one"), "", "small_formulas.h needs the name one for itself"),
+    ],
+    ids=["form", "name"],
+)
+def test_a_program_that_does_not_fit_is_refused(toy, text, keys, cause):
+    with_a_program(toy, text, keys)
+    before = state(toy)
+    assert_refused(integrate(toy), cause)
+    assert state(toy) == before
 
 
 def test_a_dry_run_writes_nothing_and_its_patch_does_the_same(toy):

@@ -9,8 +9,11 @@ from emulate.system.progress import Progress
 
 from ..emit.output import Output
 from ..spec import Spec
-from .formulas import Request, Source, job_alone, job_of_program, names_in
+from .formulas import IN_A_FIELDS_HEADER, Request, Source, job_alone, job_of_program, names_in
 from .resident import job_on_a_state
+
+# The file's own constants and macros have the same prefix as its routines.
+_TAKEN = {*IN_A_FIELDS_HEADER, "ABI", "BITS", "BYTES", "NEEDS_CPU_CHECK", "WORDS"}
 
 
 def compile_bundle(
@@ -29,6 +32,8 @@ def compile_bundle(
     names = [name for each in request.sources for name in names_in(each)]
     if twice := [name for name in names if names.count(name) > 1]:
         raise BadInput(f"two routines would be called {twice[0]}")
+    if taken := _TAKEN.intersection(names):
+        raise BadInput(f"{prefix}.h needs the name {min(taken)} for itself; rename that routine")
     jobs = [
         job_alone(compiler, each, f"{prefix}_{each.name}")
         if isinstance(each, Formula)

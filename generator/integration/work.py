@@ -101,20 +101,20 @@ class Integration:
         spec = load_spec(own.prime)
         profile = self._profile_argument or self.profile.name
         yield generate(spec, target, progress=progress, profile=profile, **options)
-        if not self.library.formulas:
-            return
         alone, on_states = list[Formula | ProgramFile](), list[Formula]()
         for name, use in self.library.formulas.items():
             if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
                 continue
             if isinstance(source := self.profile.formula(use.source), ProgramFile):
-                if use != type(use)(use.source):
+                if use.points != 1 or use.form != "once":
                     raise BadInput(f"{name} is a program, which takes no points and no form")
                 alone.append(source)
                 continue
             formula = replace(source.for_points(use.points), name=name)
             formula = formula.in_a_loop() if use.form == "repeat" else formula
             (on_states if use.form == "state" else alone).append(formula)
+        if not alone and not on_states:
+            return
         command = f"fieldsmith integrate . --target {self.machine.name}"
         with warnings.catch_warnings():
             # The user did not ask for lanes, so a formula that is faster without them is no news.

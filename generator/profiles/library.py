@@ -26,8 +26,9 @@ class ParameterSet(_Table, frozen=True):
 
 
 class FormulaUse(_Table, frozen=True):
-    # A bundled formula's name, or a file beside the profile.
+    # A bundled formula's or program's name, or a file beside the profile.
     source: str
+    # A program takes neither this nor a form, and its routines keep the names of its functions.
     points: int = 1
     # The routine runs once, or takes a count, or works on a state of its own.
     form: Literal["once", "repeat", "state"] = "once"
