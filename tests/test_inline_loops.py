@@ -10,6 +10,7 @@ import emulate
 from emulate.proof import attempt_proof
 from emulate.proof.contracts.bodies import WordBody
 from emulate.proof.contracts.routines import prove_every_count
+from emulate.proof.contracts.straight import prove_straight
 from emulate.proof.machine.code import Code
 from emulate.proof.outcome import Stuck
 from emulate.proof.tactics.plans import plans
@@ -90,6 +91,29 @@ FAULTS = {
 def test_a_planted_fault_is_not_proved(tmp_path, fault):
     target, old, new, terms = FAULTS[fault]
     assert attempt_proof(*loaded(written(tmp_path, target, old, new, **terms))).verdict != "proved"
+
+
+def test_a_loop_that_serves_only_the_first_lane_is_not_proved(tmp_path):
+    """The loop is right for one element, and never writes the other seven."""
+    path = written(tmp_path, "x86-64")
+    edit_manifest(path, lambda document: document.update(target="x86-64-ifma", lanes=8))
+    proof = attempt_proof(*loaded(path))
+    assert proof.verdict != "proved"
+    assert "only be proved from calls" in proof.detail
+
+
+def test_a_count_is_never_proved_as_straight_line_code(tmp_path):
+    """Such a proof sees the arrays at one sample length, which is all that this code copies."""
+    body = "ldp x3, x4, [x1]; ldr x5, [x1, #16]; stp x3, x4, [x0]; str x5, [x0, #16]; ret"
+    text = ["def f(a: Fp[n], n: Count) -> Fp[n]:", "    return a"]
+    path = hand_written(tmp_path, body, "f", LARGE, "aarch64")
+    edit_manifest(path, lambda document: document["kernels"]["f"].update(formula=text))
+    manifest = emulate.load_manifest(path)
+    image = build_image(manifest)
+    kernel = manifest.kernels["f"]
+    assert attempt_proof(manifest, image, kernel).verdict != "proved"
+    with pytest.raises(Stuck, match="for every count"):
+        prove_straight(manifest, Code(image), kernel)
 
 
 def test_a_false_invariant_is_refused(tmp_path):
