@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from emulate.model.manifest import Kernel, Manifest
+from emulate.model.manifest import Kernel, Manifest, manifest_text
 from emulate.system.parallel import parallel_map
 from emulate.system.progress import Progress
 
@@ -104,7 +104,7 @@ def rendered(
         tables,
     )
     extras = source.extras()
-    texts = source.assembly(), source.header(), manifest.to_json()
+    texts = source.assembly(), source.header(), manifest_text(manifest)
     output = Output(prefix, *texts, extras, manifest.machine.source_suffix)
     if options.selftest:
         with output.staged() as path:

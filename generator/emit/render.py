@@ -13,7 +13,7 @@ from emulate.errors import BadInput
 from emulate.model.buffers import buffers_document
 from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.layout import Layout
-from emulate.model.manifest import Kernel, Manifest, Remains
+from emulate.model.manifest import Kernel, Manifest, Remains, manifest_text
 from emulate.model.primes import default_nonresidue
 from emulate.model.programs.meaning import ProgramOperation
 
@@ -125,7 +125,8 @@ class Source:
         if self.options.lang != "rust":
             return ""
         code = [(function.lines, function.tables) for function in self.compiled.values()]
-        return ".h" + hashlib.sha256(f"{self.manifest.to_json()}{code}".encode()).hexdigest()[:16]
+        text = f"{manifest_text(self.manifest)}{code}"
+        return ".h" + hashlib.sha256(text.encode()).hexdigest()[:16]
 
     def assembly(self) -> str:
         machine, hidden = self.manifest.machine, self.options.visibility == "hidden"

@@ -1,217 +1,36 @@
-"""The manifest: everything the checks know about a file of kernels."""
+"""Read a manifest, and refuse whatever in it makes no sense."""
 
-import json
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from msgspec import UNSET
 
-from ..errors import BadInput, DoubtfulInput, quoted, suggestion
-from ..isa.machine import Convention
-from ..system.schema import given_or, parsed, require_known
-from .buffers import buffers_document, buffers_of
-from .contract import Contract
-from .contract_terms import contract_of
-from .documents import FORMAT, hex_number, read_document
-from .formulas import formula_in
-from .formulas.meaning import FormulaOperation, operation_of
-from .layout import Layout
-from .machines import ACCELERATOR, MACHINES, Machine, machine_named
-from .manifest_schema import ContractTable, KernelTable, ManifestTable, TextTable
-from .operations import CHECKABLE
-from .primes import require_nonresidue, require_odd_prime
-from .programs.meaning import ProgramOperation, exported_operation, inner_operation
-from .programs.program import exported_names, program_on
-from .programs.source import is_program
-from .programs.types import BIT
-from .rings import PlainModulus
-from .shaped import shaped_operation
-from .signatures import Operation
-from .sources import Sources, sources_in
+from ...errors import BadInput, DoubtfulInput, quoted, suggestion
+from ...system.schema import given_or, parsed, require_known
+from ..buffers import buffers_of
+from ..contract_terms import contract_of
+from ..documents import hex_number, read_document
+from ..formulas import formula_in
+from ..formulas.meaning import operation_of
+from ..layout import Layout
+from ..machines import ACCELERATOR, MACHINES, Machine, machine_named
+from ..manifest_schema import ContractTable, KernelTable, ManifestTable, TextTable
+from ..operations import CHECKABLE
+from ..primes import require_nonresidue, require_odd_prime
+from ..programs.meaning import ProgramOperation, exported_operation, inner_operation
+from ..programs.program import exported_names, program_on
+from ..programs.source import is_program
+from ..programs.types import BIT
+from ..rings import PlainModulus
+from ..shaped import shaped_operation
+from ..signatures import Operation
+from ..sources import sources_in
+from .records import FEWEST_LIMB_BITS, MOST_LIMBS, RESERVABLE, Kernel, Manifest, Remains
 
-if TYPE_CHECKING:
-    from .image import Image
-
-RESERVABLE = tuple(dict.fromkeys(name for each in MACHINES.values() for name in each.reservable))
-FEWEST_LIMB_BITS, MOST_LIMBS = 4, 100
 _KEYS = ManifestTable.__struct_fields__
-
-
-class Remains(NamedTuple):
-    """Where a function that does not wipe may leave secrets, besides the flags and its clobbers."""
-
-    registers: tuple[str, ...] = ()
-    # So many bytes below the stack pointer at the call.
-    stack_bytes: int = 0
-
-
-@dataclass(frozen=True)
-class Kernel:
-    name: str
-    symbol: str
-    contract: Contract
-    method: str = ""
-    # A helper serves other kernels and is no part of the public interface.
-    helper: bool = False
-    hints: Mapping[str, int] = field(default_factory=dict)
-    # The generator's record of its search. No check reads it.
-    choices: Mapping[str, Any] = field(default_factory=dict)
-    # The keys whose values `fieldsmith adopt` guessed.
-    guessed: tuple[str, ...] = ()
-    # The target whose instructions it uses, if it needs more than the manifest's has.
-    needs: str = ""
-    # The contract is for when each of these 32-bit variables has its value.
-    when: Mapping[str, int] = field(default_factory=dict)
-    # In a manifest that wipes, a helper with this leaves the wiping to its caller.
-    leaves: Remains | None = None
-    # For a function that is not exported by its program: a kernel that has the program's text.
-    within: str = ""
-
-
-@dataclass(frozen=True)
-class Manifest:
-    layout: Layout
-    machine: Machine
-    cpu: str
-    source: Path
-    kernels: Mapping[str, Kernel]
-    constants: Mapping[str, str] = field(default_factory=dict)
-    reserved: tuple[str, ...] = ()
-    wipe: bool = False
-    execute_only: bool = False
-    command: str = ""
-    # Kernels may use this many bytes below the stack pointer.
-    red_zone: int = 0
-    # Whether the source also has the machine's Windows entry points.
-    windows_entries: bool = False
-    sources: Sources = field(default_factory=Sources)
-    # The standard convention keeps these registers, and the convention of `machine` does not.
-    scratch: tuple[str, ...] = ()
-    guessed: tuple[str, ...] = ()
-
-    @property
-    def files(self) -> list[Path]:
-        """Every file that is linked, the main source first."""
-        main = self.source.resolve() if self.sources.files else None
-        return [self.source, *(file for file in self.sources.files if file.resolve() != main)]
-
-    @property
-    def convention(self) -> Convention:
-        """A kernel must also keep whatever its Windows entry point does not save."""
-        usual, windows = self.machine.convention, self.machine.windows
-        if not (windows and self.windows_entries):
-            return usual
-        if self.machine.vector_bits or usual.arguments == windows.convention.arguments:
-            return usual
-        return replace(usual, kept=(*usual.kept, *windows.unsaved))
-
-    @property
-    def vector_bits(self) -> int:
-        return self.layout.vector_bits or next(iter(self.machine.vector_bits), 0)
-
-    @property
-    def widest(self) -> Machine:
-        """The target that has every instruction of the kernels, those of --simd included."""
-        needed = (MACHINES[each.needs] for each in self.kernels.values() if each.needs)
-        return next(needed, self.machine)
-
-    def for_kernel(self, kernel: Kernel, image: "Image") -> tuple["Manifest", "Image"]:
-        """The machine and the memory that the kernel is checked with."""
-        for symbol, value in kernel.when.items():
-            image = image.with_variable(symbol, value)
-        return self.with_units_for(kernel), image
-
-    def with_units_for(self, kernel: Kernel) -> "Manifest":
-        if not kernel.needs:
-            return self
-        return replace(self, machine=self.machine.with_units_of(MACHINES[kernel.needs]))
-
-    def for_windows(self) -> "Manifest":
-        """Describe the same kernels as a Windows program calls them."""
-        windows = self.machine.windows
-        assert windows
-        flags = (*self.machine.assembler_flags, windows.flag)
-        convention = windows.convention.freeing(self.scratch)
-        machine = replace(self.machine, convention=convention, assembler_flags=flags)
-        return replace(self, machine=machine, red_zone=windows.convention.red_zone)
-
-    def to_json(self) -> str:
-        layout, kernels = self.layout, self.kernels.values()
-        document = {
-            "format": FORMAT,
-            "command": self.command,
-            "source": self.source.name,
-            "prime": hex(layout.p),
-            "target": self.machine.name,
-            "cpu": self.cpu,
-            "word_bits": layout.word_bits,
-            "limb_bits": layout.limb_bits,
-            "limbs": layout.limbs,
-            "element_bytes": layout.element_bytes,
-            "montgomery_bits": layout.montgomery_bits,
-            "element_below": hex(layout.element_below),
-            "nonresidue": layout.nonresidue,
-            "reserved": list(self.reserved),
-            "wipe": self.wipe,
-            "execute_only": self.execute_only,
-            "constants": dict(self.constants),
-            "kernels": {k.name: _kernel_document(k) for k in kernels if not k.helper},
-            "helpers": {k.name: _kernel_document(k) for k in kernels if k.helper},
-        }
-        if layout.vector_bits:
-            document |= {
-                key: getattr(layout, key) for key in ("vector_bits", "lanes", "limb_slack")
-            }
-        if self.machine.convention.red_zone:
-            document["red_zone"] = bool(self.red_zone)
-        if self.machine.windows:
-            document["windows_entries"] = self.windows_entries
-        return json.dumps(document, indent=2) + "\n"
-
-
-def _kernel_document(kernel: Kernel) -> dict[str, Any]:
-    contract = kernel.contract
-    terms: dict[str, Any] = {
-        "formula": contract.operation.formula,
-        "arguments": contract.parameter_names,
-        "below": {
-            a.name: contract.below[a.name] for a in contract.operation.arguments if not a.bounds
-        },
-        "in_place": contract.in_place,
-    }
-    if contract.offset:
-        terms["offset"] = contract.layout.bound_text(contract.offset)
-    document: dict[str, Any] = {"symbol": kernel.symbol, "method": kernel.method, "contract": terms}
-    if contract.clobbers:
-        terms["clobbers"] = " ".join(contract.clobbers)
-    if isinstance(contract.operation, FormulaOperation):
-        source = contract.operation.source
-        document |= {"formula": source.text.split("\n"), "points": source.points}
-        document |= {"repeat": True} if source.repeats else {}
-        if buffers := buffers_document(contract.operation, contract.layout):
-            document["buffers"] = buffers
-    elif isinstance(operation := contract.operation, ProgramOperation):
-        text = {"formula": operation.program.text.split("\n"), "digest": operation.digest}
-        document |= {"within": kernel.within} if kernel.within else text
-        document["function"] = operation.function.name
-    elif kernel.name != contract.operation.name:
-        document["operation"] = contract.operation.name
-    document |= {"shape": dict(contract.operation.shape)} if contract.operation.shape else {}
-    document |= {key: getattr(kernel, key) for key in ("needs", "when") if getattr(kernel, key)}
-    if kernel.leaves:
-        registers, stack_bytes = kernel.leaves
-        document["leaves"] = {"registers": " ".join(registers), "stack_bytes": stack_bytes}
-    if kernel.choices:
-        document["choices"] = {
-            question: "+".join(map(str, answer)) if isinstance(answer, tuple) else answer
-            for question, answer in kernel.choices.items()
-        }
-    if kernel.hints:
-        document["hints"] = {name: hex(value) for name, value in kernel.hints.items()}
-    return document
 
 
 def load_manifest(path: Path | str) -> Manifest:
