@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
+from ..node_lists import NodeList
+
 Operator = Literal[
     "input", "bit", "constant", "add", "sub", "neg", "mul", "sqr", "inv",
     "conjugate", "times_i", "select", "sqrt",
@@ -22,7 +24,7 @@ class Node(NamedTuple):
     value: Fraction | str = ""
 
 
-class Graph:
+class Graph(NodeList):
     def __init__(self) -> None:
         self.nodes: list[Node] = []
         # For each node, this holds the line of the formula that first needed it.
@@ -41,12 +43,6 @@ class Graph:
 
     def constant(self, value: Fraction | int) -> "Expression":
         return self.add(Node("constant", value=Fraction(value)))
-
-    def needed_for(self, results: list[int]) -> list[int]:
-        needed = set(results)
-        for index in reversed(range(len(self.nodes))):
-            needed.update(self.nodes[index].operands if index in needed else ())
-        return sorted(needed)
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,12 @@ this graph for the meaning of the text, and must not repeat a mistake of the com
 `evaluation.py` says what each step means.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
+from ..node_lists import NodeList
 from .types import Type
 
 
@@ -36,7 +37,7 @@ class Wire(NamedTuple):
     length: int
 
 
-class Function:
+class Function(NodeList):
     def __init__(self, name: str, key: str = "") -> None:
         """Functions with one key, unless it is empty, are the same function."""
         self.name, self.key = name, key
@@ -56,13 +57,6 @@ class Function:
     def add_parameter(self, kind: Type, line: int) -> int:
         self.parameters.append(self.add(Node("input", (), len(self.parameters)), kind, line))
         return self.parameters[-1]
-
-    def needed_for(self, results: Iterable[int]) -> list[int]:
-        needed = set(results)
-        for index in reversed(range(len(self.nodes))):
-            if index in needed:
-                needed.update(self.nodes[index].operands)
-        return sorted(needed)
 
     @cached_property
     def order(self) -> list[int]:
