@@ -12,7 +12,8 @@ from ..sike.sidh import Sidh
 from .design import FORMULA, Design
 from .exchange_blocks import BASIS, CARRIED, KEY, PARTIES
 
-_SIMULATED_WORDS, _MOST_CASES = 100_000, 40
+_SIMULATED_WORDS = 100_000
+_MOST_CASES = 40
 
 
 class Part(NamedTuple):
@@ -40,7 +41,8 @@ def _parts(design: Design, names: Iterable[str], values: Iterable[Element]) -> l
 
 def _cases(design: Design, formula: Formula) -> Iterator[Trial]:
     """Random values and edge values take turns."""
-    field, numbers = IntegerField(p := design.p, formula.in_fp2), random.Random(0)
+    field = IntegerField(p := design.p, formula.in_fp2)
+    numbers = random.Random(0)
     edges = 0, 1, p - 1, (p + 1) // 2
     for case in range(max(2, min(_MOST_CASES, _SIMULATED_WORDS // max(1, len(design.rom))))):
         parts = (numbers.choice(edges) if case % 2 else numbers.randrange(p) for _ in iter(int, 1))
@@ -56,7 +58,8 @@ def _cases(design: Design, formula: Formula) -> Iterator[Trial]:
 def _rounds(design: Design, seed: int) -> Iterator[Trial]:
     """Each party gets the key that the design made for the other, since that is checked."""
     parameters = parameters_for(design.p)
-    sidh, numbers = Sidh(parameters, IntegerField(design.p)), random.Random(seed)
+    sidh = Sidh(parameters, IntegerField(design.p))
+    numbers = random.Random(seed)
     secrets = {n: numbers.getrandbits(parameters.ladder_bits(x)) for n, x in PARTIES.items()}
     keys = {name: sidh.public_key(party, secrets[name]) for name, party in PARTIES.items()}
     j = _parts(design, ["j"], [sidh.shared(PARTIES["Alice"], secrets["Alice"], keys["Bob"])])

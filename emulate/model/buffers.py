@@ -11,7 +11,9 @@ from .layout import Layout
 from .manifest_schema import BufferTable, LimbsTable
 from .signatures import Argument, Limbs, Operation
 
-_MOST_BUFFERS, _MOST_LIMBS, _FURTHEST = 4, 400, 1 << 16
+_MOST_BUFFERS = 4
+_MOST_LIMBS = 400
+_FURTHEST = 1 << 16
 
 
 def _limbs(table: LimbsTable, layout: Layout) -> Limbs:

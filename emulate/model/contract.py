@@ -73,7 +73,8 @@ class Contract:
 
     def out_of_range(self, argument: Argument, value: int, part: str = "") -> str | None:
         """Describe the range that the value breaks, or return None if it is in range."""
-        layout, bound = self.layout, self.bound(argument, part)
+        layout = self.layout
+        bound = self.bound(argument, part)
         if not layout.least(argument, bound) <= value < bound:
             below = f"below {layout.bound_text(bound)}"
             return f"{below} in magnitude" if value < 0 else below

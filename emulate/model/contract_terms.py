@@ -30,7 +30,8 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     require_known("argument", table.below, [a.name for a in operation.arguments if not a.bounds])
     operation = _with_destroyed(table, operation, layout)
     operation = _with_fixed(given_or(table.arguments, []), operation, layout)
-    in_place, apart = given_or(table.in_place, standard.in_place), []
+    in_place = given_or(table.in_place, standard.in_place)
+    apart = []
     if isinstance(in_place, list):
         inputs = [a.name for a in standard.inputs if a.kind != "word" and not a.written]
         require_known("input in in_place", in_place, inputs)
@@ -107,7 +108,8 @@ def _with_destroyed(table: ContractTable, operation: Operation, layout: Layout) 
 
 def _with_fixed(texts: list[str], operation: Operation, layout: Layout) -> Operation:
     """Add each argument that is a number, such as "6", or that points to one, such as "&p"."""
-    fixed, word_bytes = [], layout.word_bits // 8
+    fixed = []
+    word_bytes = layout.word_bits // 8
     for name in dict.fromkeys(text.replace(" ", "") for text in texts if "=" not in text):
         if not name.startswith(("&", *string.digits)):
             continue

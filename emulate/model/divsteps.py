@@ -17,8 +17,11 @@ from .signatures import Argument, IsOdd, Operation, Values
 STEP_OPERATIONS = ("divsteps", "jacobi_steps")
 # Each row of the matrix is two magnitudes and then their sign bits.
 ROWS = (("u", "v", "u_sign", "v_sign"), ("q", "r", "q_sign", "r_sign"))
-# The first zeta, the low bits that the Jacobi symbol reads ahead, and a word's bits to spare.
-FIRST_ZETA, JACOBI_BITS, SPARE_BITS = -1, 2, 4
+FIRST_ZETA = -1
+# The low bits that the Jacobi symbol reads ahead.
+JACOBI_BITS = 2
+# A word's bits to spare.
+SPARE_BITS = 4
 
 
 def steps_needed(p: int) -> int:
@@ -29,9 +32,12 @@ def steps_needed(p: int) -> int:
 def run_divsteps(count: int, zeta: int, f: int, g: int, word_bits: int) -> dict[str, int]:
     """`turns` counts how often the first row changes between the upper and the lower half-plane,
     and two more for each change of the Jacobi symbol that the low bits of f show."""
-    u, v, q, r, turns, ones = 1, 0, 0, 1, 0, (1 << word_bits) - 1
+    u, v, q, r = 1, 0, 0, 1
+    turns = 0
+    ones = (1 << word_bits) - 1
     for _ in range(count):
-        was_one, was_below = f % 4 == 1, (v, u) < (0, 0)
+        was_one = f % 4 == 1
+        was_below = (v, u) < (0, 0)
         if g % 2 and zeta >> word_bits - 1:
             zeta, f, g, u, v, q, r = ones - zeta, g, g - f, q, r, q - u, r - v
         elif g % 2:
@@ -106,7 +112,8 @@ def transform(layout: Layout, steps: int, bits: int, kept: int) -> Operation:
 
 
 def transform_cofactor(layout: Layout, steps: int, bits: int) -> Operation:
-    bias, word_bits = 1 << bits - 2, layout.word_bits
+    bias = 1 << bits - 2
+    word_bits = layout.word_bits
     return Operation(
         "transform_cofactor",
         f"r = (u * a + v * b) / 2^{word_bits} mod p, each with 2^{bits - 2} added",

@@ -34,7 +34,8 @@ def bit_at(layout: Layout, size: int) -> Operation:
 
 
 def bits_at(layout: Layout, size: int, length: int) -> Operation:
-    a, r = _string("a", size), Argument("r", "bytes", False, True, "any", byte_count=1)
+    a = _string("a", size)
+    r = Argument("r", "bytes", False, True, "any", byte_count=1)
     return Operation(
         "bits_at",
         f"r = the {length} bits of a from bit n on",

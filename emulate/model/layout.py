@@ -119,7 +119,8 @@ class Layout:
         """The size of one number in the argument."""
         if argument.limbs:
             return argument.limbs.count * argument.limbs.size
-        bits, word_bytes = self.p.bit_length(), self.word_bits // 8
+        bits = self.p.bit_length()
+        word_bytes = self.word_bits // 8
         sizes = {
             "bytes": argument.byte_count or (bits + 7) // 8,
             "word": word_bytes if argument.native else 4,
@@ -147,7 +148,8 @@ class Layout:
         """Return the offset within a part, and the size, of each word of a lane's number."""
         if limbs := argument.limbs:
             return [(index * limbs.stride, limbs.size) for index in range(limbs.count)]
-        size, step = self.lane_bytes(argument), self.word_bits // 8
+        size = self.lane_bytes(argument)
+        step = self.word_bits // 8
         if self.in_limbs(argument):
             return [(at * self.lanes + lane * step, step) for at in range(0, size, step)]
         return [(lane * size + at, min(step, size - at)) for at in range(0, size, step)]
@@ -209,7 +211,8 @@ class Layout:
             shift = limbs.bits * (limbs.count - 1)
             top_limb = self.least(argument, bound) >> shift, bound - 1 >> shift
             return [*[(0, (1 << limbs.bits) - 1)] * (limbs.count - 1), top_limb]
-        wide, unit = argument.kind == "wide", 1 << self.limb_bits
+        wide = argument.kind == "wide"
+        unit = 1 << self.limb_bits
         if not self.signed:
             most = unit - 1 + (self.limb_slack if bound > self.p else 0)
             shifts = range(
@@ -231,7 +234,8 @@ class Layout:
         return [*lower, value >> self.limb_bits * (count - 1), *[0] * padding]
 
     def _encode_one(self, argument: Argument, value: int) -> bytes:
-        size, step = self.lane_bytes(argument), self.word_bits // 8
+        size = self.lane_bytes(argument)
+        step = self.word_bits // 8
         if not self.in_limbs(argument):
             return value.to_bytes(size, "little")
         if form := argument.limbs:
@@ -245,7 +249,8 @@ class Layout:
     def encode(self, argument: Argument, value: int) -> bytes:
         if self.lanes == 1:
             return self._encode_one(argument, value)
-        data, step = bytearray(self.part_bytes(argument)), self.word_bits // 8
+        data = bytearray(self.part_bytes(argument))
+        step = self.word_bits // 8
         for lane in range(self.lanes):
             own = self._encode_one(argument, in_lane(value, lane))
             for index, (at, size) in enumerate(self.spans(argument, lane)):
@@ -259,7 +264,8 @@ class Layout:
         spans = self.spans(argument, lane)
         if argument.limbs:  # the data is only its pieces
             spans = [(index * size, size) for index, (_, size) in enumerate(spans)]
-        words, signed = (data[at : at + size] for at, size in spans), self.is_signed(argument)
+        words = (data[at : at + size] for at, size in spans)
+        signed = self.is_signed(argument)
         limbs = [int.from_bytes(word, "little", signed=signed) for word in words]
         return Redundant.of(limbs, self.digit_bits(argument))
 
@@ -275,7 +281,8 @@ class Layout:
 
     def constants(self) -> dict[str, int]:
         """The values that C can read by name."""
-        p, radix = self.p, self.radix
+        p = self.p
+        radix = self.radix
         return {
             "p": p,
             "p_times_2": 2 * p,

@@ -25,7 +25,8 @@ def counts_to_test(contract: Contract) -> list[dict[str, int]]:
     counts = [each for each in contract.operation.counts if each.read]
 
     def value(count: Argument, turn: int) -> int:
-        values, more = contract.values_of(count), _COUNTS_TESTED[turn % len(_COUNTS_TESTED)]
+        values = contract.values_of(count)
+        more = _COUNTS_TESTED[turn % len(_COUNTS_TESTED)]
         more = min(more, _MOST_OF_SEVERAL_COUNTS) if counts[1:] else more
         return min(max(max(1, values[0]) + more, values[0]), values[-1])
 
@@ -43,8 +44,10 @@ def largest_count(contract: Contract) -> int:
 
 def _work(kernel: Kernel) -> int:
     """Roughly the products in the longest test."""
-    contract, operation = kernel.contract, kernel.contract.operation
-    p, count = contract.layout.p, largest_count(contract)
+    contract = kernel.contract
+    operation = kernel.contract.operation
+    p = contract.layout.p
+    count = largest_count(contract)
     if isinstance(operation, ProgramOperation):
         return 100 + 2 * work_of(operation.function, p, count)
     if operation.name not in POWERS:
@@ -81,7 +84,8 @@ def call_limit(kernel: Kernel) -> int:
 
 def most_references(kernel: Kernel) -> int:
     """How often a test can afford to work out the kernel's results with Python's integers."""
-    contract, operation = kernel.contract, kernel.contract.operation
+    contract = kernel.contract
+    operation = kernel.contract.operation
     steps = count = largest_count(contract)
     if isinstance(operation, ProgramOperation):
         steps = work_of(operation.function, 1, count)

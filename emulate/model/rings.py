@@ -86,7 +86,8 @@ class Ring:
 
     def joined(self, fields: Sequence[tuple[Any, int]]) -> Any:
         """The integers side by side, lowest first. Each comes with its number of bits."""
-        total, weight = 0, 1
+        total = 0
+        weight = 1
         for value, size in fields:
             total = value * weight + total
             weight <<= size

@@ -52,7 +52,8 @@ def ratio_root_relations(f: Ring, v: Values) -> list[Any]:
 
 
 def fp2_is_square(f: Ring, v: Values) -> IsZero:
-    fp2, a = quadratic(f.p, f.nonresidue), (v["a0"], v["a1"])
+    fp2 = quadratic(f.p, f.nonresidue)
+    a = (v["a0"], v["a1"])
     return euler_test(f, fp2.norm(a, fp2.conjugate(a))[0] * f.radix_inverse)
 
 

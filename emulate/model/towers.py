@@ -86,7 +86,8 @@ class Tower:
         if self.degree == 2:
             return self.conjugate(x)
         assert self.base
-        times, (a, b, c) = self.base.product, self.coefficients(x)
+        times = self.base.product
+        a, b, c = self.coefficients(x)
         low = minus(times(a, a), times(times(b, c), self.constant))
         middle = minus(times(times(c, c), self.constant), times(a, b))
         return low + middle + minus(times(b, b), times(a, c))

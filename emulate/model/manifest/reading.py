@@ -111,7 +111,8 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
 def _warn_of_narrowed_inputs(kernel: Kernel) -> None:
     contract = kernel.contract
     for argument in (each for each in contract.inputs if not each.bounds):
-        text, most = contract.below[argument.name], contract.bound(argument)
+        text = contract.below[argument.name]
+        most = contract.bound(argument)
         if text not in ("any", argument.below) and contract.layout.bound(text) > most:
             doubt = f"kernel {quoted(kernel.name)}: {argument.name} cannot reach {quoted(text)}"
             limit = f"its words hold only values below 2^{most.bit_length() - 1}"
@@ -124,7 +125,8 @@ def _ignored(key: str) -> str:
 
 
 def _layout(table: ManifestTable, machine: Machine) -> Layout:
-    p, word = hex_number("prime", table.prime), machine.word_bits
+    p = hex_number("prime", table.prime)
+    word = machine.word_bits
     require_odd_prime(p)
     limb_bits = given_or(table.limb_bits, word)
     if not FEWEST_LIMB_BITS <= limb_bits <= word:

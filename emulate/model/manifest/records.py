@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from ..image import Image
 
 RESERVABLE = tuple(dict.fromkeys(name for each in MACHINES.values() for name in each.reservable))
-FEWEST_LIMB_BITS, MOST_LIMBS = 4, 100
+FEWEST_LIMB_BITS = 4
+MOST_LIMBS = 100
 
 
 class Remains(NamedTuple):
@@ -79,7 +80,8 @@ class Manifest:
     @property
     def convention(self) -> Convention:
         """A kernel must also keep whatever its Windows entry point does not save."""
-        usual, windows = self.machine.convention, self.machine.windows
+        usual = self.machine.convention
+        windows = self.machine.windows
         if not (windows and self.windows_entries):
             return usual
         if self.machine.vector_bits or usual.arguments == windows.convention.arguments:

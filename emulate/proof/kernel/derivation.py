@@ -21,8 +21,11 @@ class Derivation:
     def __init__(self, context: Context, start: Terms, bits: Container[int] = ()) -> None:
         """In a product, the square of any of these atoms that is a bit becomes that bit."""
         require(all(isinstance(c, _RATIONALS) for c in start.values()), "a number is not exact")
-        self._context, self._bits, self._is_exact = context, bits, True
-        self._start, self._terms = dict(start), dict(start)
+        self._context = context
+        self._bits = bits
+        self._is_exact = True
+        self._start = dict(start)
+        self._terms = dict(start)
         self.terms: Terms = MappingProxyType(self._terms)
 
     def substitute(self, monomial: Monomial, rule: Rule) -> list[Monomial]:
@@ -40,7 +43,8 @@ class Derivation:
         return self._add(-multiplier, (), fact.terms)
 
     def _add(self, multiplier: Any, factor: Monomial, addend: Terms) -> list[Monomial]:
-        terms, new = self._terms, []
+        terms = self._terms
+        new = []
         for monomial, coefficient in addend.items():
             if factor:
                 monomial = self._times(factor, monomial)
@@ -87,7 +91,8 @@ class Derivation:
         return self._context._fact({m: sign * c for m, c in terms.items() if c}, False)
 
     def _least(self, terms: Terms, sign: int) -> Any:
-        span, is_upward = self._context.span, sign > 0
+        span = self._context.span
+        is_upward = sign > 0
         return sign * sum([c * span(m)[(c < 0) == is_upward] for m, c in terms.items()])
 
     def _least_at_corners(self, sign: int) -> Any:

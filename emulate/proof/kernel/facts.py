@@ -90,10 +90,12 @@ class Context:
 
     def laws(self, index: int) -> list[Fact]:
         """The inequalities that hold of an AND, or of a count of ones."""
-        atom, result = self.atoms.all[index], variable(index)
+        atom = self.atoms.all[index]
+        result = variable(index)
         require(index >= 0 and atom.kind in ("and", "count"), "the atom has no laws")
         bits = max(self.atoms.interval(word)[1] for word in atom.operands).bit_length()
-        ones, x = (1 << bits) - 1, atom.operands[0]
+        ones = (1 << bits) - 1
+        x = atom.operands[0]
         if atom.kind == "and":
             y = atom.operands[1]
             laws = [x - result, y - result, result - (x + y - ones)]
@@ -142,7 +144,8 @@ class Context:
         if line is None or abs(line[1]) != 1:
             raise BadStep("the fact is not a bound on one atom")
         require_integral(fact.terms)
-        (atom, slope, constant), (least, most) = line, self.bounds(line[0])
+        atom, slope, constant = line
+        least, most = self.bounds(line[0])
         if slope == 1:
             self._narrowed[atom] = max(least, -int(constant)), most
         else:

@@ -24,7 +24,8 @@ from .polynomial import Polynomial, Word, from_terms, terms_of, variable
 Powers = frozenset[tuple[int, int]]
 Terms = Mapping[int, int]
 # A factor with more terms, or a monomial with more variables, gets a name of its own.
-_MOST_TERMS, _MOST_VARIABLES = 128, 72
+_MOST_TERMS = 128
+_MOST_VARIABLES = 72
 
 
 def _add_to(total: dict[int, int], factor: int, part: Terms, p: int) -> dict[int, int]:
@@ -40,7 +41,8 @@ class Residue:
     __slots__ = ("_hash", "ring", "terms")
 
     def __init__(self, ring: "Residues", terms: Terms) -> None:
-        self.ring, self.terms = ring, terms
+        self.ring = ring
+        self.terms = terms
         self._hash: int | None = None
 
     def _plus(self, sign: int, other: "Residue | Word") -> "Residue":
@@ -94,7 +96,8 @@ class Residues(Ring):
     ) -> None:
         """Positions are words in the `atoms`. It does not look into the `outlined` functions."""
         super().__init__(modulus)
-        self._atoms, self._outlined = atoms or Definitions(), outlined
+        self._atoms = atoms or Definitions()
+        self._outlined = outlined
         self._variables: dict[Hashable, int] = {}
         self._numbers: dict[Powers, int] = {frozenset(): 0}
         self._monomials: list[Powers] = [frozenset()]
@@ -158,8 +161,10 @@ class Residues(Ring):
 
     def _as_factor(self, value: Residue) -> Terms:
         """The same residue, in terms of factors that are independent, by Gaussian elimination."""
-        p, varying = self.p, {x: c for x, c in value.terms.items() if x}
-        rest, found = dict(varying), dict[int, int]()
+        p = self.p
+        varying = {x: c for x, c in value.terms.items() if x}
+        rest = dict(varying)
+        found = dict[int, int]()
         while rest and (pivot := max(rest)) in self._factors:
             row, meaning = self._factors[pivot]
             _add_to(found, rest[pivot], meaning, p)
@@ -180,7 +185,9 @@ class Residues(Ring):
             if one.terms.keys() <= {0}:
                 return other * one.terms.get(0, 0)
         check_time()
-        xs, ys, total = self._as_factor(x), self._as_factor(y), dict[int, int]()
+        xs = self._as_factor(x)
+        ys = self._as_factor(y)
+        total = dict[int, int]()
         for first, factor in xs.items():
             for second, coefficient in ys.items():
                 exponents = dict(self._monomials[first])

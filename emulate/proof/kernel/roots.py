@@ -24,7 +24,9 @@ class Value(NamedTuple):
 
 class Logarithms:
     def __init__(self, p: int, unity: int) -> None:
-        self.p, self.unity, self.order = p, unity, (p - 1) & (1 - p)
+        self.p = p
+        self.unity = unity
+        self.order = (p - 1) & (1 - p)
         if pow(unity, self.order // 2, p) != p - 1:
             raise Stuck("the hint root_of_unity does not have the order that it must")
 

@@ -13,7 +13,8 @@ from .advice import Advisor, Division, Occasion
 class Atoms(Definitions):
     def __init__(self, word_bits: int) -> None:
         super().__init__()
-        self.word_bits, self.word_max = word_bits, (1 << word_bits) - 1
+        self.word_bits = word_bits
+        self.word_max = (1 << word_bits) - 1
         self.address: int | None = None
         self.advisor = Advisor()
         # Addresses and undefined values: they may be moved, but not computed with.
@@ -162,7 +163,8 @@ class Atoms(Definitions):
         return word if least >= 0 else self.named(word, 0, min(most, (1 << bits) - 1))
 
     def _confirmed(self, value: Word, bits: int, advice: Division) -> tuple[Word, Word]:
-        (low, high, equation, ends), ones = advice, (1 << bits) - 1
+        low, high, equation, ends = advice
+        ones = (1 << bits) - 1
         self._confirm(equation, value - low - high * (ones + 1), True, low, high)
         if ends is None:
             least, most = self.interval(low)

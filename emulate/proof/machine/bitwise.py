@@ -44,7 +44,8 @@ class Bitwise:
         is_known = all(c or isinstance(w, int) for c, w in zip(choices, (x, y), strict=True))
         if not (is_known and any(choices)) or len(ends) != 2 or ends == {0, 1}:
             return None
-        low, step = min(ends), max(ends) - min(ends)
+        low = min(ends)
+        step = max(ends) - min(ends)
         one, other = (
             from_terms({m: c // step for m, c in terms_of(word - low).items()}) for word in (x, y)
         )

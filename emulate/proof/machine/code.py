@@ -14,14 +14,16 @@ class Code:
     """Bit 0 of a position is set for Thumb."""
 
     def __init__(self, image: Image) -> None:
-        self.image, self._guarded_count = image, image.facts.guarded_count
+        self.image = image
+        self._guarded_count = image.facts.guarded_count
         self.stack_placement = StackPlacement()
         self._decoded: dict[int, Instruction] = {}
         self._blocks: dict[int, list[Instruction]] = {}
 
     def _decode_from(self, position: int) -> None:
         start = self.image.even(position)
-        section, thumb = self.image.section_at(start), position - start
+        section = self.image.section_at(start)
+        thumb = position - start
         if section is None or not section.executable:
             return
         if section.alignment < (needed := 2 if thumb else self.image.facts.code_alignment):

@@ -35,7 +35,9 @@ class Execution:
         self.path: list[tuple[int, int]] = []
         self.has_returned = False
         self.stretch_start = self.position = code.image.symbols[kernel.symbol]
-        self.manifest, self.code, self.kernel = manifest, code, kernel
+        self.manifest = manifest
+        self.code = code
+        self.kernel = kernel
         self.convention = convention = manifest.convention
         self.atoms = atoms = Atoms(manifest.layout.word_bits)
         atoms.advisor = Shortcuts(atoms)
@@ -45,7 +47,8 @@ class Execution:
         self.secrets = Secrets(state)
         state.names_factors = not manifest.layout.signed and bool(kernel.needs)
         self.return_address = atoms.new("address", 0, atoms.word_max, name="the return address")
-        memory.red_zone, memory.return_bytes = manifest.red_zone, convention.return_bytes
+        memory.red_zone = manifest.red_zone
+        memory.return_bytes = convention.return_bytes
         memory.stack_alignment = min(memory.stack_alignment, convention.stack_alignment)
         if convention.return_bytes:
             self._pass_on_stack(self.return_address)
@@ -79,7 +82,8 @@ class Execution:
             self.secrets.is_harmless = lambda x: x < first_scratch or convention.copies_scratch
 
     def _pass_on_stack(self, value: Word) -> None:
-        stack, size = self.memory.stack, self.convention.word_bytes
+        stack = self.memory.stack
+        size = self.convention.word_bytes
         stack.cells[stack.readable] = size, value
         stack.readable = stack.writable = stack.readable + size
 
@@ -96,7 +100,8 @@ class Execution:
             )
             if sharing[0].offsets:
                 region.gaps = set(range(region.writable)) - contract.layout.footprint(sharing[0])
-            data, size = contract.layout.fixed_bytes(sharing[0]), self.convention.word_bytes
+            data = contract.layout.fixed_bytes(sharing[0])
+            size = self.convention.word_bytes
             for at in range(0, len(data), size):
                 region.cells[at] = size, int.from_bytes(data[at : at + size], "little")
             regions |= {argument.name: region for argument in sharing}

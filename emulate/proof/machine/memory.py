@@ -30,7 +30,9 @@ class Region:
 
 class Memory:
     def __init__(self, atoms: Atoms, image: Image, execute_only: bool) -> None:
-        self.atoms, self.image, self.execute_only = atoms, image, execute_only
+        self.atoms = atoms
+        self.image = image
+        self.execute_only = execute_only
         self._regions: dict[Word, Region] = {}
         self._word_bytes = atoms.word_bits // 8
         self.stack_alignment = image.facts.stack_alignment
@@ -148,7 +150,8 @@ class Memory:
         if region is not self.stack or offset % self.stack_alignment or offset > self.return_bytes:
             raise Refuted("it moves the stack pointer out of its frame, or out of alignment")
         self.abandon(region.start - self.red_zone, offset - self.red_zone)
-        region.start, self.lowest_stack = offset, min(offset, self.lowest_stack)
+        region.start = offset
+        self.lowest_stack = min(offset, self.lowest_stack)
 
     def abandon(self, start: int, end: int) -> None:
         self._isolate(self.stack, start, end - start)
@@ -183,7 +186,8 @@ class Memory:
             if at not in region.cells:
                 return None
             length, word = region.cells[at]
-            total, at = total + plain(self.atoms, word) * (1 << 8 * (at - offset)), at + length
+            total = total + plain(self.atoms, word) * (1 << 8 * (at - offset))
+            at += length
         return total
 
     def cell(self, region: Region, offset: int, size: int) -> Cell | None:

@@ -20,7 +20,8 @@ class StackPlacement:
     def residue(self, alignment: int, promised: int) -> int:
         if alignment > _LARGEST_ALIGNMENT:
             raise Stuck(f"it aligns the stack to more than {_LARGEST_ALIGNMENT} bytes")
-        self._asked, self._promised = max(self._asked, alignment), promised
+        self._asked = max(self._asked, alignment)
+        self._promised = promised
         return self._residue % alignment
 
     def each(self) -> Iterator[None]:

@@ -25,7 +25,9 @@ class Places(NamedTuple):
 
 class Secrets:
     def __init__(self, state: State) -> None:
-        self.state, self.atoms, self.memory = state, state.atoms, state.memory
+        self.state = state
+        self.atoms = state.atoms
+        self.memory = state.memory
         # Says by its atom whether an unknown value from the caller may be copied, and left.
         self.is_harmless: Callable[[int], bool] = lambda index: False
         # Whole registers in which callees returned flags, with nothing secret above those.
@@ -86,7 +88,8 @@ class Secrets:
 
     def require_only_a_flag(self, register: str) -> None:
         """A caller reads the low 32 bits. The rest may tell no more than those do."""
-        word, unit = self.state[register], 1 << FLAG_BITS
+        word = self.state[register]
+        unit = 1 << FLAG_BITS
         if word in self.returned or self.atoms.interval(word)[1] < unit:
             return
         choice = self.atoms.as_bit_function(word)

@@ -31,7 +31,9 @@ class State:
     def __init__(
         self, memory: Memory, machine: Machine, reserved: tuple[str, ...] = (), vector_bits: int = 0
     ) -> None:
-        self.memory, self.machine, self.reserved = memory, machine, reserved
+        self.memory = memory
+        self.machine = machine
+        self.reserved = reserved
         self.atoms: Atoms = memory.atoms
         self.bitwise = Bitwise(self.atoms)
         self.vectors = Vectors(memory, self.bitwise, vector_bits)

@@ -14,8 +14,11 @@ from .state import State
 def step(state: State, code: Code, position: int) -> None:
     """Afterwards `state.following` is the next position, unless `state.jump` is set."""
     check_time()
-    machine, semantics = state.machine, semantics_of(state.machine.isa)
-    state.following, state.jump, state.placement = position, None, code.stack_placement
+    machine = state.machine
+    semantics = semantics_of(state.machine.isa)
+    state.following = position
+    state.jump = None
+    state.placement = code.stack_placement
     for instruction in semantics.unit_at(code, position):
         state.atoms.address = instruction.address
         state.following += instruction.size

@@ -12,7 +12,8 @@ from .memory import Memory
 from .thresholds import Thresholds
 from .wrapped import Cell, Wrapped, centred, signed, source
 
-BITS, _MAX = 64, (1 << 64) - 1
+BITS = 64
+_MAX = (1 << 64) - 1
 # The XOR of these bits, so that a bit XORed in twice cancels.
 MaskBit = frozenset[Word]
 ONE: MaskBit = frozenset({1})
@@ -44,8 +45,10 @@ def vector_named(register: str) -> str:
 
 class Vectors:
     def __init__(self, memory: Memory, bitwise: Bitwise, vector_bits: int) -> None:
+        self.memory = memory
+        self.bitwise = bitwise
         # Every 64-bit core has vectors of 128 bits, whose low lanes a function may have to keep.
-        self.memory, self.bitwise, self.count = memory, bitwise, max(vector_bits, 128) // BITS
+        self.count = max(vector_bits, 128) // BITS
         self.atoms: Atoms = memory.atoms
         self.thresholds = Thresholds(self.atoms)
         self.registers: dict[str, list[Cell]] = {}
@@ -129,7 +132,8 @@ class Vectors:
         sums: list[Word] = []
         carry: Word = 0
         for one, other in zip(self.bytes_of(x), self.bytes_of(y), strict=True):
-            carried_in, carry = carry, self.thresholds.byte_carry(one + other, carry)
+            carried_in = carry
+            carry = self.thresholds.byte_carry(one + other, carry)
             sums.append(one + other + carried_in - carry * 256)
         return self.of_bytes(sums)
 
@@ -159,7 +163,8 @@ class Vectors:
 
     def product(self, x: Cell, y: Cell) -> tuple[Word, int]:
         """Return a word and a power of two. The word is the same however x and y were shifted."""
-        factors, shift = [], 0
+        factors = []
+        shift = 0
         for terms in map(terms_of, (self.value(x), self.value(y))):
             zeros = min((c & -c for c in terms.values()), default=1).bit_length() - 1
             factors.append(from_terms({m: c >> zeros for m, c in terms.items()}))
@@ -201,7 +206,8 @@ class Vectors:
     def bytes_of(self, cell: Cell) -> Sequence[Word]:
         if isinstance(cell, Bytewise):
             return cell.bytes
-        rest, found = self.value(cell), []
+        rest = self.value(cell)
+        found = []
         for _ in range(8):
             byte, rest = self.atoms.split_signed(rest, 8)
             found.append(byte)
