@@ -68,3 +68,8 @@ def test_gcc_builds_the_self_test_and_qemu_passes_it(tmp_path):
     flags = "-O1", "-Wall", "-Wextra", "-static"
     run_tool("riscv64-linux-gnu-gcc", *flags, "f.S", "f_selftest.c", "-o", "test", cwd=tmp_path)
     assert "mul" in run_tool("qemu-riscv64", tmp_path / "test")
+
+
+def test_a_flag_from_two_borrows_that_exclude_each_other(tmp_path):
+    """The top word of p is all ones, so its comparison is an addition of 1."""
+    assert_sound(build(tmp_path, "2^128-275", "riscv64", ops="from_bytes"))

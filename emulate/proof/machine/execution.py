@@ -187,7 +187,9 @@ class Execution:
         self.memory.abandon(-self.memory.red_zone, self.memory.stack.writable)
         spared = set[str]()
         if self.kernel.contract.operation.flag:
-            self.secrets.require_only_a_flag(self.convention.result)
+            # Where a flag must be sign-extended, its contract already fixes the upper half.
+            if not self.convention.extends_results:
+                self.secrets.require_only_a_flag(self.convention.result)
             spared.add(self.convention.result)
         if leaves := self.kernel.leaves:
             untouched = (

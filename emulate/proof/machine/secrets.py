@@ -46,16 +46,20 @@ class Secrets:
 
     def _may_be_secret(self, place: str, word: Word) -> bool:
         """What another register held on entry may be a secret of the caller's."""
+        if isinstance(word, int):
+            return False
+        if word is self.atoms.secret or self.is_secret(word):
+            return True
         atoms = (self.atoms.all[index] for index in atoms_in(word) if not self.is_harmless(index))
-        is_moved = (atom.kind == "undefined" and atom.name != place for atom in atoms)
-        return self.is_secret(word) or any(is_moved)
+        return any(atom.kind == "undefined" and atom.name != place for atom in atoms)
 
     def registers(self) -> frozenset[str]:
         return frozenset(name for name, word in self._words() if self._may_be_secret(name, word))
 
     def places(self) -> Places:
-        abandoned = self.memory.abandoned.items()
-        stack = (at for at, word in abandoned if self._may_be_secret("", word))
+        abandoned = self.memory.abandoned
+        secrets = {word for word in set(abandoned.values()) if self._may_be_secret("", word)}
+        stack = (at for at, word in abandoned.items() if word in secrets)
         return Places(self.registers(), frozenset(stack))
 
     def _secret_flag(self) -> Word:
@@ -77,7 +81,8 @@ class Secrets:
     def left(self) -> Iterator[tuple[str, Word]]:
         """Each place that holds a secret and that no buffer covers, with what it holds."""
         flags = ((f"the {name} flag", self.state.flag(name)) for name in self.state.flags)
-        stack = ((f"the stack at {at}", word) for at, word in self.memory.abandoned.items())
+        abandoned = self.memory.abandoned.items()
+        stack = ((f"the stack at {at}", word) for at, word in abandoned if word != 0)
         words = (*self._words(), *flags, *stack)
         return ((name, word) for name, word in words if self._may_be_secret(name, word))
 

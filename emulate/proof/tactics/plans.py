@@ -1,7 +1,7 @@
 """Guess how the laps of a kernel's loops go with the rounds of its meaning."""
 
 import collections
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise, product
@@ -101,6 +101,19 @@ def _only(invariant: Invariant, name: object, counts: Counts) -> Invariants:
     return {name: invariant}
 
 
+def _for_every_remainder(scout: Callable[[Counts], Invariants]) -> Callable[[Counts], Invariants]:
+    """What it finds for the first remainder is likely to hold for the others."""
+    found: dict[Hashable, Invariant] = {}
+
+    def invariants(counts: Counts) -> Invariants:
+        if all(isinstance(each, int) for each in counts.values()):
+            return scout(counts)
+        found.update(found or scout(counts))
+        return found
+
+    return invariants
+
+
 def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
     counts = contract.operation.counts
     if _is_one_step_repeated(contract) and contract.values_of(counts[0]).stop <= _MOST_UNROLLED:
@@ -111,9 +124,10 @@ def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
         return
     if by_calls:
         for pace in _paces(start, contract, _MOST_ROUNDS):
-            yield Plan(
-                pace.fewest_rounds, pace.rounds_per_lap, partial(scouted, start, contract, pace)
-            )
+            scout = partial(scouted, start, contract, pace)
+            if pace.rounds_per_lap > _MOST_ROUNDS:
+                yield Plan(pace.fewest_rounds, pace.rounds_per_lap, _for_every_remainder(scout))
+            yield Plan(pace.fewest_rounds, pace.rounds_per_lap, scout)
         return
     heads, stride = _heads(start, contract)
     values = contract.values_of(counts[0])
