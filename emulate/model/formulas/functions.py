@@ -6,8 +6,8 @@ from typing import Any
 
 from ..programs import elements, indexing
 from ..programs.building import Scope
+from ..programs.expressions import Expressions
 from ..programs.graph import Function
-from ..programs.interpreter import Interpreter
 from ..programs.loops import Walk
 from ..programs.program import program_on
 from ..programs.types import BIT, COUNT
@@ -17,8 +17,8 @@ from .formula import Formula
 from .graph import Node
 
 
-def _value(interpreter: Interpreter, tower: Tower, node: Node, operands: list[Any]) -> Any:
-    builder = interpreter.builder
+def _value(reader: Expressions, tower: Tower, node: Node, operands: list[Any]) -> Any:
+    builder = reader.builder
     match node.step:
         case "constant":
             assert isinstance(node.value, Fraction)
@@ -31,19 +31,23 @@ def _value(interpreter: Interpreter, tower: Tower, node: Node, operands: list[An
         case "select":
             return indexing.select(builder, *operands)
         case "sqrt":
-            return interpreter.call(interpreter.library.names["sqrt"], operands, {})
+            return reader.call(reader.library.names["sqrt"], operands, {})
     return elements.on_one(builder, node.step, *operands)
 
 
-def _applied(
-    interpreter: Interpreter, tower: Tower, formula: Formula, given: dict[str, Any]
-) -> None:
-    """The outputs take their places among the given values."""
+def outputs_of(
+    reader: Expressions, formula: Formula, given: dict[str, Any], has_own_lines: bool = False
+) -> dict[str, Any]:
+    """Take its steps, in the function that is being read."""
+    builder = reader.builder
+    tower = builder.fp2 if formula.in_fp2 else builder.fp
     values = {node: given[name] for name, node in {**formula.inputs, **formula.bits}.items()}
     for index in (each for each in formula.order if each not in values):
-        node, interpreter.builder.line = formula.graph.nodes[index], formula.graph.lines[index]
-        values[index] = _value(interpreter, tower, node, [values[each] for each in node.operands])
-    given.update({name: values[node] for name, node in formula.outputs.items()})
+        if has_own_lines:
+            builder.line = formula.graph.lines[index]
+        node = formula.graph.nodes[index]
+        values[index] = _value(reader, tower, node, [values[each] for each in node.operands])
+    return {name: values[node] for name, node in formula.outputs.items()}
 
 
 @lru_cache(64)
@@ -60,7 +64,7 @@ def function_of(formula: Formula, modulus: PlainModulus) -> Function:
             names[name] = builder.parameter(BIT if name in formula.bits else tower)
 
         def step(lap: object = None) -> None:
-            _applied(interpreter, tower, formula, names)
+            names.update(outputs_of(interpreter, formula, names, has_own_lines=True))
 
         if formula.repeats:
             laps = Walk(builder.parameter(COUNT), lambda sweep: sweep)

@@ -15,6 +15,7 @@ from ..towers import Tower
 from . import indexing, loops, operators
 from .building import Builder
 from .calls import Calls, Definition, Module
+from .formula_calls import BundledFormula, formula_names
 from .limits import MOST_BITS, MOST_ITEMS, TooLarge, require_at_most
 from .operators import SYMBOLS
 from .primitives import CONSTANTS, PRIMITIVES, PRIVATE, construct
@@ -108,7 +109,9 @@ class Expressions(ABC):
             return CONSTANTS[name](self.builder)
         if name in PRIMITIVES:
             return PRIMITIVES[name]
-        known = (*self.frame.names, *module.names, *shared, *CONSTANTS, *PRIMITIVES)
+        if name in (formulas := formula_names()):
+            return BundledFormula(name)
+        known = (*self.frame.names, *module.names, *shared, *CONSTANTS, *PRIMITIVES, *formulas)
         advice = suggestion(name, (each for each in known if each.isidentifier()))
         advice = "write the root of Fp2 as Fp2(0, 1)" if name == "i" else advice
         raise BadInput(f"{quoted(name)} is not defined" + (f"; {advice}" if advice else ""))
@@ -272,6 +275,8 @@ class Expressions(ABC):
     def call(self, called: Any, given: list[Any], keywords: dict[str, Any]) -> Any:
         if isinstance(called, Definition):
             return self.calls.call(called, called.bound(given, keywords))
+        if isinstance(called, BundledFormula):
+            return called.call(self, given, keywords)
         if isinstance(called, Tower | Bit | Bits):
             called, given = construct, [called, *given]
         if not callable(called):
