@@ -3,7 +3,6 @@
 import random
 import shutil
 from functools import partial
-from operator import add, mul
 
 import pytest
 from support import assert_refused, failure_of, fieldsmith, random_formula, run_tool
@@ -12,6 +11,8 @@ from emulate.accelerator.design import load_design
 from emulate.accelerator.radix import Radix
 from emulate.accelerator.trials import Part, Trial
 from emulate.model.formulas import bundled, parse_formula
+from emulate.model.formulas.functions import function_of
+from emulate.model.rings import PlainModulus
 from generator import load_spec
 from generator.accelerator import area
 from generator.accelerator.blocks import Rom, design_for
@@ -180,11 +181,13 @@ def test_scripts_and_the_ladder_follow_the_secret(tmp_path, monkeypatch):
     """A real exchange takes a minute, so these rounds multiply x by y or by z, and then add z."""
 
     def step(operator, name, block):
-        block.write(["x"], [operator(*block.read("x", name))])
+        formula = parse_formula("step", f"field fp\nin a, b\nout r\nr = a {operator} b")
+        function = function_of(formula, PlainModulus(P))
+        block.write(["x"], block.apply(function, *block.read("x", name)))
 
     rom, trials = Rom(P, load_machine(P), in_fp2=False), []
     given = [Part(name, rom.variable(name), x) for name, x in (("x", 2), ("y", 3), ("z", 5))]
-    blocks = {"add": (add, "z"), "ladder 0": (mul, "y"), "ladder 1": (mul, "z")}
+    blocks = {"add": ("+", "z"), "ladder 0": ("*", "y"), "ladder 1": ("*", "z")}
     for name, arguments in blocks.items():
         rom.add(name, partial(step, *arguments))
     rounds = {f"round {n}": ["add", *["ladder"] * (9 * n), *["add"] * n] for n in range(4)}

@@ -18,6 +18,8 @@ import emulate
 from emulate.model.formulas import bundled, parse_formula
 from emulate.model.formulas.formula import residue
 from emulate.model.formulas.integers import IntegerField
+from emulate.model.integers import Integers
+from emulate.model.programs.evaluation import Evaluator
 from emulate.model.rings import PlainModulus
 from generator import compile_formula
 from generator.form.straight import straight
@@ -63,7 +65,9 @@ def test_the_curve_formulas_agree_with_one_another():
 def test_unrolled_points_share_the_work_on_the_kernel():
     one, three = (straight(bundled("isog4", points), PlainModulus(P)) for points in (1, 3))
     assert (one.count("mul", "sqr"), three.count("mul", "sqr")) == (12, 4 + 3 * 8)
-    assert values(three, 1, 2, 3, 4, 5, 6, 7, 8)[4:] == values(one, 5, 6, 7, 8)
+    call = Evaluator(Integers(PlainModulus(P))).call
+    inputs = [(x, 0) for x in range(1, 9)]
+    assert call(three.graph, inputs)[4:] == call(one.graph, inputs[4:])
 
 
 @pytest.mark.parametrize(

@@ -38,11 +38,14 @@ def test_a_round_trip_passes_and_wrong_records_name_their_field(tmp_path, record
         text = re.sub(f"(?<={name} = ).", lambda d: "1" if d[0] == "0" else "0", record)
         return text.replace("count = 0", f"count = {count}")
 
-    result = kat(tmp_path, record + spoilt("pk", 1) + spoilt("ct", 2))
+    # The last byte of the secret has seven bits that must be 0.
+    too_long = re.sub("(?<=sk = .{86}).", "8", spoilt("pk", 1))
+    result = kat(tmp_path, record + too_long + spoilt("ct", 2))
     assert result.returncode == 1
     assert "record 0: pk, ct and ss match" in result.stdout
     assert re.search(r"^decapsulation +\d+ +\d+ +\d+", result.stdout, re.MULTILINE)
-    assert re.findall(r"record (\d): wrong (.*)", result.stderr) == [("1", "pk"), ("2", "ct, ss")]
+    wrong = re.findall(r"record (\d): wrong (.*)", result.stderr)
+    assert wrong == [("1", "pk, sk"), ("2", "ct, ss")]
 
 
 @pytest.mark.parametrize(

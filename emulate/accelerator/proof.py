@@ -5,11 +5,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import Fault
-from ..model.formulas import Formula
 from ..model.formulas.formula import residue
-from ..model.formulas.integers import Element
+from ..model.formulas.functions import function_of
+from ..model.programs.evaluation import Evaluator
+from ..model.programs.graph import Function
 from ..model.rings import PlainModulus
-from ..model.towers import Tower, quadratic
+from ..model.towers import Element, Tower, quadratic
 from ..proof.deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
 from ..proof.kernel.residues import Residue, Residues
 from ..proof.outcome import Proof, Stuck
@@ -61,7 +62,7 @@ class _Meaning:
 
     def _element(self, parts: Sequence[Residue | int]) -> Element:
         whole = self._tower.embedded(parts)
-        return Element(self._ring, self._tower, tuple(map(self._ring.residue, whole)))
+        return tuple(map(self._ring.residue, whole))
 
     def constant(self, value: Fraction | int) -> Element:
         return self._element([residue(Fraction(value), self._design.p)])
@@ -72,10 +73,10 @@ class _Meaning:
 
     def write(self, names: Sequence[str], values: Sequence[Element]) -> None:
         for first, value in zip(map(self._design.variable, names), values, strict=True):
-            self.written.update(enumerate(value.parts, first))
+            self.written.update(enumerate(value, first))
 
-    def apply(self, formula: Formula, *inputs: Element) -> list[Element]:
-        return formula.evaluate(inputs, self.constant)
+    def apply(self, function: Function, *inputs: Element) -> list[Element]:
+        return [self._element(each) for each in Evaluator(self._ring).call(function, inputs)]
 
 
 def _meaning(design: Design, name: str) -> Callable[[Block], None]:
@@ -84,7 +85,8 @@ def _meaning(design: Design, name: str) -> Callable[[Block], None]:
 
     def write(block: Block) -> None:
         inputs = block.read(*(f"in {name}" for name in formula.inputs))
-        block.write([f"out {name}" for name in formula.outputs], block.apply(formula, *inputs))
+        outputs = block.apply(function_of(formula, PlainModulus(design.p)), *inputs)
+        block.write([f"out {name}" for name in formula.outputs], outputs)
 
     return write
 

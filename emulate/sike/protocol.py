@@ -2,9 +2,9 @@
 
 import hashlib
 
-from ..model.formulas import bundled
 from .records import Parameters, Record
-from .sidh import Field, Formulas, Sidh, Values
+from .running import Compiler, Field, as_written
+from .sidh import Sidh, Values
 
 
 def _hash(data: bytes, length: int) -> bytes:
@@ -16,9 +16,11 @@ def _xor(one: bytes, other: bytes) -> bytes:
 
 
 class Sike:
-    def __init__(self, parameters: Parameters, field: Field, formulas: Formulas = bundled) -> None:
+    def __init__(
+        self, parameters: Parameters, field: Field, compiler: Compiler = as_written
+    ) -> None:
         self.parameters, self.field = parameters, field
-        self.sidh = Sidh(parameters, field, formulas)
+        self.sidh = Sidh(parameters, field, compiler)
 
     def _decode(self, data: bytes) -> Values:
         size = self.parameters.element_bytes
@@ -57,20 +59,21 @@ class Sike:
 
 
 def wrong_fields(
-    parameters: Parameters, field: Field, record: Record, formulas: Formulas = bundled
+    parameters: Parameters, field: Field, record: Record, compiler: Compiler = as_written
 ) -> list[str]:
     """Name those of pk, sk, ct and ss that disagree with the record's secret."""
     start, length = parameters.message_bytes, len(record.pk)
-    secret = int.from_bytes(record.sk[start:-length], "little")
+    stated = int.from_bytes(record.sk[start:-length], "little")
+    secret = stated % (1 << parameters.secret_bits)
     field.phase = "key derivation"
-    sike = Sike(parameters, field, formulas)
+    sike = Sike(parameters, field, compiler)
     public_key = sike.public_key(secret)
     field.phase = "decapsulation"
     shared = sike.decapsulate(secret, public_key, record.ct)
     rejected = _hash(record.sk[:start] + record.ct, start)
     checks = {
         "pk": public_key == record.pk,
-        "sk": public_key == record.sk[-length:],
+        "sk": public_key == record.sk[-length:] and secret == stated,
         "ct": shared is not None,
         "ss": (shared or rejected) == record.ss,
     }

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partialmethod
 from typing import Any
 
 from emulate.accelerator.design import FORMULA, Design, joined
@@ -14,6 +13,7 @@ from emulate.model.formulas import Formula
 from emulate.model.formulas.formula import residue
 from emulate.model.formulas.functions import function_of
 from emulate.model.primes import default_nonresidue
+from emulate.model.programs.graph import Function
 from emulate.model.rings import PlainModulus
 
 from ..algebra import extensions
@@ -25,21 +25,9 @@ _OPERATIONS = {"add": ADD, "sub": SUBTRACT, "neg": SUBTRACT, "mul": MULTIPLY, "s
 
 @dataclass(frozen=True)
 class Wired:
-    """An element whose operators add steps to a block."""
+    """An element of a block."""
 
-    block: "Block"
     node: int
-
-    def _step(self, step: str, *others: "Wired") -> "Wired":
-        operands = [each.node for each in (self, *others)]
-        return Wired(self.block, self.block.rewriter.step(step, operands, self.block.tower))
-
-    __add__ = partialmethod(_step, "add")
-    __sub__ = partialmethod(_step, "sub")
-    __mul__ = partialmethod(_step, "mul")
-    __neg__ = partialmethod(_step, "neg")
-    square = partialmethod(_step, "sqr")
-    inverse = partialmethod(_step, "inv")
 
 
 class Block:
@@ -59,7 +47,7 @@ class Block:
 
     def constant(self, value: Fraction | int) -> Wired:
         parts = self.tower.embedded([residue(Fraction(value), self.rom.p)])
-        return Wired(self, self.graph.constant(parts, self.tower))
+        return Wired(self.graph.constant(parts, self.tower))
 
     def read(self, *names: str, phase: int = 0) -> list[Wired]:
         values = []
@@ -67,7 +55,7 @@ class Block:
             registers = range(first, first + self.rom.width)
             parts = {self.graph.shared("input", (), self.graph.fp, x): x for x in registers}
             self._inputs |= {node: (register, phase) for node, register in parts.items()}
-            values.append(Wired(self, self.graph.pack(list(parts), self.tower)))
+            values.append(Wired(self.graph.pack(list(parts), self.tower)))
         return values
 
     def write(self, names: Sequence[str], values: Sequence[Wired]) -> None:
@@ -75,10 +63,9 @@ class Block:
             for index in range(self.rom.width):
                 self._outputs[first + index] = self.graph.part(value.node, index, self.graph.fp)
 
-    def apply(self, formula: Formula, *inputs: Wired) -> list[Wired]:
-        function = function_of(formula, self.graph.modulus)
+    def apply(self, function: Function, *inputs: Wired) -> list[Wired]:
         results = self.rewriter.inline(function, [each.node for each in inputs])
-        return [Wired(self, node) for node in results]
+        return [Wired(node) for node in results]
 
     def tasks(self) -> list[Task]:
         tasks: list[Task] = []
@@ -162,7 +149,8 @@ def design_for(formula: Formula, p: int, machine: Accelerator, overlap: bool = T
         for index, name in enumerate(formula.inputs):
             waits = not overlap and formula.points > 1 and index < each * formula.points
             inputs += block.read(f"in {name}", phase=1 + index // each if waits else 0)
-        block.write([f"out {name}" for name in formula.outputs], block.apply(formula, *inputs))
+        outputs = block.apply(function_of(formula, block.graph.modulus), *inputs)
+        block.write([f"out {name}" for name in formula.outputs], outputs)
 
     rom.add(FORMULA, write)
     return rom.design([FORMULA], formula=formula)

@@ -23,13 +23,13 @@ def kat(file: str, target: str, count: int, **options: Any) -> None:
     Example:
       fieldsmith kat PQCkemKAT_374.rsp --target cortex-m4f
     """
-    from emulate.model.formulas import bundled
     from emulate.model.machines import machine_named
     from emulate.model.rings import PlainModulus
     from emulate.sike import KERNELS, KernelField, read_records, require_processor, wrong_fields
+    from emulate.sike.sidh import sidh_functions
 
     from ..compiler.pipeline import generate
-    from ..form.straight import Straight, straight
+    from ..form.rewriting import Style, field_form
 
     require_processor(machine_named(target))
     parameters, records = read_records(file)
@@ -37,10 +37,9 @@ def kat(file: str, target: str, count: int, **options: Any) -> None:
     with output.staged() as manifest:
         field = KernelField(manifest)
 
-    @cache
-    def compiled(name: str, points: int) -> Straight:
-        return straight(bundled(name, points), PlainModulus(parameters.p, -1))
-
+    compiled = cache(partial(field_form, style=Style(PlainModulus(parameters.p))))
+    # Read the program now, or else each record's child process would read it again.
+    sidh_functions(parameters)
     failed = False
     for record in records[:count]:
         wrong = field.run(partial(wrong_fields, parameters, field, record, compiled))

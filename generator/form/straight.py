@@ -1,13 +1,10 @@
 """A formula's field form, with the names of its values, for the back ends that take no loops."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from typing import Any
 
 from emulate.errors import BadInput
 from emulate.model.formulas import Formula
-from emulate.model.formulas.formula import MOST_STEPS, take_step
+from emulate.model.formulas.formula import MOST_STEPS
 from emulate.model.formulas.functions import function_of
 from emulate.model.rings import Modulus, PlainModulus
 
@@ -30,15 +27,6 @@ class Straight:
 
     def count(self, *steps: str) -> int:
         return sum(self.graph.nodes[index].step in steps for index in self.order)
-
-    def evaluate(self, inputs: Sequence[Any], constant: Callable[[Fraction], Any]) -> list[Any]:
-        """On any values that have a method for each step. Its constants must lie in Fp."""
-        values = dict(zip(self.graph.parameters, inputs, strict=True))
-        for index in (each for each in self.order if each not in values):
-            step, operands, value = self.graph.nodes[index]
-            given = [values[each] for each in operands]
-            values[index] = take_step(step, given) if given else constant(Fraction(value[0]))
-        return [values[index] for index in self.graph.results]
 
 
 def form_of(formula: Formula, style: Style) -> Form:

@@ -3,8 +3,8 @@
 An element or a row is a tuple of residues, with no Montgomery factor. Bits are an integer.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -135,6 +135,8 @@ class Evaluator:
     repeat: Repeat = unrolled
     # The calls and loops that lead to the function in hand.
     path: tuple[int, ...] = ()
+    # Kernels may stand in for some steps.
+    steps: Mapping[str, Callable[..., Any]] = field(default_factory=lambda: STEPS)
 
     def call(self, function: Function, arguments: Sequence[Any]) -> list[Any]:
         types = [function.types[node] for node in function.results]
@@ -158,7 +160,7 @@ class Evaluator:
                 values[index] = self._within(index)._loop(detail, kind.types, given, is_fixed)
             elif step != "input":
                 site = Site(self.ring, kind, [function.types[each] for each in operands], detail)
-                values[index] = STEPS[step](site, *given)
+                values[index] = self.steps[step](site, *given)
             for operand in operands:
                 if function.last_uses[operand] == index:
                     values.pop(operand, None)

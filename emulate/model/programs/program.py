@@ -15,7 +15,7 @@ from .expressions import Frame
 from .graph import Function
 from .interpreter import Interpreter
 from .limits import MOST_COUNTS, MOST_PARAMETERS, require_at_most
-from .shapes import Shape, is_array, packed, shape_of, type_of, unpacked
+from .shapes import Shape, contents, is_array, packed, shape_of, type_of, unpacked
 from .source import Source, parsed
 from .types import BIT, COUNT, Type
 from .values import Array, Items, Value, named
@@ -174,6 +174,24 @@ class Program:
         if name not in self.interpreter.calls.functions:
             raise unknown("function", name, self.interpreter.calls.functions)
         return self.interpreter.calls.functions[name]
+
+    def specialised(self, name: str, *shapes: int | Shape) -> Function:
+        """Any function of the text, for known integers and for unknown elements of these shapes.
+
+        Each element is a parameter or a result of its own, whatever lists hold it.
+        """
+        builder = self.interpreter.builder
+
+        def argument(shape: int | Shape) -> Any:
+            if isinstance(shape, tuple):
+                return Items(tuple(map(argument, shape)))
+            return shape if isinstance(shape, int) else builder.parameter(shape)
+
+        builder.start_anew()
+        with builder.inside(Scope(function := Function(name)), is_closed=True):
+            returned = self.interpreter.run(self._module.names[name], [*map(argument, shapes)])
+            function.results = [builder.node_of(each) for each in contents(returned)]
+        return function
 
     def run(self, name: str, arguments: Sequence[Any]) -> list[Any]:
         """On integers, straight from the text. No graph is made or read."""

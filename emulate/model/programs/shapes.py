@@ -137,9 +137,9 @@ def type_of(shape: Shape) -> Type:
     raise BadInput(f"{named(shape)[:60]} must hold only elements of fields, or only Bits")
 
 
-def _contents(x: Any) -> list[Any]:
+def contents(x: Any) -> list[Any]:
     if isinstance(x, Items):
-        return [leaf for each in fresh(x).items for leaf in _contents(each)]
+        return [leaf for each in fresh(x).items for leaf in contents(each)]
     return [x]
 
 
@@ -151,9 +151,9 @@ def packed(builder: Builder, x: Any, shape: Shape) -> Value:
     if isinstance(x, BitString):
         return as_value(builder, x)
     if isinstance(kind, Row):
-        return builder.apply("pack", _contents(x), kind)
+        return builder.apply("pack", contents(x), kind)
     runs = []
-    for each in _contents(x):
+    for each in contents(x):
         runs += each.runs
         runs += bit_string(0, -each.size % 8).runs if each.size % 8 else ()
     return as_value(builder, joined(runs))
