@@ -61,9 +61,6 @@ class Vectoriser:
             raise StaysScalar("an inverse or a square root takes nearly all of its time")
         if formula.count(*PRODUCT_STEPS) > _MOST_PRODUCTS:
             raise StaysScalar(f"it has more than {_MOST_PRODUCTS} products")
-        if self.compiler.representation.field.is_long:
-            # Lanes would be quicker, but their proofs take a minute and can fail.
-            raise StaysScalar("its elements are too long")
         if self.layout.limbs < 2:
             raise StaysScalar("an element is a single word")
         prices = layouts.prices(self.layout, self.target.unit, self.target.scalar_ratio)

@@ -109,10 +109,18 @@ class Attempt:
         """Then any shift or mask of it is linear. The lowest bits may be those of a known case."""
         case, cells = self._known.get(argument.name), self.run.regions[argument.name].cells
         positions = (self._known.get(x.name) for x in self.contract.inputs if x.is_position)
-        # A window has at most two bytes. The others can stay whole, which is far quicker.
-        windows = [range(at // 8, at // 8 + 2) for at in positions if isinstance(at, int)]
-        for index in range(argument.byte_count):
-            if windows and not any(index in each for each in windows):
+        # A window has at most two bytes. The words beside them can stay whole, which is quicker.
+        windows = {at // 8 + byte for at in positions if isinstance(at, int) for byte in (0, 1)}
+        size = self.run.convention.word_bytes
+        indices: list[int] = []
+        for first in range(0, argument.byte_count, size):
+            own = range(first, min(first + size, argument.byte_count))
+            if windows and windows.isdisjoint(own):
+                cells[start + first] = len(own), self.atoms.new("input", 0, 256 ** len(own) - 1)
+            else:
+                indices += own
+        for index in indices:
+            if windows and index not in windows:
                 cells[start + index] = 1, self.atoms.new("input", 0, 255)
                 continue
             bits: list[Word] = []

@@ -1,6 +1,6 @@
 """Polynomials in numbered atoms. One that is constant is a plain int."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from math import prod
 from typing import Any
 
@@ -96,9 +96,14 @@ def evaluate(word: Word, values: Sequence[int]) -> int:
     return sum(c * prod([values[atom] for atom in m]) for m, c in terms_of(word).items())
 
 
+def sum_of_multiples(multiples: Iterable[tuple[int, Word]]) -> Word:
+    total: dict[tuple[int, ...], int] = {}
+    for factor, word in multiples:
+        for monomial, coefficient in terms_of(word).items():
+            total[monomial] = total.get(monomial, 0) + factor * coefficient
+    return from_terms(total)
+
+
 def weighted(words: Sequence[Word], bits: int) -> Word:
     """The number whose digits these are, least significant first."""
-    total: Word = 0
-    for index, word in enumerate(words):
-        total = total + word * (1 << bits * index)
-    return total
+    return sum_of_multiples((1 << bits * index, word) for index, word in enumerate(words))

@@ -18,7 +18,7 @@ from ...model.rings import Modulus, Ring
 from ..deadline import check_time
 from ..outcome import Stuck
 from .definitions import Definitions
-from .polynomial import Polynomial, Word, from_terms, terms_of, variable
+from .polynomial import Polynomial, Word, from_terms, terms_of, variable, weighted
 
 # Each variable with its exponent. A monomial is known by its number, and that of 1 is 0.
 Powers = frozenset[tuple[int, int]]
@@ -317,11 +317,7 @@ class Residues(Ring):
         return self._bits[value][0] if value in self._bits else value - self.above(value, 1) * 2
 
     def _from_bits(self, bits: Sequence[Word]) -> Word:
-        total: dict[tuple[int, ...], int] = {}
-        for index, bit in enumerate(bits):
-            for monomial, coefficient in terms_of(bit).items():
-                total[monomial] = total.get(monomial, 0) + (coefficient << index)
-        if not isinstance(value := from_terms(total), int):
+        if not isinstance(value := weighted(bits, 1), int):
             self._bits.setdefault(value, tuple(bits))
         return value
 

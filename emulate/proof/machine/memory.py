@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from ...model.image import Image
-from ..kernel.polynomial import Polynomial, Word, atoms_in, terms_of
+from ..kernel.polynomial import Polynomial, Word, atoms_in, sum_of_multiples, terms_of
 from ..outcome import Refuted, Stuck
 from .atoms import Atoms
 from .pieces import cut
@@ -180,15 +180,15 @@ class Memory:
     def contents(self, region: Region, offset: int, size: int) -> Word | None:
         """Return the bytes as one number, or None if any has not been written."""
         self._isolate(region, offset, size)
-        total: Word = 0
+        multiples = []
         at = offset
         while at < offset + size:
             if at not in region.cells:
                 return None
             length, word = region.cells[at]
-            total = total + plain(self.atoms, word) * (1 << 8 * (at - offset))
+            multiples.append((1 << 8 * (at - offset), plain(self.atoms, word)))
             at += length
-        return total
+        return sum_of_multiples(multiples)
 
     def cell(self, region: Region, offset: int, size: int) -> Cell | None:
         if region.cells.get(offset, (0, 0))[0] != size:
