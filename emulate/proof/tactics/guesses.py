@@ -70,8 +70,9 @@ def _words_above(bounds: Bounds, value: Word) -> list[int]:
     while waiting:
         atom = atoms[index := waiting.pop()]
         if atom.operands and (index in quotients or atom.bits < atoms.word_bits):
-            waiting += (a for a in atoms_in(atom.operands[0]) if a not in seen)
-            seen.update(waiting)
+            new = [each for each in atoms_in(atom.operands[0]) if each not in seen]
+            waiting += new
+            seen.update(new)
         found += [] if index in quotients else [index]
     return found
 
