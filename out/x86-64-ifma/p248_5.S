@@ -417,36 +417,35 @@ _\name:
     vpmadd52huq zmm2, zmm20, zmm1
     vpmadd52luq zmm25, zmm31, zmm30
     vpmadd52luq zmm29, zmm20, zmm1
-    vpmadd52huq zmm19, zmm4, zmm3               /* reduce column 0 */
-    vpsrlq  zmm5, zmm0, 52                      /* reduce column 1 */
+    vpmadd52huq zmm19, zmm4, zmm3               /* reduce */
+    vpsrlq  zmm5, zmm0, 52                      /* reduce */
     vpmadd52luq zmm2, zmm17, zmm1
-    vpaddq  zmm6, zmm28, zmm5                   /* reduce column 2 */
-    vpmadd52luq zmm21, zmm4, zmm3               /* reduce column 0 */
-    vpmadd52huq zmm23, zmm4, zmm0               /* reduce column 1 */
-    vpsrlq  zmm7, zmm6, 52                      /* reduce column 2 */
-    vpmadd52luq zmm19, zmm4, zmm0               /* reduce column 1 */
-    vpaddq  zmm8, zmm25, zmm7                   /* reduce column 3 */
-    vpmadd52huq zmm29, zmm4, zmm6               /* reduce column 2 */
-    vpsrlq  zmm9, zmm8, 52                      /* reduce column 3 */
-    vpmadd52luq zmm23, zmm4, zmm6               /* reduce column 2 */
-    vpaddq  zmm10, zmm21, zmm9                  /* reduce column 4 */
-    vpmadd52huq zmm2, zmm4, zmm8                /* reduce column 3 */
-    vpsrlq  zmm11, zmm10, 52                    /* reduce column 4 */
-    vpmadd52huq zmm16, zmm17, zmm1
-    /* gather the result */
+    /* reduce */
+    vpaddq  zmm6, zmm28, zmm5
+    vpmadd52luq zmm21, zmm4, zmm3
+    vpmadd52huq zmm23, zmm4, zmm0
+    vpsrlq  zmm7, zmm6, 52
+    vpmadd52luq zmm19, zmm4, zmm0
+    vpaddq  zmm8, zmm25, zmm7
+    vpmadd52huq zmm29, zmm4, zmm6
+    vpsrlq  zmm9, zmm8, 52
+    vpmadd52luq zmm23, zmm4, zmm6
+    vpaddq  zmm10, zmm21, zmm9
+    vpmadd52huq zmm2, zmm4, zmm8
+    vpsrlq  zmm11, zmm10, 52
+    vpmadd52huq zmm16, zmm17, zmm1              /* a * b */
     vpaddq  zmm12, zmm19, zmm11
-    /* reduce column 3 */
     vpmadd52luq zmm29, zmm4, zmm8
-    /* carry r */
-    vpandq  zmm14, zmm12, zmm13
+    vpandq  zmm14, zmm12, zmm13                 /* carry r */
     vmovdqu64 [rdi], zmm14
-    vpsrlq  zmm15, zmm12, 52
-    vpmadd52luq zmm2, zmm4, zmm10               /* reduce column 4 */
+    vpsrlq  zmm15, zmm12, 52                    /* carry r */
+    vpmadd52luq zmm2, zmm4, zmm10
+    /* carry r */
     vpaddq  zmm18, zmm23, zmm15
     vpsrlq  zmm27, zmm18, 52
     vpandq  zmm22, zmm18, zmm13
     vmovdqu64 [rdi + 64], zmm22
-    vpmadd52huq zmm16, zmm4, zmm10              /* reduce column 4 */
+    vpmadd52huq zmm16, zmm4, zmm10              /* reduce */
     vpaddq  zmm26, zmm29, zmm27
     vpsrlq  zmm24, zmm26, 52
     vpandq  zmm31, zmm26, zmm13
@@ -515,7 +514,7 @@ _\name:
     vmovdqu64 zmm24, [rsi + 128]
     vmovdqu64 zmm7, [rip + .Lp248_5_sqr_table]
     vmovdqa64 zmm19, zmm16
-    /* the cross products of a */
+    /* a * a */
     vpmadd52huq zmm19, zmm17, zmm18
     vmovdqa64 zmm21, zmm16
     vpmadd52huq zmm21, zmm20, zmm18
@@ -539,12 +538,11 @@ _\name:
     vpmadd52luq zmm26, zmm24, zmm18
     vpmadd52luq zmm21, zmm20, zmm22
     vpmadd52luq zmm23, zmm17, zmm24
-    vpaddq  zmm29, zmm19, zmm19                 /* double them, and add the squares of the limbs */
+    vpaddq  zmm29, zmm19, zmm19
     vmovdqu64 zmm19, [rip + .Lp248_5_sqr_table + 64]
     vpmadd52luq zmm25, zmm24, zmm22
-    vpaddq  zmm30, zmm28, zmm28                 /* double them, and add the squares of the limbs */
+    vpaddq  zmm30, zmm28, zmm28
     vpmadd52luq zmm27, zmm17, zmm20
-    /* double them, and add the squares of the limbs */
     vpaddq  zmm31, zmm26, zmm26
     vmovdqa64 zmm0, zmm16
     vpmadd52luq zmm0, zmm18, zmm18
@@ -552,7 +550,7 @@ _\name:
     vpmadd52huq zmm29, zmm24, zmm24
     vpaddq  zmm2, zmm23, zmm23
     vmovdqa64 zmm3, zmm16
-    vpmadd52huq zmm3, zmm17, zmm20              /* the cross products of a */
+    vpmadd52huq zmm3, zmm17, zmm20
     vpaddq  zmm4, zmm25, zmm25
     vpmadd52huq zmm30, zmm18, zmm18
     vpaddq  zmm5, zmm27, zmm27
@@ -562,36 +560,35 @@ _\name:
     vpaddq  zmm6, zmm3, zmm3
     vpmadd52huq zmm4, zmm22, zmm22
     vpmadd52huq zmm5, zmm20, zmm20
-    vpmadd52huq zmm29, zmm7, zmm0               /* reduce column 0 */
-    vpsrlq  zmm8, zmm30, 52                     /* reduce column 1 */
+    vpmadd52huq zmm29, zmm7, zmm0               /* reduce */
+    vpsrlq  zmm8, zmm30, 52                     /* reduce */
     vpmadd52luq zmm6, zmm17, zmm17
-    vpaddq  zmm9, zmm31, zmm8                   /* reduce column 2 */
-    vpmadd52luq zmm1, zmm7, zmm0                /* reduce column 0 */
-    vpmadd52huq zmm2, zmm7, zmm30               /* reduce column 1 */
-    vpsrlq  zmm10, zmm9, 52                     /* reduce column 2 */
-    vpmadd52luq zmm29, zmm7, zmm30              /* reduce column 1 */
-    vpaddq  zmm11, zmm4, zmm10                  /* reduce column 3 */
-    vpmadd52huq zmm5, zmm7, zmm9                /* reduce column 2 */
-    vpsrlq  zmm12, zmm11, 52                    /* reduce column 3 */
-    vpmadd52luq zmm2, zmm7, zmm9                /* reduce column 2 */
-    vpaddq  zmm13, zmm1, zmm12                  /* reduce column 4 */
-    vpmadd52huq zmm6, zmm7, zmm11               /* reduce column 3 */
-    vpsrlq  zmm14, zmm13, 52                    /* reduce column 4 */
-    vpmadd52huq zmm16, zmm17, zmm17
-    /* gather the result */
+    /* reduce */
+    vpaddq  zmm9, zmm31, zmm8
+    vpmadd52luq zmm1, zmm7, zmm0
+    vpmadd52huq zmm2, zmm7, zmm30
+    vpsrlq  zmm10, zmm9, 52
+    vpmadd52luq zmm29, zmm7, zmm30
+    vpaddq  zmm11, zmm4, zmm10
+    vpmadd52huq zmm5, zmm7, zmm9
+    vpsrlq  zmm12, zmm11, 52
+    vpmadd52luq zmm2, zmm7, zmm9
+    vpaddq  zmm13, zmm1, zmm12
+    vpmadd52huq zmm6, zmm7, zmm11
+    vpsrlq  zmm14, zmm13, 52
+    vpmadd52huq zmm16, zmm17, zmm17             /* a * a */
     vpaddq  zmm15, zmm29, zmm14
-    /* reduce column 3 */
     vpmadd52luq zmm5, zmm7, zmm11
-    /* carry r */
-    vpandq  zmm28, zmm15, zmm19
+    vpandq  zmm28, zmm15, zmm19                 /* carry r */
     vmovdqu64 [rdi], zmm28
-    vpsrlq  zmm26, zmm15, 52
-    vpmadd52luq zmm6, zmm7, zmm13               /* reduce column 4 */
+    vpsrlq  zmm26, zmm15, 52                    /* carry r */
+    vpmadd52luq zmm6, zmm7, zmm13
+    /* carry r */
     vpaddq  zmm21, zmm2, zmm26
     vpsrlq  zmm23, zmm21, 52
     vpandq  zmm25, zmm21, zmm19
     vmovdqu64 [rdi + 64], zmm25
-    vpmadd52huq zmm16, zmm7, zmm13              /* reduce column 4 */
+    vpmadd52huq zmm16, zmm7, zmm13              /* reduce */
     vpaddq  zmm18, zmm5, zmm23
     vpsrlq  zmm27, zmm18, 52
     vpandq  zmm24, zmm18, zmm19
@@ -664,53 +661,53 @@ _\name:
     vmovdqu64 zmm29, [rdx + 256]
     vmovdqu64 zmm31, [rip + .Lp248_5_add_table]
     vmovdqu64 zmm1, [rip + .Lp248_5_add_table + 64]
-    vmovdqu64 zmm4, [rip + .Lp248_5_add_table + 128]
+    vmovdqu64 zmm5, [rip + .Lp248_5_add_table + 128]
     /* a + b */
     vpaddq  zmm18, zmm16, zmm17
     vmovdqu64 zmm16, [rip + .Lp248_5_add_table + 192]
     vpaddq  zmm21, zmm19, zmm20
     vpsrlq  zmm17, zmm18, 52                    /* subtract the modulus, and keep the difference unless it borrowed */
     vpaddq  zmm24, zmm22, zmm23
-    vpaddq  zmm20, zmm21, zmm17                 /* subtract the modulus, and keep the difference unless it borrowed */
+    vpaddq  zmm19, zmm21, zmm17                 /* subtract the modulus, and keep the difference unless it borrowed */
     vpaddq  zmm27, zmm25, zmm26
-    vpsrlq  zmm22, zmm20, 52                    /* subtract the modulus, and keep the difference unless it borrowed */
+    vpsrlq  zmm22, zmm19, 52                    /* subtract the modulus, and keep the difference unless it borrowed */
     vpaddq  zmm30, zmm28, zmm29
     /* subtract the modulus, and keep the difference unless it borrowed */
-    vpaddq  zmm25, zmm24, zmm22
+    vpaddq  zmm23, zmm24, zmm22
     vpaddq  zmm0, zmm18, zmm31
     vpaddq  zmm2, zmm30, zmm1
     vpsrlq  zmm3, zmm0, 52
-    vpandq  zmm5, zmm0, zmm4
-    vpaddq  zmm6, zmm21, zmm3
-    vpandq  zmm19, zmm18, zmm4
-    vpsrlq  zmm7, zmm6, 52
-    vpandq  zmm8, zmm6, zmm4
-    vpaddq  zmm9, zmm24, zmm7
-    vpandq  zmm23, zmm20, zmm4
-    vpsrlq  zmm10, zmm9, 52
-    vpandq  zmm11, zmm9, zmm4
-    vpaddq  zmm12, zmm27, zmm10
-    vpsrlq  zmm26, zmm25, 52
-    vpsrlq  zmm13, zmm12, 52
-    vpandq  zmm14, zmm12, zmm4
-    vpaddq  zmm15, zmm2, zmm13
-    vpandq  zmm28, zmm25, zmm4
-    vpcmpnltuq k1, zmm15, zmm16
-    vpaddq  zmm29, zmm27, zmm26
-    vpsrlq  zmm31, zmm29, 52
-    vpandq  zmm1, zmm29, zmm4
-    vpaddq  zmm0, zmm30, zmm31
-    vpandq  zmm3, zmm15, zmm4
-    vpblendmq zmm6 {k1}, zmm19, zmm5
-    vpblendmq zmm7 {k1}, zmm23, zmm8
-    vmovdqu64 [rdi], zmm6
-    vpblendmq zmm9 {k1}, zmm28, zmm11
-    vpblendmq zmm10 {k1}, zmm1, zmm14
-    vmovdqu64 [rdi + 64], zmm7
-    vpblendmq zmm12 {k1}, zmm0, zmm3
-    vmovdqu64 [rdi + 128], zmm9
-    vmovdqu64 [rdi + 192], zmm10
-    vmovdqu64 [rdi + 256], zmm12
+    vpandq  zmm6, zmm0, zmm5
+    vpaddq  zmm4, zmm21, zmm3
+    vpandq  zmm20, zmm18, zmm5
+    vpsrlq  zmm7, zmm4, 52
+    vpandq  zmm9, zmm4, zmm5
+    vpaddq  zmm8, zmm24, zmm7
+    vpandq  zmm25, zmm19, zmm5
+    vpsrlq  zmm10, zmm8, 52
+    vpandq  zmm12, zmm8, zmm5
+    vpaddq  zmm11, zmm27, zmm10
+    vpsrlq  zmm26, zmm23, 52
+    vpsrlq  zmm13, zmm11, 52
+    vpandq  zmm15, zmm11, zmm5
+    vpaddq  zmm14, zmm2, zmm13
+    vpaddq  zmm28, zmm27, zmm26
+    vpcmpnltuq k1, zmm14, zmm16
+    vpandq  zmm29, zmm23, zmm5
+    vpsrlq  zmm31, zmm28, 52
+    vpandq  zmm3, zmm28, zmm5
+    vpaddq  zmm1, zmm30, zmm31
+    vpandq  zmm0, zmm14, zmm5
+    vpblendmq zmm7 {k1}, zmm20, zmm6
+    vpblendmq zmm4 {k1}, zmm25, zmm9
+    vmovdqu64 [rdi], zmm7
+    vpblendmq zmm10 {k1}, zmm29, zmm12
+    vpblendmq zmm8 {k1}, zmm3, zmm15
+    vmovdqu64 [rdi + 64], zmm4
+    vpblendmq zmm2 {k1}, zmm1, zmm0
+    vmovdqu64 [rdi + 128], zmm10
+    vmovdqu64 [rdi + 192], zmm8
+    vmovdqu64 [rdi + 256], zmm2
     /* wipe */
     xor     ecx, ecx
     kxorq   k1, k1, k1

@@ -1,6 +1,7 @@
 """Prove a kernel that calls others or has a count, for every count and every aliasing."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from itertools import product
 from typing import TypeVar
@@ -37,6 +38,17 @@ def with_any(guesses: Iterable[Guess], attempt: Callable[[Guess], Result]) -> Re
     raise min(complaints, key=lambda each: str(each) == _MIXED, default=unexplained)
 
 
+@contextmanager
+def _as_a_routine(contract: Contract) -> Iterator[None]:
+    """A kernel with a count has no other way to be proved."""
+    try:
+        yield
+    except NotARoutine:
+        if not contract.operation.counts:
+            raise
+        raise Stuck(_MIXED) from None
+
+
 def _cases(contract: Contract, plan: Plan) -> Iterator[Counts]:
     """Together they have every value of every count. Small ones come singly, and the rest by their
     remainders."""
@@ -71,12 +83,8 @@ def _proved(start: Start, counts: Counts, plan: Plan) -> Body:
 
 
 def prove_every_count(start: Start, contract: Contract, plan: Plan) -> list[Body]:
-    try:
+    with _as_a_routine(contract):
         return [_proved(start, counts, plan) for counts in _cases(contract, plan)]
-    except NotARoutine:
-        if not contract.operation.counts:
-            raise
-        raise Stuck(_MIXED) from None
 
 
 def _with_some_plan(start: Start, contract: Contract, kind: type) -> list[Body]:
@@ -103,11 +111,9 @@ def prove_routine(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[s
 
     def proved(buffers: Mapping[str, int]) -> list[Body]:
         try:
-            return _with_some_plan(partial(kind, manifest, code, kernel, buffers), contract, kind)
-        except NotARoutine:
-            if not contract.operation.counts:
-                raise
-            raise Stuck(_MIXED) from None
+            with _as_a_routine(contract):
+                start = partial(kind, manifest, code, kernel, buffers)
+                return _with_some_plan(start, contract, kind)
         except Stuck as stuck:
             raise with_aliasing(stuck, buffers, None) from None
 
