@@ -23,7 +23,7 @@ from emulate.model.formulas import bundled_formulas, parse_formula
 from emulate.proof import Proof, attempt_proof
 from emulate.run.assemble import build_image
 from generator import compile_formula, compile_resident, generate
-from generator.compiler.provable import in_lanes_if_proved
+from generator.compiler.provable import fastest_proved
 
 # A routine that stays scalar would test nothing here.
 pytestmark = pytest.mark.filterwarnings("error::emulate.errors.DoubtfulInput")
@@ -219,7 +219,7 @@ def test_lanes_that_are_not_proved_give_way_to_the_scalar_code(tmp_path, monkeyp
         return Proof("not proved" if kernel.name.startswith("stage") else "proved")
 
     monkeypatch.setattr("emulate.checks.report.prove_kernel", stuck_in_a_stage)
-    with pytest.warns(DoubtfulInput, match="without --simd"):
-        [output], [report] = in_lanes_if_proved(compiled(True), lambda: compiled(False), check)
+    with pytest.warns(DoubtfulInput, match="code of --no-simd"):
+        [output], [report] = fastest_proved(compiled(True), compiled, check)
     assert report.passed
     assert output.assembly == compiled(False)[0].assembly

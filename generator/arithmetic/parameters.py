@@ -18,8 +18,11 @@ def receive(program: Program, contract: Contract) -> None:
             program.stacked_words += [offset] if is_word else []
         program.names[value] = name
         program.parameters |= {argument.name: value for argument in contract.parameters[position]}
+    is_a_formula = contract.operation.name == "formula"
     program.may_clobber = contract.clobbers
-    program.buffers_are_apart = not contract.in_place and bool(contract.operation.shape)
+    program.buffers_are_apart = not contract.in_place and bool(
+        contract.operation.shape or is_a_formula
+    )
     if not contract.in_place and max(map(len, contract.parameters)) == 1:
         program.overlay_bytes = None
     elif contract.operation.overlays_half:

@@ -47,6 +47,7 @@ def _microcode(source: "Formula", spec: "Spec", delivery: Delivery, own: dict[st
 @click.option("--points", type=int, default=1, metavar="N", help="Map so many points; default 1.")
 @click.option("--plain", is_flag=True, default=None, help="CPU: only call the standard kernels.")
 @click.option("--repeat", is_flag=True, default=None, help="CPU: take n, and apply it n times.")
+@click.option("--inline/--no-inline", default=None, help="CPU: give hot loops code of their own.")
 @click.option("--multipliers", type=int, metavar="N", help="Accelerator: so many; default 6.")
 @machine_option
 @circuit_options
@@ -82,7 +83,7 @@ def formula(
     from emulate.model.machines import ACCELERATOR, MACHINES
 
     from ..compiler.formulas import Request, compile_formula, spec_for
-    from ..compiler.provable import in_lanes_if_proved
+    from ..compiler.provable import fastest_proved
     from ..compiler.resident import compile_resident
     from .claims import formula_claims
 
@@ -114,6 +115,5 @@ def formula(
         return outputs
 
     delivery.stop_if_comparing(*(outputs := compiled(options)))
-    scalar = partial(compiled, options | {"simd": False}) if request.options.simd else None
     check = partial(delivery.report, progress=progress)
-    delivery.checked(*in_lanes_if_proved(outputs, scalar, check))
+    delivery.checked(*fastest_proved(outputs, lambda **more: compiled(options | more), check))

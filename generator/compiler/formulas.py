@@ -16,9 +16,11 @@ from emulate.model.operations import OPERATIONS
 from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
+from ..algebra.shapes import Gap
 from ..arithmetic.lanes.stages import courses
 from ..arithmetic.lanes.stages.layouts import ROUNDS, place_alone
 from ..emit.output import Output
+from ..schedules import AUTO
 from ..spec import Spec, bundled_specs, load_spec
 from ..spec.options import is_identifier
 from .jobs import Job, compile_jobs
@@ -85,6 +87,8 @@ class Request:
         self.spec = spec_for(everything, prime)
         self.plain = bool(given.pop("plain", False))
         self.options = replace(self.spec.options(target, **given), **_OWN_OPTIONS)  # type: ignore[arg-type]
+        # It starts the names of the field whose elements the routines share.
+        self._field_prefix = self.options.prefix
         if self.plain and self.options.simd:
             raise BadInput("--plain calls the standard kernels, so it cannot go with --simd")
 
@@ -116,13 +120,29 @@ class Request:
                 )
         return compiler
 
+    def freely(self, compiler: Compiler, program: ProgramFile) -> Compiler:
+        """A program that takes and gives no elements shares no layout, so any form will do."""
+        field = compiler.representation.field
+        operations = program.operations(field.layout).values()
+        if any(x.kind == "element" for each in operations for x in each.arguments):
+            return compiler
+        self._field_prefix = compiler.options.prefix
+        if field.is_plain or Gap.of(field.p).obstacle or compiler.representation.lanes:
+            return compiler
+        if compiler.options.redc != AUTO:
+            return compiler
+        plain = compiler_for(field.p, replace(compiler.options, form="plain"))
+        if field.is_long or compiler.target.machine.is_c:
+            return plain if Gap.of(field.p).is_short else compiler
+        return min(compiler, plain, key=lambda each: each.usual_cycles("mul"))
+
     def output(
         self, compiler: Compiler, jobs: Sequence[Job], progress: Progress | None, command: str = ""
     ) -> Output:
         for formula in self.formulas:
             formula.warn_of_doubts()
         plan, functions = compile_jobs(compiler, jobs, self.plain, progress)
-        plan.field_prefix = self.options.prefix
+        plan.field_prefix = self._field_prefix
         return rendered(compiler, plan, functions, command or self.command)
 
 
@@ -176,6 +196,7 @@ def compile_formula(
     [source] = request.sources
     compiler = request.compiler(source.name)
     if isinstance(source, ProgramFile):
+        compiler = request.freely(compiler, source)
         job = job_of_program(compiler, source, partial(symbol_for, request.options.prefix))
         with source.blamed():
             return request.output(compiler, [job], progress)

@@ -25,6 +25,8 @@ def compile_jobs(
     compiler: Compiler, jobs: Sequence[Job], plain: bool, progress: Progress | None
 ) -> tuple[Plan, Functions]:
     routines = Routines(compiler, [kernel for job in jobs for kernel in job.kernels], plain)
+    if routines.has_blocks:
+        compiler.tune_products()
 
     def scalar(own: Sequence[Job]) -> Plan:
         made = [(kernel, routines.routine(kernel.name)) for job in own for kernel in job.kernels]

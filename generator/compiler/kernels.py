@@ -10,6 +10,7 @@ from typing import Any
 from emulate.errors import BadInput
 from emulate.isa.cores import CORES
 from emulate.model.manifest import Kernel, Remains
+from emulate.system.parallel import parallel_map
 
 from ..arithmetic.calls.program import RoutineCode
 from ..arithmetic.lanes.stages.placing import StageKernel
@@ -19,6 +20,7 @@ from ..arithmetic.lanes.units.scalars import Scalars
 from ..arithmetic.lanes.vectors import Overflow
 from ..arithmetic.parameters import receive
 from ..emit.render import Function
+from ..form.bounds import PRODUCTS
 from ..ir.printer import as_text
 from ..schedules.strips import PARKED_WORDS
 from ..spec.options import Options
@@ -29,7 +31,7 @@ from ..targets.representation import Representation
 from ..targets.simd import SimdTarget
 from ..targets.syntax import register_map
 from ..targets.target import Target
-from ..tuning.choices import METHOD_QUESTIONS, USUAL, Choices, Infeasible, Pinned
+from ..tuning.choices import METHOD_QUESTIONS, USUAL, Answers, Choices, Infeasible, Pinned
 from ..tuning.search import Candidate, tune
 from .plan import UNWIPED, Plan, profile_for
 
@@ -42,6 +44,7 @@ _BUDGETS |= dict.fromkeys(
     ("add", "sub", "fp2_add", "fp2_sub", "add_sub", "fp2_add_sub", "from_mont"), 8_000
 )
 _OTHER_BUDGET = 3_000
+_BLOCK_BUDGET = 30_000
 TIMED_OPERATIONS = tuple(_BUDGETS)
 # An instruction that is scheduled, or priced out of order, costs the search this many others.
 _PIPELINE_WORK = 4
@@ -63,7 +66,8 @@ class Compiler:
 
     def budget(self, kernel: Kernel) -> int:
         effort = self.options.effort if self.target.searches else 0
-        return effort * _BUDGETS.get(kernel.contract.operation.name, _OTHER_BUDGET)
+        name = kernel.contract.operation.name
+        return effort * (_BLOCK_BUDGET if name == "formula" else _BUDGETS.get(name, _OTHER_BUDGET))
 
     def pins(self, kernel: Kernel) -> dict[str, str]:
         parts = (re.split("[:=]", pin) for pin in self.options.pin)
@@ -115,6 +119,21 @@ class Compiler:
             problem = "needs too large a stack frame with these options"
             raise BadInput(f"{kernel.name} {problem}") from None
 
+    def usual_cycles(self, name: str) -> int:
+        """Modelled, for the kernel that no search has touched."""
+        untuned = replace(self, options=replace(self.options, effort=0))
+        best = untuned.best(Kernel(name, name, self.representation.contracts[name]))
+        return CORES[self.target.cpu].cycles(best.result.usages)[0]
+
+    def _best_answers(self, name: str) -> Answers:
+        return self.best(Kernel(name, name, self.representation.contracts[name])).choices.taken
+
+    def tune_products(self) -> None:
+        """A block is too long to search, so its products take what suits them as kernels."""
+        if self.options.effort and not self.representation.tuned:
+            answers = parallel_map(self._best_answers, PRODUCTS)
+            self.representation.tuned = dict(zip(PRODUCTS, answers, strict=True))
+
     def best_stage(self, kernel: Kernel, stage: StageKernel) -> Candidate[Listing]:
         """A stage is long, so only the unit's few variants are tried."""
         assert self.simd
@@ -148,6 +167,7 @@ class Compiler:
             CORES[self.target.cpu].cycles(listing.usages)[0],
             listing.leaves,
             program.callees_leave.stack_bytes if program.wipes else 0,
+            cuts=program.cuts,
         )
 
     def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:
@@ -200,7 +220,4 @@ def compiler_for(p: int, options: Options) -> Compiler:
 
 
 def default_cycles(p: int, target: str, operation: str, **options: Any) -> int:
-    """Modelled, for the kernel that no search has touched."""
-    compiler = compiler_for(p, Options(target, "f", effort=0, **options))
-    best = compiler.best(Kernel(operation, "f", compiler.representation.contracts[operation]))
-    return CORES[compiler.target.cpu].cycles(best.result.usages)[0]
+    return compiler_for(p, Options(target, "f", **options)).usual_cycles(operation)

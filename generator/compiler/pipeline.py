@@ -83,6 +83,7 @@ def rendered(
     for name, function in functions.items():
         hints = plan.routines[name].hints if name in plan.routines else {}
         found = partial(replace, method=function.method, choices=function.choices, hints=hints)
+        found = partial(found, cuts=function.cuts)
         kernels[name] = found(plan.kernels[name], needs=function.needs or plan.kernels[name].needs)
         if options.wipe and plan.is_called(kernels[name]) and not compiler.target.machine.is_c:
             kernels[name] = replace(kernels[name], leaves=function.leaves)

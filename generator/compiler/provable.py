@@ -14,6 +14,8 @@ from ..tuning.choices import USUAL
 from .pipeline import generate
 
 Check = Callable[[Output], Report]
+# By option, how the names of the kernels start that only it makes.
+_MAKES = {"simd": {"enter", "stage", "leave"}, "inline": {"block"}}
 
 
 def _are_only_unproved(reports: Sequence[Report]) -> bool:
@@ -22,17 +24,22 @@ def _are_only_unproved(reports: Sequence[Report]) -> bool:
     return bool(failed) and all(row.proof and row.proof.verdict == "not proved" for row in failed)
 
 
-def in_lanes_if_proved(
-    outputs: Sequence[Output], scalar: Callable[[], Sequence[Output]] | None, check: Check
+def fastest_proved(
+    outputs: Sequence[Output], again: Callable[..., Sequence[Output]], check: Check
 ) -> tuple[Sequence[Output], list[Report]]:
-    """If the outputs are in lanes, `scalar` compiles them again without."""
+    """`again` compiles the same routines with some options changed."""
     reports = list(map(check, outputs))
-    if not scalar or not _are_only_unproved(reports):
+    if not _are_only_unproved(reports):
         return outputs, reports
-    second = list(map(check, plainer := scalar()))
+    names = {name.partition("_")[0] for each in reports for name in each.kernels}
+    changes = {option: False for option, kinds in _MAKES.items() if names & kinds}
+    if not changes:
+        return outputs, reports
+    second = list(map(check, plainer := again(**changes)))
     if not all(each.passed for each in second):
         return outputs, reports
-    message = "the code in lanes was not proved, so this is the code without --simd"
+    flags = " ".join(f"--no-{option}" for option in changes)
+    message = f"the fastest code was not proved, so this is the code of {flags}"
     warnings.warn(message, DoubtfulInput, stacklevel=2)
     return plainer, second
 

@@ -17,6 +17,7 @@ from emulate.model.programs.types import Bits, Stream
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.helpers import Helpers, Kernels
 from ..arithmetic.calls.placing import Setting, place_function
+from ..form.inlining import hottest
 from ..form.outlining import outlined
 from ..form.rewriting import Style, field_form
 from ..form.straight import form_of
@@ -45,8 +46,18 @@ def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
         merges=not (plain or held.field.is_long),
         fuses=fuses,
         pairs=fuses and held.multiplier.accumulates,
+        reorders=compiler.target.overlaps_calls and not plain,
         clobbers=compiler.target.callee_saved if layout.saturated else (),
     )
+
+
+def _room_to_inline(compiler: Compiler) -> int:
+    """In products of elements."""
+    field = compiler.representation.field
+    if not (compiler.options.inline and field.layout.saturated) or compiler.representation.lanes:
+        return 0
+    reducing = 1 if field.is_plain else len(field.reduction_words)
+    return compiler.target.inlined_word_products // (field.words * (field.words + reducing))
 
 
 def _comment(lines: Sequence[str], line: int) -> str:
@@ -102,6 +113,12 @@ class Routines:
             forms[name] = field_form(operation.function, style)
         in_fp2 = any(form.fp2 in each.types for form in forms.values() for each in form.family)
         shared = _kernels(compiler, plain, in_fp2)
+        shared.inlined = hottest(
+            [forms[name] for name in operations],
+            lambda function: forms[self._names.get(function.key, function.name)],
+            _room_to_inline(compiler) if shared.fuses else 0,
+        )
+        self.has_blocks = bool(shared.inlined)
         # Every form widens the shared kernels' ranges before any call of one is written.
         self._helpers = {name: Helpers(shared, form) for name, form in forms.items()}
         self.made: dict[str, Routine] = {}

@@ -79,6 +79,8 @@ class Function(NamedTuple):
     wipes_below: int
     # The target whose instructions it takes, if the file's own does not have them.
     needs: str = ""
+    # Where its proof may cut it.
+    cuts: Mapping[int, int] = {}
 
 
 @dataclass(frozen=True)

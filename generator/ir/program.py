@@ -167,6 +167,8 @@ class Program:
         self.callees_leave = Remains()
         # Where a routine keeps the flags that its callees return.
         self.flag_places: Sequence[Place] = ()
+        # For a formula: by line, a bound on the number that holds the line's value.
+        self.cuts: dict[int, int] = {}
         # For a routine, what starts the symbols of its file.
         self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}

@@ -20,7 +20,7 @@ from emulate.system.schema import require_known
 from ..compiler.formulas import Request, Source, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
-from ..compiler.provable import Check, in_lanes_if_proved, provable
+from ..compiler.provable import Check, fastest_proved, provable
 from ..emit.output import Output
 from ..spec import Spec
 from ..spec.options import Options, checked_options
@@ -100,11 +100,11 @@ def parts_of(
         else:
             field = generate(spec, name, progress=progress, **own)
         in_lanes = bool(machine.features) and has_simd(name)
-        scalar = partial(_compiled, formulas, spec, name, progress, **own)
-        compiled = scalar(simd=True) if in_lanes else scalar()
+        compile_all = partial(_compiled, formulas, spec, name, progress, **own | {"simd": in_lanes})
+        compiled = compile_all()
         reports: list[Report] = []
         if check:
-            compiled, reports = in_lanes_if_proved(compiled, scalar if in_lanes else None, check)
+            compiled, reports = fastest_proved(compiled, compile_all, check)
             reports.insert(0, report)
         layout = (part := Part(machine, [field, *compiled], reports)).manifests[0].layout
         if layouts.setdefault(machine.word_bits, layout) != layout:

@@ -1,27 +1,13 @@
 """Reduction with no Montgomery factor: modulo 2^k - c, the bits from k on count c times over."""
 
-from collections.abc import Iterable
 from itertools import count
 
 from ..algebra.field import Field
 from ..algebra.shapes import Gap, signed_powers
+from ..arithmetic.words.gaps import folded_sum, plus_products
 from ..arithmetic.words.multipliers import Multiplier
 from ..arithmetic.words.numbers import Chain, Number, bits_from, constant, low_bits, shifted_left
 from ..arithmetic.words.products import Fill, summed, word_times
-from ..ir.program import Value
-from ..tuning.choices import Choices
-
-
-def _plus_products(
-    code: Multiplier, addends: Iterable[Iterable[Value]], x: Iterable[Value], c: int, most: int
-) -> Number:
-    columns, words = code.columns(most, Choices()), list(x)
-    for each in addends:
-        columns.add_words(0, each)
-    for row, factor in enumerate(constant(code, c).words):
-        for column, word in enumerate(words, row):
-            columns.add_product(column, word, factor)
-    return Number.of(code, columns.close_complete(), most)
 
 
 def _plus_shifts(code: Multiplier, low: Number, high: Number, c: int) -> Number:
@@ -42,25 +28,18 @@ def _at_the_bit(code: Multiplier, x: Number, gap: Gap) -> Number:
     is_long = gap.c >> code.word_bits and not code.accumulates and high.most > code.word_max
     if gap.c == 1 or (gap.is_sparse and is_long):
         return _plus_shifts(code, low, high, gap.c)
-    return _plus_products(code, [low.words], high.words, gap.c, low.most + gap.c * high.most)
+    return plus_products(code, [low.words], high.words, gap.c, low.most + gap.c * high.most)
 
 
 def _at_the_word(code: Multiplier, x: Number, gap: Gap, words: int) -> Number:
-    """The top column is folded first. The bits that it has to spare then join the same pass."""
-    bits, spare = code.word_bits, words * code.word_bits - gap.bits
-    factor, low, high = gap.c << spare, x.words[:words], x.words[words:]
-    code.stage, high_most = f"fold the words from {words} on", x.most >> bits * words
-    top_most = code.word_max + factor * (high_most >> bits * (words - 1))
-    fits = gap.c * (top_most >> bits - spare) <= code.word_max
-    if not (spare and fits and len(high) == words > 2):
-        return _plus_products(code, [low], high, factor, (1 << bits * words) + factor * high_most)
-    top = Number(code.multiply(high[-1], code.constant(factor), low[-1]), top_most)
-    excess = bits_from(code, top, bits - spare)
-    most = gap.c * (top_most >> bits - spare)
-    carry = code.compute("mul", excess, code.constant(gap.c), limit=most)
-    kept = [*low[:-1], *low_bits(code, top, bits - spare).words]
-    most += (1 << gap.bits) + (factor << bits * (words - 1))
-    return _plus_products(code, [kept, [carry]], high[:-1], factor, most)
+    bits = words * code.word_bits
+    factor = gap.c << bits - gap.bits
+    low = Number(x.words[:words], (1 << bits) - 1)
+    high = Number(x.words[words:], x.most >> bits)
+    code.stage = f"fold the words from {words} on"
+    most = low.most + 1 + factor * high.most
+    in_one_pass = folded_sum(code, gap, low, factor, high)
+    return in_one_pass or plus_products(code, [low.words], high.words, factor, most)
 
 
 def _to_below_p(code: Multiplier, x: Number, gap: Gap, words: int) -> Number:

@@ -48,6 +48,8 @@ class Options:
     # Whether a scalar target's vector unit may be used.
     simd: bool = False
     optimize: str = "speed"
+    # Whether the hottest loops of a program or a formula get code of their own, in place of calls.
+    inline: bool = True
     effort: int = 1
     reserve: tuple[str, ...] = ()
     wipe: bool = True

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
+from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.primes import default_nonresidue, require_nonresidue
 from emulate.model.programs.meaning import ProgramOperation
 
@@ -19,6 +20,7 @@ from ..arithmetic.lanes.vectors import Overflow
 from ..arithmetic.parameters import receive
 from ..arithmetic.words.arithmetic import WordArithmetic
 from ..arithmetic.words.bits import on_bits
+from ..arithmetic.words.blocks import Block
 from ..arithmetic.words.helpers import SHAPED_KERNELS
 from ..arithmetic.words.modular import Modular
 from ..arithmetic.words.multipliers import Multiplier, WordUnit
@@ -79,6 +81,8 @@ class Representation:
     def __post_init__(self) -> None:
         options, foreign = self.options, "it is for SVE and IFMA"
         field = self.field = _as_asked(self.field, options)
+        # By operation, the best answers for its kernel, where blocks need them.
+        self.tuned: dict[str, Answers] = {}
         self.contracts = Contracts(field, options.operands_below)
         self._products = allowed(PRODUCT_METHODS, "--mul", options.mul, field, foreign)
         self._reductions = reductions_for(field, options.redc)
@@ -103,6 +107,9 @@ class Representation:
         wraps = contract.operation.wraps and not shape
         modular = self.modular(code, contract.bound(contract.outputs[0]) if wraps else self.field.p)
         arithmetic = WordArithmetic(contract, self.field, modular, self._products, self._reductions)
+        if isinstance(contract.operation, FormulaOperation):
+            Block(arithmetic, contract.operation, self.tuned).write()
+            return
         if isinstance(contract.operation, ProgramOperation):
             on_bits(arithmetic, contract.operation.function)
             return

@@ -51,6 +51,8 @@ class Target(ABC):
     # The search leaves the defaults only for a kernel whose modelled cost is below this share.
     clear_gain: ClassVar = 1.0
     searches: ClassVar = True
+    # So many word products fit in the instruction cache, or in a fair share of the flash.
+    inlined_word_products: ClassVar = 1800
 
     def __post_init__(self) -> None:
         reservable = self.machine.reservable
@@ -95,6 +97,11 @@ class Target(ABC):
     def wipes_slowly(self) -> bool:
         """Whether to wipe a temporary costs more than to address a result's buffer in its place."""
         return False
+
+    @property
+    def overlaps_calls(self) -> bool:
+        """Whether the core can start on a call before the last one has ended."""
+        return self.cpu in PIPELINES and PIPELINES[self.cpu].window > 1
 
     def calls_priced(self, program: Program) -> int:
         """So many calls are priced back to back, where the units that one leaves idle matter."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ..programs.evaluation import Evaluator
+from ..programs.evaluation import WATCH, Evaluator
 from ..programs.meaning import DIGEST_DIGITS, ProgramOperation
 from ..programs.program import program_on
 from ..rings import Modulus, PlainModulus, Ring
@@ -44,7 +44,8 @@ def _results(formula: Formula, arguments: Sequence[Argument], ring: Ring, values
     operands += [ring.low_bit(values[each.name]) for each in given if each.is_condition]
     operands += [values[each.name] for each in given if each.is_count]
     function = function_of(formula, PlainModulus(ring.p, ring.nonresidue))
-    outputs = Evaluator(ring, values.get(REPEAT, unrolled)).call(function, operands)
+    evaluator = Evaluator(ring, values.get(REPEAT, unrolled), watch=values.get(WATCH))
+    outputs = evaluator.call(function, operands)
     named |= zip(formula.outputs, outputs, strict=True)
     scale = radix_of(ring, r)
     return {

@@ -225,6 +225,9 @@ def parse_kernel(
     if not all(0 <= value < 1 << 32 for value in table.when.values()):
         raise BadInput("each value in 'when' must fit in 32 bits")
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
+    if table.cuts and (operation.name != "formula" or operation.counts or not layout.saturated):
+        raise BadInput("'cuts' are for a formula on whole words that does not repeat")
+    kernel = replace(kernel, cuts={line: layout.bound(text) for line, text in table.cuts})
     if table.leaves:
         leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
         kernel = replace(kernel, leaves=leaves)

@@ -48,6 +48,8 @@ class Kernel:
     leaves: Remains | None = None
     # For a function that is not exported by its program: a kernel that has the program's text.
     within: str = ""
+    # A hint, by line of its formula: the code holds that line's value as a number below this.
+    cuts: Mapping[int, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -80,6 +80,11 @@ def _kernel_document(kernel: Kernel) -> dict[str, Any]:
             question: "+".join(map(str, answer)) if isinstance(answer, tuple) else answer
             for question, answer in kernel.choices.items()
         }
+    if kernel.cuts:
+        bound_text = kernel.contract.layout.bound_text
+        document["cuts"] = [
+            (line, bound_text(below)) for line, below in sorted(kernel.cuts.items())
+        ]
     if kernel.hints:
         document["hints"] = {name: hex(value) for name, value in kernel.hints.items()}
     return document

@@ -14,6 +14,9 @@ from ..towers import Element, Tower, minus, negated, plus
 from .graph import Function, Loop, Position, Wire
 from .types import Bit, Bits, Several, Type, size_of, width_of
 
+# Among an operation's values, this names what `Evaluator.watch` is to be.
+WATCH = "the watcher"
+
 
 class Site(NamedTuple):
     """One step, but for the values of its operands."""
@@ -137,6 +140,8 @@ class Evaluator:
     path: tuple[int, ...] = ()
     # Kernels may stand in for some steps.
     steps: Mapping[str, Callable[..., Any]] = field(default_factory=lambda: STEPS)
+    # It takes a node of the outermost function, its line and its value, and gives the value to use.
+    watch: Callable[[int, int, Any], Any] | None = None
 
     def call(self, function: Function, arguments: Sequence[Any]) -> list[Any]:
         types = [function.types[node] for node in function.results]
@@ -161,6 +166,8 @@ class Evaluator:
             elif step != "input":
                 site = Site(self.ring, kind, [function.types[each] for each in operands], detail)
                 values[index] = self.steps[step](site, *given)
+                if self.watch and not self.path:
+                    values[index] = self.watch(index, function.lines[index], values[index])
             for operand in operands:
                 if function.last_uses[operand] == index:
                     values.pop(operand, None)

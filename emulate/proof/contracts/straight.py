@@ -6,6 +6,7 @@ from typing import Any
 
 from ...isa.words import bytes_reversed
 from ...model.manifest import Kernel, Manifest
+from ...model.programs.evaluation import WATCH
 from ...model.rings import Ring
 from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced, IsSet, Test
 from ..kernel.facts import require_integral
@@ -15,9 +16,11 @@ from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
+from ..tactics.cuts import find_cuts
 from ..tactics.flags import tested_number, truths
 from .calls import as_returned
 from .claims import Claim, Input, discharge
+from .cuts import Cut, Cutting
 from .sharing import clashes, unproved_aliasings, with_aliasing
 
 
@@ -88,6 +91,7 @@ class Attempt:
         moved = sum(map(self.layout.size, self.contract.operation.arguments))
         self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes + 10 * moved)
         self.numbers: list[Input] = []
+        self._cutting: Cutting | None = None
         self.values = [dict(self.run.words) for _ in range(self.layout.lanes)]
         for word in self.run.words.values():
             if not self.atoms.is_public(word):
@@ -214,7 +218,7 @@ class Attempt:
             tests.append(test)
             return truth
 
-        known = {**self.values[lane], "offset": self.contract.offset}
+        known = {**self.values[lane], "offset": self.contract.offset, WATCH: self._cutting}
         wanted, _ = self.contract.operation.outcome(Words(self.run, lane), known, as_it_returned)
         yield from self.claims_on_results(lane, wanted)
         for test in tests:
@@ -255,7 +259,10 @@ class Attempt:
                 claims[f"limb {index} of {part} is at most {most}"] = most - digits[index]
         return claims
 
-    def prove(self) -> None:
+    def prove(self, cuts: Mapping[int, Cut]) -> None:
+        if cuts:
+            self._cutting = Cutting(self.run, self.numbers, cuts)
+            self._cutting.run_past_the_cuts()
         self.run.run(self.limit)
         bits, claims = self._truths()
         for lane, truth in enumerate(bits):
@@ -277,7 +284,9 @@ def _proved(
             attempt.atoms.is_vague = True
             attempt.run.run(attempt.limit)
         else:
-            attempt.prove()
+            scout = Attempt(manifest, code, kernel, buffers, known) if kernel.cuts else None
+            cuts = scout and find_cuts(scout.run, scout.numbers, scout.values[0], scout.limit)
+            attempt.prove(cuts or {})
     except Stuck as stuck:
         raise with_aliasing(stuck, buffers, attempt.atoms.address) from None
     return attempt.run

@@ -1,13 +1,17 @@
 """The kernels that a routine calls for its arithmetic, each with just the ranges that it needs."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from operator import ge
 
 from emulate.model.contract import Contract
+from emulate.model.programs.graph import Function
 
 from ...algebra.contracts import Contracts
 from ...form.bounds import PRODUCTS, WITH_RANGES, Bounds, fits
+from ...form.fusing import BLOCK, can_fuse, fused
 from ...form.merging import KernelCall, Results, calls_of, paired
+from ...form.ordering import SUMS, Calls, in_waves
 from ...form.terms import Form
 
 
@@ -21,6 +25,10 @@ class Kernels:
     merges: bool = False
     fuses: bool = False
     pairs: bool = False
+    # Whether calls are put in an order that lets a core overlap them.
+    reorders: bool = False
+    # The forms whose arithmetic in Fp is fused into blocks.
+    inlined: Collection[Function] = ()
     # The registers that they need not save.
     clobbers: tuple[str, ...] = ()
     # By operation and by whether it is in Fp2, the ranges of each kernel for it.
@@ -41,11 +49,19 @@ class Helpers:
         calls = calls_of(
             form, lambda in_fp2: kernels.merges and (layout.saturated or not in_fp2), scales
         )
-        self._bounds = bounds = Bounds(calls, form.results, layout)
+        is_inlined = form in kernels.inlined
+        # A block takes and gives elements.
+        ranged = {
+            value: call._replace(operation=BLOCK) if is_inlined and can_fuse(call) else call
+            for value, call in calls.items()
+        }
+        self._bounds = bounds = Bounds(ranged, form.results, layout)
         joined = paired(
-            calls, lambda x: kernels.pairs and bounds[x] > bounds.element, kernels.merges
+            ranged, lambda x: kernels.pairs and bounds[x] > bounds.element, kernels.merges
         )
-        self.calls = {results: self._ordered(call) for results, call in joined.items()}
+        joined |= {(x,): calls[x] for x, call in ranged.items() if call.operation == BLOCK}
+        arranged = self._arranged(joined, is_inlined)
+        self.calls = {results: self._ordered(call) for results, call in arranged.items()}
         # By the node of each loop, those of its body.
         self.bodies: dict[int, Helpers] = {}
         for results, call in self.calls.items():
@@ -53,6 +69,19 @@ class Helpers:
                 self._ranges(results, call)
             elif call.operation == "loop":
                 self.bodies[results[0]] = Helpers(kernels, call.detail.body)
+
+    @property
+    def clobbers(self) -> tuple[str, ...]:
+        return self._kernels.clobbers
+
+    def _arranged(self, calls: Calls, is_inlined: bool) -> Calls:
+        results = self.form.results
+        if is_inlined:
+            return fused(self.form, calls, list(in_waves(calls, results, can_fuse)))
+        if not self._kernels.reorders:
+            return calls
+        waves = in_waves(calls, results, lambda call: call.operation in (*PRODUCTS, *SUMS))
+        return {each: calls[each] for wave in waves for each in wave}
 
     def _ordered(self, call: KernelCall) -> KernelCall:
         """The larger factor first, so that more products can share a kernel."""

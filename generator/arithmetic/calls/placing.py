@@ -16,8 +16,10 @@ from emulate.model.programs.types import (
 
 from ...algebra.routine import FLAG, Ref, Routine
 from ...form.bounds import WITH_RANGES
+from ...form.fusing import BLOCK
 from ...form.merging import KernelCall, Results
 from .arrays import Arrays
+from .blocks import MOST_AREAS, area_of, call_block
 from .constants import constant_for
 from .helpers import Helpers
 from .laps import Laps, moving
@@ -62,6 +64,8 @@ class Placing:
         self.form = form = helpers.form
         self.places: dict[int, Any] = dict(zip(form.parameters, given, strict=True))
         self._taken: list[Span] = []
+        # Whether the results of the step in hand must all lie in the frame.
+        self._in_the_frame = False
         buffers = [x for x in given if isinstance(x, Ref) and x in shared and x not in targets]
         self.rooms = Rooms(self.routine, buffers, [each for each in targets if each in shared])
         self.arrays = Arrays(form, given, targets)
@@ -121,7 +125,7 @@ class Placing:
     def _borrowed(self, value: int, is_free: Callable[[Span], bool]) -> Span | None:
         length = self.lives.length(value)
         last = max(self.lives.last_use.get(x, -1) for x in self.lives.cells_of(value))
-        if not self.setting.saves_stack or self.routine.has_released(length):
+        if not self.setting.saves_stack or self.routine.has_released(length) or self._in_the_frame:
             return None
         for wanted, target in self.lives.targets:
             is_alike = width_of(self.types[wanted]) == length == width_of(self.types[value])
@@ -144,6 +148,8 @@ class Placing:
             return span not in self._taken and self.rooms.is_free(span, time, operands, shared)
 
         span = self._wished(value)
+        if span and self._in_the_frame and span.start.kind != "temporary":
+            span = None
         is_reserved = (
             span and self.rooms.owns(span) and isinstance(self.lives.wishes[value][0], int)
         )
@@ -177,7 +183,12 @@ class Placing:
             self.routine.stage = self.setting.comment_on(call.line) or self.routine.stage
             self.rooms.release_before(time)
             self._taken.clear()
-            writer = {"part": self._part, "pack": self._pack, "loop": self._loop}
+            writer = {
+                "part": self._part,
+                "pack": self._pack,
+                "loop": self._loop,
+                BLOCK: self._block,
+            }
             writer.get(call.operation, self._call)(results, call, time)
             if self.routine.frame_bytes > _LARGEST_FRAME:
                 raise BadInput(
@@ -209,6 +220,34 @@ class Placing:
         else:
             site = Site(routine, call.kind, [self.types[x] for x in call.operands], call.detail)
             STEPS[call.operation].write(site, *places, *operands)
+
+    def _gathered(self, values: Sequence[int], time: int) -> dict[int, Ref]:
+        """Their places. Elements in one area too many are copied to the frame."""
+        places = {value: self._place(value) for value in values}
+        areas = [*dict.fromkeys(area_of(places[x]) for x in values if self.types[x] != BIT)]
+        outside = [each for each in areas if each.kind != "temporary"]
+        for value, place in places.items() if len(areas) > MOST_AREAS else ():
+            if area_of(place) in outside[MOST_AREAS - 1 :]:
+                self.rooms.hold(spare := self.rooms.take(1), [time])
+                copy(self.routine, self.form.fp, spare.start, place)
+                places[value] = spare.start
+        return places
+
+    def _block(self, results: Results, call: KernelCall, time: int) -> None:
+        operands = self._gathered(call.operands, time)
+        wished = [each for each in map(self._wished, results) if each]
+        starts = {each.start for each in wished}
+        is_together = len(starts) == len(results) and len(set(map(area_of, starts))) == 1
+        untils = {self.rooms.until(each) for each in wished}
+        others = {area_of(x) for x in operands.values() if x not in starts and x.kind != "flag"}
+        is_in_place = starts <= {*operands.values()} and len(others) < MOST_AREAS
+        if is_together and is_in_place and untils == {time} and min(starts).kind == "temporary":
+            places = {x: self._hold(x, span, time) for x, span in zip(results, wished, strict=True)}
+        else:
+            self._in_the_frame = not (is_together and max(untils) < time)
+            places = {each: self._new_place(each, time, call, ()) for each in results}
+            self._in_the_frame = False
+        call_block(self.routine, self.form, call, places, operands, self.helpers.clobbers)
 
     def _at_rest(self, value: int, until: float) -> Ref:
         """The proof follows a table that the laps pick from only if the table itself stays put."""

@@ -137,7 +137,10 @@ class WordArithmetic(Arithmetic[Number]):
         return difference
 
     def halve(self, x: Number, goal: Part) -> Number:
-        code, x = self.code, self.modular.reduce_below(x, max(self.parts[x.name].below, self.p))
+        return self.halved(self.modular.reduce_below(x, max(self.parts[x.name].below, self.p)))
+
+    def halved(self, x: Number) -> Number:
+        code = self.code
         code.stage = "(a >> 1) + (a & 1) * (p + 1) / 2"
         odd = code.compute("and", x.words[0], code.constant(1), limit=1)
         shifted = (bits_from(code, x, code.word_bits * i + 1) for i in range(len(x.words)))
@@ -148,11 +151,9 @@ class WordArithmetic(Arithmetic[Number]):
         code, memory = self.code, self.memory
         code.stage = "move by (c & 1) times the difference of each pair of words"
         bit = code.compute("and", memory.word(condition), code.constant(1), limit=1)
-        moved, moved_back = [], []
-        for old, new in zip(memory.words(target), memory.words(source), strict=True):
-            difference = code.compute("sub", new, old)
-            moved.append(code.compute("mla", difference, bit, old))
-            moved_back.append(code.compute("mls", difference, bit, new))
+        pairs = zip(memory.words(source), memory.words(target), strict=True)
+        words = [code.swapped_by_products(bit, *pair) for pair in pairs]
+        moved, moved_back = zip(*words, strict=True)
         memory.store_words(target, moved)
         if swaps:
             memory.store_words(source, moved_back)

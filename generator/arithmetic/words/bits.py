@@ -1,8 +1,8 @@
 """The kernels that move bits about, combine flags, and read a table at a secret index."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
-from itertools import groupby
+from itertools import groupby, islice, pairwise
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.types import BIT, size_of
@@ -10,10 +10,15 @@ from emulate.model.programs.types import BIT, size_of
 from ...algebra.protocol import Part
 from ...ir.program import Place, Shift, Value
 from .arithmetic import WordArithmetic
+from .multipliers import Multiplier
+from .numbers import Chain
 
 # A bit of a result: an operand and the index in it, or else no operand and the bit's value.
 Origin = tuple[Part | None, int]
 _GATES = {"and": "and", "or": "orr", "xor": "eor"}
+# How many words of an entry a lookup holds in registers.
+_PICKED_BY_FLAG = 8
+_PICKED_BY_PRODUCT = 6
 
 
 def _byte(arithmetic: WordArithmetic, name: str, index: int, size: int = 1) -> Place:
@@ -153,25 +158,47 @@ def bits_at(arithmetic: WordArithmetic, size: int, length: int) -> None:
     arithmetic.code.program.store(_window(arithmetic, length), _byte(arithmetic, "r", 0))
 
 
-def lookup(arithmetic: WordArithmetic, index: int, width: int) -> None:
-    """Every word of the table is read, and all but one entry's are masked away."""
-    code, memory, parts = arithmetic.code, arithmetic.memory, arithmetic.parts
-    results, table, _ = (each.parts for each in arithmetic.contract.operation.arguments)
-    code.stage = "a mask for each entry"
-    wanted, masks = _field(arithmetic, parts["k"], 0, index), []
-    for entry in range(1 << index):
-        other = (
-            code.compute("eor", wanted, code.constant(entry), limit=(1 << index) - 1)
-            if entry
-            else wanted
-        )
-        below = code.compute("sub", other, code.constant(1))
+def _masked(code: Multiplier, wanted: Value, table: Sequence[Sequence[Value]]) -> Iterator[Value]:
+    masks = []
+    for entry in range(len(table)):
+        other = code.compute("eor", wanted, code.constant(entry), limit=len(table) - 1)
+        below = code.compute("sub", other if entry else wanted, code.constant(1))
         masks.append(code.shifted(below, "asr", code.word_bits - 1))
-    for at, name in enumerate(results):
-        code.stage = f"{name} of the entry that k picks"
-        columns = zip(*(memory.words(parts[each]) for each in table[at::width]), strict=True)
-        kept = (
-            (code.compute("and", *pair) for pair in zip(x, masks, strict=True)) for x in columns
-        )
-        words = (reduce(lambda x, y: code.compute("orr", x, y), each) for each in kept)
-        memory.store_words(parts[name], words)
+    for column in zip(*table, strict=True):
+        kept = (code.compute("and", *pair) for pair in zip(column, masks, strict=True))
+        yield reduce(lambda x, y: code.compute("orr", x, y), kept)
+
+
+def _picked(code: Multiplier, wanted: Value, table: Sequence[Sequence[Value]]) -> Iterator[Value]:
+    """A few words at a time stay in registers. Each entry up to the wanted one replaces them."""
+    length = len(table[0])
+    groups = -(-length // (_PICKED_BY_FLAG if code.unit.selects else _PICKED_BY_PRODUCT))
+    for start, end in pairwise(length * group // groups for group in range(groups + 1)):
+        held = [code.zero] * (end - start)
+        for entry, words in enumerate(table):
+            pairs = list(zip(words[start:end], held, strict=True))
+            if code.unit.selects and entry:
+                next(below := Chain(code, "sub", [code.constant(entry - 1)], [wanted]))
+                held = [code.select(below.carry, *pair) for pair in pairs]
+            elif code.unit.selects:
+                held = list(words[start:end])
+            else:
+                other = code.compute("eor", wanted, code.constant(entry)) if entry else wanted
+                less_one = code.compute("sub", other, code.constant(1))
+                bit = code.shifted(less_one, "lsr", code.word_bits - 1)
+                held = [code.compute("mla", word, bit, total) for word, total in pairs]
+        yield from held
+
+
+def lookup(arithmetic: WordArithmetic, index: int, width: int) -> None:
+    """Every word of the table is read, and only one entry's are kept."""
+    code, memory, parts = arithmetic.code, arithmetic.memory, arithmetic.parts
+    results, names, _ = (each.parts for each in arithmetic.contract.operation.arguments)
+    code.stage = "the entry that k picks"
+    wanted = _field(arithmetic, parts["k"], 0, index)
+    entries = (names[at : at + width] for at in range(0, len(names), width))
+    table = [[word for name in each for word in memory.words(parts[name])] for each in entries]
+    pick = _picked if code.unit.selects or code.unit.is_quick else _masked
+    words = pick(code, wanted, table)
+    for name in results:
+        memory.store_words(parts[name], list(islice(words, len(table[0]) // width)))

@@ -95,6 +95,11 @@ class WordCode(ABC):
         self.emit("csel", (out,), (otherwise, if_set)).carry_in = carry
         return out
 
+    def swapped_by_products(self, bit: Value, x: Value, y: Value) -> list[Value]:
+        """x and y if the bit is set, and else y and x."""
+        difference = self.compute("sub", x, y)
+        return [self.compute("mla", difference, bit, y), self.compute("mls", difference, bit, x)]
+
     def mask_of(self, bit: Value) -> Value:
         if bit not in self._masks:
             self._masks[bit] = self.compute("sub", self.zero, bit)

@@ -49,6 +49,9 @@ class FusedModular(Modular):
         differences, sums = zip(*islice(pairs, words_needed(most, code.word_bits)), strict=True)
         return Number.of(code, sums, x.most + y.most), Number.of(code, differences, most)
 
+    def _swapped_words(self, bit: Value, pairs: Iterable[tuple[Value, Value]]) -> list[list[Value]]:
+        return [self.code.swapped_by_products(bit, *pair) for pair in pairs]
+
     def _add_back(self, x: list[Value], mask: Value, digits: list[int]) -> Iterator[Value]:
         code = self.code
         if sum(digit not in (0, code.word_max) for digit in digits) <= 2:

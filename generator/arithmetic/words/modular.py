@@ -4,7 +4,7 @@ An exact correction needs the borrow out of the top word, so it takes two passes
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from ...algebra.field import multiple_above, split_words, words_needed
 from ...ir.program import Value
@@ -47,6 +47,18 @@ class Modular:
 
     def add_and_subtract(self, x: Number, y: Number, offset: int) -> tuple[Number, Number]:
         return add(self.code, x, y), self.lifted_difference(x, y, offset)
+
+    def _swapped_words(self, bit: Value, pairs: Iterable[tuple[Value, Value]]) -> list[list[Value]]:
+        code = self.code
+        next(borrow := Chain(code, "sub", [code.zero], [bit]))
+        return [[code.select(borrow.carry, *pair[::way]) for way in (1, -1)] for pair in pairs]
+
+    def swapped(self, bit: Value, x: Number, y: Number) -> tuple[Number, Number]:
+        """x and y if the bit is set, and else y and x. Whichever is not used is pruned."""
+        code = self.code
+        pairs = zip_longest(x.words, y.words, fillvalue=code.zero)
+        chosen, others = zip(*self._swapped_words(bit, pairs), strict=True)
+        return Number(chosen, max(x.most, y.most)), Number(others, max(x.most, y.most))
 
     def _add_back(self, x: list[Value], mask: Value, digits: list[int]) -> Iterator[Value]:
         code = self.code
@@ -112,7 +124,28 @@ class Modular:
                 x = self._fold_top_word(x) or self._subtract_estimate(x)
         return x
 
+    def _mask_of_carry(self, chain: Chain, ones: int) -> Value:
+        """These bits if the sum has carried, and otherwise zero."""
+        return self.code.select(chain.carry, self.code.constant(ones), self.code.zero)
+
+    def _add_and_wrap(self, x: Number, y: Number, radix: int) -> Number:
+        """Where the result need only fit in its words, the carry says when to correct it."""
+        code = self.code
+        count = words_needed(radix - 1, code.word_bits)
+        chain = Chain(code, "add", x.words, y.words)
+        total = chain.take(count)
+        code.stage = "take off a multiple of p after a carry"
+        if (gap := radix % self.p) <= code.word_max:
+            words: Iterator[Value] = Chain(code, "add", total, [self._mask_of_carry(chain, gap)])
+        else:
+            mask = self._mask_of_carry(chain, code.word_max)
+            words = self._add_back(total, mask, split_words(gap, code.word_bits, count))
+        return Number.of(code, words, radix - 1)
+
     def _add_and_correct(self, x: Number, y: Number, bound: int) -> Number:
+        radix = 1 << self.code.word_bits * words_needed(self.p, self.code.word_bits)
+        if bound == radix and x.most + y.most + radix % self.p < 2 * radix:
+            return self._add_and_wrap(x, y, radix)
         total = add(self.code, x, y)
         if bound % self.p == 0 and total.most < 2 * bound:
             return self.subtract_if_at_least(total, bound)

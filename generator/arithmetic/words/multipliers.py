@@ -1,6 +1,7 @@
 """The three ways in which cores multiply words, each with the column heaps that suit it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -37,6 +38,8 @@ class WordUnit:
     divstep: DivstepForm | None
     # Whether four products of half words take the multiplier less time than one of whole words.
     has_quick_halves: bool = False
+    # Whether one instruction picks either of two words by a flag.
+    selects: bool = False
     # How many input words can wait in spare registers.
     parking: int = 0
     is_in_table: Callable[[int], bool] = lambda number: False
@@ -50,12 +53,23 @@ class Multiplier(WordCode):
 
     # Whether a product adds two more words at no cost, and with no carry.
     accumulates: ClassVar = False
+    # Whether a carry chain moves a bit into the next word in fewer instructions than shifts do.
+    shifts_by_adding: ClassVar = False
     # The widths of strips that fit in the registers. A strip of w words takes 2w + 2 of them.
     strip_widths: ClassVar[tuple[int, ...]] = (12, 10, 8, 6)
 
     def __init__(self, program: Program, unit: WordUnit, words: int, choose: Choices) -> None:
         super().__init__(program, unit.is_in_table)
         self.unit, self.element_words, self.choose = unit, words, choose
+        self.cheap = CheapProducts(self)
+
+    @contextmanager
+    def choosing(self, choose: Choices) -> Iterator[None]:
+        """For one product of several."""
+        outer = self.choose
+        self.choose = choose
+        yield
+        self.choose = outer
         self.cheap = CheapProducts(self)
 
     def prepare(self, x: Value, y: Value) -> None:
@@ -102,6 +116,8 @@ class Multiplier(WordCode):
 
 class TwinCarryMultiplier(Multiplier):
     """One instruction for both halves, beside two carry flags, as with MULX and ADX."""
+
+    shifts_by_adding = True
 
     def _columns(self, size: int, choose: Choices) -> Columns:
         return TwinChainColumns(self, size, choose.by_timing("rows summed first", _ROW_KINDS))

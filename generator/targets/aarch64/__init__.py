@@ -64,7 +64,9 @@ class AArch64(Target):
 
     @property
     def word_unit(self) -> WordUnit:
-        unit = replace(super().word_unit, has_quick_halves=self.cpu in SLOW_MULTIPLIERS)
+        unit = replace(
+            super().word_unit, has_quick_halves=self.cpu in SLOW_MULTIPLIERS, selects=True
+        )
         return replace(unit, is_in_table=lambda number: _constant_cost(number) > 2)
 
     def promising_starts(self, field: Field) -> list[Answers]:

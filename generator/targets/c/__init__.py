@@ -30,6 +30,8 @@ _ROUNDING = 32
 class PortableC(Target):
     syntax: ClassVar = CSyntax()
     multiplier = AccumulatingMultiplier
+    # That is for the C compiler to decide.
+    inlined_word_products = 0
     reserving_advice = "the compiler chooses the registers"
     kept = ()
     # No model says what another compiler will make of a choice.

@@ -1,10 +1,11 @@
 """x86-64 with MULX and ADX."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from typing import ClassVar
 
 from ...algebra.field import Field
-from ...arithmetic.words.multipliers import TwinCarryMultiplier
+from ...arithmetic.words.multipliers import TwinCarryMultiplier, WordUnit
 from ...ir.program import Op, Program
 from ...passes.allocation.steps import Bank, RegisterFile
 from ...schedules.karatsuba import deep_starts
@@ -23,6 +24,10 @@ class X86(Target):
     kept = ("rbx", "rbp", "r12", "r13", "r14", "r15")
     # Timed on real cores, the smaller gains that the tables predict are as often losses.
     clear_gain = 0.93
+
+    @property
+    def word_unit(self) -> WordUnit:
+        return replace(super().word_unit, selects=True)
 
     def promising_starts(self, field: Field) -> list[Answers]:
         return deep_starts(field)

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from emulate.model.formulas import Formula
 
+from ....form.excerpts import needed
 from ....form.straight import Straight
-from .levels import needed
 from .planning import Group, Planner, Step
 
 

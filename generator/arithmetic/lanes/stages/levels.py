@@ -1,6 +1,6 @@
 """Put a formula's products in levels, so that those of one level are independent."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from ....form.terms import Form
 
@@ -17,16 +17,6 @@ LANE_STEPS = (
 )
 # A sum of more addends than this waits for the next level, where it starts from stored values.
 _HEAVIEST_SUM, _MOST_IN_A_LEVEL = 16, 8
-
-
-def needed(graph: Form, wanted: Collection[int], ready: Collection[int]) -> list[int]:
-    """The nodes that lie between the ready ones and the wanted ones, in order."""
-    found, waiting = set[int](), list(wanted)
-    while waiting:
-        if (node := waiting.pop()) not in found and node not in ready:
-            found.add(node)
-            waiting += graph.nodes[node].operands
-    return sorted(found)
 
 
 def _heights(graph: Form, nodes: Sequence[int]) -> dict[int, int]:

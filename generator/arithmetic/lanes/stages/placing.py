@@ -13,6 +13,7 @@ from emulate.model.layout import Layout
 from emulate.model.signatures import Argument, Limbs
 
 from ....algebra.routine import Ref
+from ....form.excerpts import excerpt
 from ....ir.program import Program
 from ....passes.prune import prune
 from ....tuning.choices import Answers, Choices
@@ -24,7 +25,6 @@ from .courses import Course
 from .linear import Role
 from .planning import Step, in_products, renumbered
 from .stage import CARRIED, CARRIES, Block, Elements, Result, Stage, StageCode
-from .texts import excerpt
 
 _SOURCES = "abc"
 
@@ -206,11 +206,12 @@ class Placing:
             for at, node in enumerate(group)
         }
         inputs = {node: entries[vector][at] for node, (vector, at) in step.leaves.items()}
+        bits = {node: f"if_{at}" for at, node in enumerate(self.formula.bits.values())}
         return Call(
             cost,
             replace(stage, results=tuple(bounded)),
             answers,
-            excerpt(self.formula, inputs, outputs),
+            excerpt(self.formula.graph, self.formula.in_fp2, inputs, bits, outputs),
             (result, *(argument for _, argument, _ in given)),
             (pointer, *(each[0] for each in given)),
         )

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 
 from emulate.model.towers import centred
 
+from ....form.excerpts import needed
 from ....form.straight import Straight
 from ..units.shuffling import ShufflingUnit
-from .levels import PRODUCT_STEPS, levels_of, needed
+from .levels import PRODUCT_STEPS, levels_of
 from .linear import ONE, Lane, Role, Slot, Target, cheapest_layer, combined
 from .packing import Packer, Packing, Parts, Prices, Task
 from .stage import Products
