@@ -1,7 +1,7 @@
 """Random primes of every shape, through every target. Each must be proved, or refused.
 
 python scripts/sweep.py [--primes N] [--seed S] [--targets a,b] [--bits MOST] [--options]
-    [--formulas | --programs | --simd | --protocols | --tuned]
+    [--formulas | --programs | --simd | --blocks | --protocols | --tuned]
 """
 
 import argparse
@@ -143,6 +143,15 @@ def in_lanes(folder, p, target, **options):
     return compile_formula(formula, p, target, effort=0, **options).write(folder)
 
 
+def in_blocks(folder, p, target, **options):
+    source = random.Random(f"{p} {target}")
+    formula = parse_formula("g", random_step(source, False))
+    if not Gap.of(p).obstacle and source.random() < 0.7:
+        options["form"] = "plain"
+    options |= {"repeat": True, "cpu": source.choice(MACHINES[target].cpus)}
+    return compile_formula(formula, p, target, effort=0, **options).write(folder)
+
+
 def outcome(p, target, options, make=build):
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -162,6 +171,7 @@ def main():
     parser.add_argument("--formulas", action="store_true", help="compile random formulas")
     parser.add_argument("--programs", action="store_true", help="compile random programs")
     parser.add_argument("--simd", action="store_true", help="compile random formulas into lanes")
+    parser.add_argument("--blocks", action="store_true", help="inline random loops")
     parser.add_argument("--protocols", action="store_true", help="add roots, forms and Fp2")
     parser.add_argument("--tuned", action="store_true", help="search, on a random core")
     given, failures = parser.parse_args(), 0
@@ -170,7 +180,7 @@ def main():
     )
     make = in_lanes if given.simd else as_routine if given.formulas else build
     make = for_protocols if given.protocols else tuned if given.tuned else make
-    make = as_program if given.programs else make
+    make = as_program if given.programs else in_blocks if given.blocks else make
     for p, target, options in cases(given.seed, given.primes, targets, given.bits, given.options):
         start = time.monotonic()
         try:

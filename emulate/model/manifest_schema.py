@@ -84,7 +84,7 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     # No check reads the generator's choices, so they may be anything.
     choices: Any = UNSET
     hints: dict[str, str] = {}
-    cuts: list[tuple[int, str]] = []
+    cuts: list[str] = []
     guessed: list[str] = []
 
 

@@ -167,7 +167,7 @@ class Compiler:
             CORES[self.target.cpu].cycles(listing.usages)[0],
             listing.leaves,
             program.callees_leave.stack_bytes if program.wipes else 0,
-            cuts=program.cuts,
+            cuts=listing.cuts,
         )
 
     def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:

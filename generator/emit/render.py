@@ -13,7 +13,7 @@ from emulate.errors import BadInput
 from emulate.model.buffers import buffers_document
 from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.layout import Layout
-from emulate.model.manifest import Kernel, Manifest, Remains, manifest_text
+from emulate.model.manifest import Cut, Kernel, Manifest, Remains, manifest_text
 from emulate.model.primes import default_nonresidue
 from emulate.model.programs.meaning import ProgramOperation
 
@@ -80,7 +80,7 @@ class Function(NamedTuple):
     # The target whose instructions it takes, if the file's own does not have them.
     needs: str = ""
     # Where its proof may cut it.
-    cuts: Mapping[int, int] = {}
+    cuts: tuple[Cut, ...] = ()
 
 
 @dataclass(frozen=True)

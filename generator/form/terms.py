@@ -32,6 +32,8 @@ class Form(Function):
         self.fp2 = quadratic(modulus.p, modulus.nonresidue)
         self.fp = self.fp2.floors[0]
         self.indices: dict[tuple[Node, Type], int] = {}
+        # By a value and a constant multiple of it, the constant. Their product is made as a square.
+        self.multiples: dict[tuple[int, int], int] = {}
 
     @cached_property
     def order(self) -> list[int]:
@@ -163,6 +165,8 @@ class Term:
 
     def __sub__(self, subtrahend: "Term | int") -> "Term":
         other = self.alike(subtrahend)
+        if other == self:
+            return self.alike(0)
         if self.integer == 0 or other.known or other._negated:
             return self + -other
         return self._new("sub", other)
@@ -191,14 +195,23 @@ class Term:
             return Term(
                 self.form, self.form.shared("times_i", [scaled.index], self.kind), self.kind
             )
-        if other.integer is not None and other.is_cheap_factor():
-            return (
-                self._times(other.integer) if other.integer >= 0 else -self._times(-other.integer)
-            )
+        if other.integer is not None:
+            return self._scaled(other.integer)
         for x, y in ((self, other), (other, self)):
             if y._negated == x:
                 return -(x * x)
+            if (times := self.form.multiples.get((x.index, y.index))) is not None:
+                return x * x * times
         return self._new("sqr") if other.index == self.index else self._new("mul", other)
+
+    def _scaled(self, factor: int) -> "Term":
+        if additions_for(abs(factor)) > self.form.most_additions:
+            scaled = self._new("mul", self.alike(factor))
+        else:
+            scaled = self._times(factor) if factor >= 0 else -self._times(-factor)
+        if factor not in (0, 1) and self.form.most_additions:
+            self.form.multiples[self.index, scaled.index] = factor
+        return scaled
 
     __radd__, __rmul__ = __add__, __mul__
 

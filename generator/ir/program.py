@@ -167,8 +167,8 @@ class Program:
         self.callees_leave = Remains()
         # Where a routine keeps the flags that its callees return.
         self.flag_places: Sequence[Place] = ()
-        # For a formula: by line, a bound on the number that holds the line's value.
-        self.cuts: dict[int, int] = {}
+        # For a formula: by line, a bound on the number that holds the line's value, and its words.
+        self.cuts: dict[int, tuple[int, Sequence[Value]]] = {}
         # For a routine, what starts the symbols of its file.
         self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from emulate.isa.operands import Part
 from emulate.isa.usage import Usage
-from emulate.model.manifest import Remains
+from emulate.model.manifest import Cut, Origin, Remains
 
-from ..ir.program import Place, Program, Shift
+from ..ir.program import Place, Program, Shift, Value
 from ..passes.frame import Frame
 
 # It follows each symbol that the code names. The file puts its tag there, if it has one.
@@ -49,6 +49,8 @@ class Instruction:
     # start with the macro that applies them, such as `seh`.
     notes: tuple[str, ...] = ()
     stays_with_next: bool = False
+    # The values that it finishes, each with its register.
+    makes: tuple[tuple[Value, str], ...] = ()
 
     @property
     def memory(self) -> Memory | None:
@@ -68,3 +70,17 @@ class Listing:
     @property
     def usages(self) -> list[Usage]:
         return [instruction.usage for instruction in self.instructions]
+
+    @property
+    def cuts(self) -> tuple[Cut, ...]:
+        """Those of the program's whose every word some instruction makes."""
+        origins = {
+            value: Origin(index, register)
+            for index, instruction in enumerate(self.instructions if self.program.cuts else ())
+            for value, register in instruction.makes
+        }
+        return tuple(
+            Cut(line, below, tuple(origins[word] for word in words))
+            for line, (below, words) in sorted(self.program.cuts.items())
+            if words and all(word in origins for word in words)
+        )

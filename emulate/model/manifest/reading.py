@@ -1,5 +1,6 @@
 """Read a manifest, and refuse whatever in it makes no sense."""
 
+import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import replace
@@ -28,9 +29,20 @@ from ..rings import PlainModulus
 from ..shaped import shaped_operation
 from ..signatures import Operation
 from ..sources import sources_in
-from .records import FEWEST_LIMB_BITS, MOST_LIMBS, RESERVABLE, Kernel, Manifest, Remains
+from .records import (
+    FEWEST_LIMB_BITS,
+    MOST_LIMBS,
+    RESERVABLE,
+    Cut,
+    Kernel,
+    Manifest,
+    Origin,
+    Remains,
+)
 
 _KEYS = ManifestTable.__struct_fields__
+
+_CUT = re.compile(r"line (\d{1,6}) below ([\w^]+):((?: [a-z0-9]+@\d{1,7}){1,300})", re.ASCII)
 
 
 def load_manifest(path: Path | str) -> Manifest:
@@ -212,6 +224,17 @@ def _operation(
     return _operation_named(given_or(table.operation, name), table.shape, layout)
 
 
+def _cut(text: str, layout: Layout) -> Cut:
+    if not (found := _CUT.fullmatch(text)):
+        raise BadInput(f"the cut {quoted(text)} is not like 'line 7 below 2p: r8@10 r9@11'")
+    line, below, words = found.group(1, 2, 3)
+    origins = (each.partition("@") for each in words.split())
+    cut = Cut(int(line), layout.bound(below), tuple(Origin(int(at), x) for x, _, at in origins))
+    if cut.below < 1:
+        raise BadInput(f"the cut {quoted(text)} has no value below its bound")
+    return cut
+
+
 def parse_kernel(
     name: str, entry: object, layout: Layout, helper: bool, earlier: Mapping[str, Kernel] = {}
 ) -> Kernel:
@@ -225,9 +248,11 @@ def parse_kernel(
     if not all(0 <= value < 1 << 32 for value in table.when.values()):
         raise BadInput("each value in 'when' must fit in 32 bits")
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
-    if table.cuts and (operation.name != "formula" or operation.counts or not layout.saturated):
-        raise BadInput("'cuts' are for a formula on whole words that does not repeat")
-    kernel = replace(kernel, cuts={line: layout.bound(text) for line, text in table.cuts})
+    is_straight_formula = operation.name == "formula" and not operation.counts
+    is_in_fp = all(each.kind != "fp2" and not each.limbs for each in operation.arguments)
+    if table.cuts and not (is_straight_formula and is_in_fp and layout.saturated):
+        raise BadInput("'cuts' are for a formula in Fp, on whole words, that does not repeat")
+    kernel = replace(kernel, cuts=tuple(_cut(text, layout) for text in table.cuts))
     if table.leaves:
         leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
         kernel = replace(kernel, leaves=leaves)

@@ -27,6 +27,21 @@ class Remains(NamedTuple):
     stack_bytes: int = 0
 
 
+class Origin(NamedTuple):
+    """What an instruction leaves in a register. They count from 0, in the order that they run."""
+
+    instruction: int
+    register: str
+
+
+class Cut(NamedTuple):
+    """The code holds the value of a line of its formula in these words, the lowest first."""
+
+    line: int
+    below: int
+    words: tuple[Origin, ...]
+
+
 @dataclass(frozen=True)
 class Kernel:
     name: str
@@ -48,8 +63,8 @@ class Kernel:
     leaves: Remains | None = None
     # For a function that is not exported by its program: a kernel that has the program's text.
     within: str = ""
-    # A hint, by line of its formula: the code holds that line's value as a number below this.
-    cuts: Mapping[int, int] = field(default_factory=dict)
+    # A hint for the proof of a long formula.
+    cuts: tuple[Cut, ...] = ()
 
 
 @dataclass(frozen=True)

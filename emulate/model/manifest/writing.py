@@ -6,8 +6,14 @@ from typing import Any
 from ..buffers import buffers_document
 from ..documents import FORMAT
 from ..formulas.meaning import FormulaOperation
+from ..layout import Layout
 from ..programs.meaning import ProgramOperation
-from .records import Kernel, Manifest
+from .records import Cut, Kernel, Manifest
+
+
+def _cut_text(cut: Cut, layout: Layout) -> str:
+    words = " ".join(f"{register}@{instruction}" for instruction, register in cut.words)
+    return f"line {cut.line} below {layout.bound_text(cut.below)}: {words}"
 
 
 def manifest_text(manifest: Manifest) -> str:
@@ -81,10 +87,7 @@ def _kernel_document(kernel: Kernel) -> dict[str, Any]:
             for question, answer in kernel.choices.items()
         }
     if kernel.cuts:
-        bound_text = kernel.contract.layout.bound_text
-        document["cuts"] = [
-            (line, bound_text(below)) for line, below in sorted(kernel.cuts.items())
-        ]
+        document["cuts"] = [_cut_text(each, kernel.contract.layout) for each in kernel.cuts]
     if kernel.hints:
         document["hints"] = {name: hex(value) for name, value in kernel.hints.items()}
     return document

@@ -16,11 +16,10 @@ from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
-from ..tactics.cuts import find_cuts
 from ..tactics.flags import tested_number, truths
 from .calls import as_returned
 from .claims import Claim, Input, discharge
-from .cuts import Cut, Cutting
+from .cuts import Cutting
 from .sharing import clashes, unproved_aliasings, with_aliasing
 
 
@@ -259,14 +258,16 @@ class Attempt:
                 claims[f"limb {index} of {part} is at most {most}"] = most - digits[index]
         return claims
 
-    def prove(self, cuts: Mapping[int, Cut]) -> None:
-        if cuts:
-            self._cutting = Cutting(self.run, self.numbers, cuts)
+    def prove(self) -> None:
+        if self.run.kernel.cuts:
+            self._cutting = Cutting(self.run, self.run.kernel.cuts)
             self._cutting.run_past_the_cuts()
         self.run.run(self.limit)
         bits, claims = self._truths()
         for lane, truth in enumerate(bits):
             claims += self._lane_claims(lane, truth)
+        if self._cutting:
+            self._cutting.prove(self.numbers)
         discharge(self.atoms, self.numbers, claims, self.layout.p)
 
 
@@ -284,9 +285,7 @@ def _proved(
             attempt.atoms.is_vague = True
             attempt.run.run(attempt.limit)
         else:
-            scout = Attempt(manifest, code, kernel, buffers, known) if kernel.cuts else None
-            cuts = scout and find_cuts(scout.run, scout.numbers, scout.values[0], scout.limit)
-            attempt.prove(cuts or {})
+            attempt.prove()
     except Stuck as stuck:
         raise with_aliasing(stuck, buffers, attempt.atoms.address) from None
     return attempt.run

@@ -5,11 +5,12 @@ Every number has an exact bound, and is corrected only as far as its readers nee
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
+from dataclasses import replace
 from math import isqrt
 
 from emulate.model.formulas.meaning import FormulaOperation
 
-from ...algebra.field import multiple_above
+from ...algebra.field import multiple_above, words_needed
 from ...algebra.protocol import Product
 from ...algebra.shapes import Gap
 from ...form.straight import straight
@@ -21,6 +22,7 @@ from .numbers import Number, add, constant
 
 _PRODUCTS = ("mul", "sqr")
 _SIGNS = {"add": (1, 1), "sub": (1, -1), "neg": (-1,)}
+_ZERO = Number((), 0, "0")
 _LARGEST_FACTOR = (1 << 32) - 1
 # One long correction is cheaper than so many short ones.
 _FEWEST_JOINED = 3
@@ -145,6 +147,8 @@ class Block:
     def _product(self, node: int) -> Number:
         terms = self._terms(node) or [(1, node)]
         products = [self._factors(each, sign) for sign, each in terms]
+        if not (products := [each for each in products if each.x.most and each.y.most]):
+            return _ZERO
         x, y, _ = products[0]
         name = "sum_of_products" if products[1:] else "sqr" if x is y else "mul"
         with self.code.choosing(Choices(self._tuned.get(name))):
@@ -169,13 +173,13 @@ class Block:
         for node, factor in sorted(multiples.items(), key=lambda each: abs(each[1])):
             if factor:
                 sides[factor > 0] = self._multiple(sides[factor > 0], abs(factor), numbers[node])
-        more, less = sides[True] or Number((), 0), sides[False]
+        more, less = sides[True] or _ZERO, sides[False]
         if less is None:
             return more
         return self.modular.lifted_difference(more, less, multiple_above(self.field.p, less.most))
 
     def _folded(self, multiples: Counter[int], bound: int) -> Number | None:
-        """x + c * y in one pass, where p is just below a power of two and a product costs little."""
+        """x + c * y in one pass, if p is just below a power of two and that pays."""
         ordered = sorted(multiples, key=multiples.__getitem__)
         factors = [multiples[node] for node in ordered]
         if len(factors) != 2 or factors[0] != 1 or bound < 2 * self.field.p:
@@ -197,7 +201,7 @@ class Block:
         terms = [(sign, self[operand]) for sign, operand in self._terms(node)]
         (sign, x), (other_sign, y) = terms[0], terms[-1]
         if sign < 0:
-            return self.modular.subtract(Number((), 0, "0"), x, bound)
+            return self.modular.subtract(_ZERO, x, bound)
         return (self.modular.add if other_sign > 0 else self.modular.subtract)(x, y, bound)
 
     def _selected(self, node: int) -> Number:
@@ -231,7 +235,11 @@ class Block:
         else:
             found = self._sum(node, bound)
         found = self.modular.reduce_below(found, bound)
-        self.code.program.cuts[self.form.lines[node]] = found.most + 1
+        # Each piece is then as easy to prove as the kernel for its operation.
+        below = min(bound, multiple_above(self.field.p, found.most))
+        if words_needed(below - 1, self.code.word_bits) == len(found.words):
+            found = replace(found, most=below - 1)
+        self.code.program.cuts[self.form.lines[node]] = found.most + 1, found.words
         return found
 
     def __getitem__(self, node: int) -> Number:

@@ -28,6 +28,8 @@ class RiscV(Target):
     writer: ClassVar[type[RiscVWriter]] = RiscVWriter
     syntax: ClassVar = RiscVSyntax()
     multiplier = _Multiplier
+    # A comparison reads each finished word again for its carry, so a proof cannot cut there.
+    inlined_word_products = 0
     reserving_advice = "s0, gp and tp are always left alone"
     kept = KEPT
 
