@@ -66,7 +66,9 @@ class Unit(ABC):
         """An op that was made before is not made again."""
         values = tuple([each.value for each in ins])
         views = (view, *[each.view for each in ins])
-        if (key := (name, values, views, by)) not in self._results or name in self.remade:
+        # There are few registers for masks, and no place in the frame.
+        is_remade = name in self.remade or kind.kind is Kind.MASK
+        if (key := (name, values, views, by)) not in self._results or is_remade:
             self._results[key] = out = self.program.new_value(kind)
             op = Op(f"{self.prefix} {name}", (out,), values, self.stage, immediate=by)
             op.updates = int(name in self.destructive)
