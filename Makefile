@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: all out check-out report check-report check-manual test test-long lint clean
+.PHONY: all out check-out report check-report check-manual bench check-wycheproof test test-long lint clean
 
 all: out
 
@@ -34,6 +34,12 @@ check-report: $(INSTALLED)
 
 check-manual: $(INSTALLED)
 	$(BIN)/python scripts/manual.py
+
+bench: $(INSTALLED)
+	PYTHONPATH=scripts $(BIN)/python -m bench $(ONLY)
+
+check-wycheproof: $(INSTALLED)
+	PYTHONPATH=scripts $(BIN)/python -m bench.wycheproof
 
 # The tests start hundreds of interpreters, and none of those should have to compile the source.
 test test-long: $(INSTALLED)

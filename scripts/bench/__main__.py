@@ -1,0 +1,71 @@
+"""Time our code beside its peers, and write each whole table between its markers in the docs.
+
+make bench [ONLY="WORD..."]
+"""
+
+import re
+import sys
+
+from common import ROOT
+from figures import table
+
+from .contest import OURS, checked_calls, least_times
+from .native import cpu_name, obstacle
+from .peers import crate
+from .rows import TABLES
+
+PAGE = ROOT / "docs" / "performance.md"
+UNITS = {"µs": 1e-6, "ns": 1e-9}
+
+
+def _is_wanted(name, row, words):
+    text = f"{name} {row.label} {row.command}".lower()
+    return not words or any(word.lower() in text for word in words)
+
+
+def _cells(row, seconds, unit):
+    if not seconds:
+        return [row.label, f"skipped: {obstacle(row.needs)}", "", "", ""]
+    own = seconds[OURS] / row.lanes
+    other, symbol = min((time, name) for name, time in seconds.items() if name != OURS)
+    times = (f"{each / UNITS[unit]:.1f}" for each in (own, other))
+    return [row.label, *times, f"{own / other:.2f}", f"`{symbol}`"]
+
+
+def _block(rows, seconds, unit):
+    head = ["", f"Ours, {unit}", f"Peer, {unit}", "Share", "The peer's routine"]
+    cells = [_cells(row, seconds.get(row), unit) for row in rows]
+    crates = " and ".join(crate(name).name for name in ("aws-lc-sys", "blst"))
+    return f"{table(head, cells)}\nCPU: {cpu_name()}. Crates: {crates}.\n"
+
+
+def _write(name, block):
+    marked = re.compile(rf"(<!-- timed: {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    text, count = marked.subn(lambda m: m[1] + block + m[2], PAGE.read_text(encoding="utf-8"))
+    if not count:
+        sys.exit(f"{PAGE} has no marker for {name}")
+    PAGE.write_text(text, encoding="utf-8")
+
+
+def main(words):
+    if reason := obstacle():
+        sys.exit(f"Nothing can be timed here: it {reason}.")
+    wanted = {
+        name: [row for row in rows if _is_wanted(name, row, words)]
+        for name, (_, rows) in TABLES.items()
+    }
+    if not any(wanted.values()):
+        sys.exit(f"No row matches {' '.join(words)}; see scripts/bench/rows.py.")
+    timed = [row for rows in wanted.values() for row in rows if not obstacle(row.needs)]
+    calls = {row: checked_calls(row) for row in timed}
+    least = least_times([call for each in calls.values() for call in each.values()])
+    seconds = {row: {name: least[x] for name, x in each.items()} for row, each in calls.items()}
+    for name, (unit, rows) in TABLES.items():
+        if wanted[name]:
+            print(block := _block(wanted[name], seconds, unit))
+        if len(wanted[name]) == len(rows):
+            _write(name, block)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
