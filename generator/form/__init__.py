@@ -8,7 +8,9 @@ Every back end starts from it. The passes, in order:
    what comes out.
 3. For words, `merging` joins neighbouring steps that one kernel can do.
 4. `bounds` gives each value a bound, and keeps only the corrections that the bounds need.
+5. `ordering` puts the steps in waves of independent products.
+6. `inlining` picks the hottest forms, and in those `fusing` makes blocks of the waves.
 
-`arithmetic/calls` then gives each value a place, `arithmetic/simd` packs lanes, and `accelerator`
+`arithmetic/calls` then gives each value a place, `arithmetic/lanes` packs lanes, and `accelerator`
 schedules microcode.
 """
