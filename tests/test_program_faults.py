@@ -56,7 +56,7 @@ def test_code_is_not_proved_against_a_text_that_differs(tmp_path, sample, old, n
 @pytest.mark.parametrize(
     ("kernel", "pattern", "replacement"),
     [
-        ("lookup_3_1", r"(csel +\w+, \w+, \w+, )(lo|hs|cc|cs)", r"\1eq"),
+        ("lookup_3_1", r"(csel +\w+, \w+, \w+, )(lo|hs|cc|cs)", r"\1ne"),
         ("bits_at_15_3", r"lsl #8", "lsl #7"),
         ("bits_at_15_3", r"(lsr +\w+, \w+, )#3", r"\1#2"),
     ],

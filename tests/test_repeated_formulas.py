@@ -62,7 +62,7 @@ def test_the_tests_and_the_proof_both_notice_a_wrong_count(tmp_path, pattern, re
 
 def test_a_secret_that_a_lap_leaves_in_the_frame_must_be_wiped(tmp_path):
     path = routine(tmp_path, STEP, "x86-64", wipe=True)
-    edit_source(path, r"mov +\[rsp \+ 48\], rcx", "")
+    edit_source(path, r"mov +\[rsp \+ 40\], rcx", "")
     assert "leaves a secret in the stack" in emulate.prove(path).failures[0]
 
 
