@@ -2,8 +2,10 @@
 
 import pytest
 
+from emulate.isa.a64.decode import parse_a64
 from emulate.isa.cores import CORES
 from emulate.isa.usage import Usage
+from emulate.isa.x86.decode import parse_x86
 
 
 def cycles(cpu, run):
@@ -25,6 +27,8 @@ def cost_of_six_more(cpu, step):
         ("cortex-a72", "umulh", 6, 24),
         ("cortex-a55", "mul", 5, 18),
         ("cortex-a55", "umulh", 6, 24),
+        ("neoverse-v2", "mul", 2, 3),
+        ("neoverse-v2", "umulh", 3, 3),
         ("a64fx", "mul", 5, 6),
         ("a64fx", "umulh", 5, 6),
     ],
@@ -71,3 +75,54 @@ def test_a_taken_branch_refills_only_the_m33():
         3,
         1,
     ]
+
+
+def x86_run(*lines):
+    return [parse_x86(*line.split(" ", 1))[-1] for line in lines]
+
+
+def a64_run(*lines):
+    return [parse_a64(*line.split(" ", 1))[-1] for line in lines]
+
+
+VECTOR_STORE, VECTOR_LOAD = "vmovdqu64 [rdi], zmm0", "vmovdqu64 zmm0, [rdi]"
+# Each of these rounds was timed on a Zen 5.
+ZEN5_CHAINS = {
+    "a word": (["imul rax, rax", "mov [rdi], rax", "mov rax, [rdi]"], 3),
+    "a slot": (["imul rax, rax", "mov [rsp - 16], rax", "mov rax, [rsp - 16]"], 3),
+    "an operand in memory": (["mov [rdi], rax", "imul rax, [rdi], 3"], 3),
+    "a vector": ([VECTOR_STORE, VECTOR_LOAD], 11),
+    "a vector that is wider than its store": (["vextracti32x4 [rdi], zmm0, 0", VECTOR_LOAD], 17),
+    "products in lanes": (["vpmadd52luq zmm0, zmm1, zmm2"], 4),
+    "a comparison and its mask": (["vpcmpltuq k1, zmm0, zmm1", "vpaddq zmm0 {k1}, zmm0, zmm1"], 8),
+}
+
+
+@pytest.mark.parametrize(("lines", "latency"), ZEN5_CHAINS.values(), ids=ZEN5_CHAINS)
+def test_zen5_chains(lines, latency):
+    assert cost_of_six_more("zen5", x86_run(*lines)) == 6 * latency
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [VECTOR_STORE, "vmovdqu64 zmm0, [rdi + 64]"],
+        [VECTOR_STORE, "vmovdqu64 zmm0, [rsi]"],
+        [VECTOR_STORE, "add rdi, 64", VECTOR_LOAD, "add rdi, 64"],
+    ],
+)
+def test_a_load_does_not_wait_for_a_store_elsewhere(lines):
+    assert cost_of_six_more("zen5", x86_run(*lines)) <= 6 * 2
+
+
+@pytest.mark.parametrize(
+    ("lines", "latency"),
+    [
+        (["stp x0, x1, [x2, #16]", "ldr x0, [x2, #24]"], 5),
+        (["str q0, [sp, #16]", "ldr q0, [sp, #16]"], 8),
+        (["str w0, [x2]", "ldr x0, [x2]"], 11),
+    ],
+)
+def test_only_the_newer_aarch64_table_forwards(lines, latency):
+    assert cost_of_six_more("neoverse-v2", a64_run(*lines)) == 6 * latency
+    assert cost_of_six_more("neoverse-v1", a64_run(*lines)) <= 6 * 2

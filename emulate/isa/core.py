@@ -27,8 +27,9 @@ class Core:
 
 
 def model_name(cpu: str) -> str:
-    """A core with one model lends it the end of its name, such as a8 for cortex-a8."""
-    return cpu.rpartition("-")[2]
+    """A core with one model lends it its name, or a number that ends it: a8 for cortex-a8."""
+    end = cpu.rpartition("-")[2]
+    return cpu if end.isalpha() else end
 
 
 def pipelined_cores(pipelines: Mapping[str, Pipeline]) -> dict[str, Core]:

@@ -18,6 +18,12 @@ class Address:
     shift: Shift | None = None
     writeback: bool = False
 
+    def span(self, size: int) -> tuple[int, int] | None:
+        """For the usage of an access to so many bytes."""
+        if self.writeback or not isinstance(self.offset, int):
+            return None
+        return self.offset, self.offset + size
+
 
 @dataclass(frozen=True)
 class Part:

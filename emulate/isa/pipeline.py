@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from .forwarding import Forwarding, StoreQueue
 from .usage import Usage, class_of
 
 _VECTOR_KINDS = (
@@ -68,6 +69,8 @@ class Pipeline:
     vector_words: int
     # Whether instructions enter the window only `width` a cycle.
     fetches_in_order: bool = False
+    # Without this, a load waits only for a store to a slot that its usage names as a register.
+    forwarding: Forwarding | None = None
 
     def timing(self, kind: str) -> Timing:
         """A table names "carry" and "short multiply" only where they differ from their kin."""
@@ -93,6 +96,9 @@ class _Demand(NamedTuple):
     loading: int
     # After its start, the three times at which its result is ready.
     ready: tuple[int, int, int]
+    stores: bool
+    # After its start, when it has what it reads from memory.
+    fetched: int
 
 
 class Clock:
@@ -109,6 +115,7 @@ class Clock:
         # By instruction: the cycle by which it and all before it have issued.
         self._passed = [0] * window
         self._demands: dict[tuple[str, int], _Demand] = {}
+        self._queue = StoreQueue(pipeline.forwarding) if pipeline.forwarding else None
 
     def _demand(self, usage: Usage) -> _Demand:
         if demand := self._demands.get((usage.name, usage.words)):
@@ -127,12 +134,14 @@ class Clock:
             accumulates=kind == "vector multiply",
             loading=0 if kind.endswith(("load", "store")) else pipeline.timings["load"].latency,
             ready=(usual, early, forwarded),
+            stores=kind.endswith("store"),
+            fetched=usual if kind.endswith("load") else 0,
         )
         return demand
 
     def earliest(self, usage: Usage) -> tuple[int, str]:
         """The cycle and the unit that the instruction would get."""
-        timing, cycles, stage, grace, accumulates, loading, _ = self._demand(usage)
+        timing, cycles, stage, grace, accumulates, loading, _, stores, fetched = self._demand(usage)
         start, ready, width = self._passed[-self.window], self._ready, self.pipeline.width
         for register in usage.reads:
             if times := ready.get(register):
@@ -142,6 +151,8 @@ class Clock:
             start = max(start, (len(self._passed) - self.window) // width)
         for register in usage.address:
             start = max(start, ready.get(register, (0, 0))[1] + loading)
+        if self._queue and not stores:
+            start = max(start, self._queue.loaded(usage) - fetched)
         span = (1 << cycles) - 1
         while True:
             if self._issued[start] < width:
@@ -158,5 +169,11 @@ class Clock:
         self._issued[last] += 1
         self._passed.append(max(self._passed[-1], last))
         self.end = max(self.end, start + cycles)
+        if self._queue and demand.stores:
+            # The queue takes the place of the slot that it may name.
+            self._queue.store(usage, start + demand.grace)
+            return
         for register in usage.writes:
             self._ready[register] = start + usual, start + early, start + forwarded
+            if self._queue:
+                self._queue.forget(register)

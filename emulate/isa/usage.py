@@ -28,6 +28,8 @@ class Usage(NamedTuple):
     address: tuple[str, ...] = ()
     # Words moved to or from memory.
     words: int = 0
+    # The offsets from `address[0]` at which those start and end, if they are constants.
+    span: tuple[int, int] | None = None
 
 
 @cache

@@ -24,6 +24,14 @@ def _operand(text: str) -> Operand:
     return parse_operand(re.sub(r"\bw(\d+|zr)\b", lambda found: _whole(found[0]), text))
 
 
+def _span(name: str, operands: tuple[Operand, ...]) -> tuple[int, int] | None:
+    *moved, place = operands
+    if not isinstance(place, Address):
+        return None
+    whole = sum(4 if isinstance(each, Part) else 8 for each in moved)
+    return place.span({"b": 1, "h": 2, "w": 4 * len(moved)}.get(name[-1], whole))
+
+
 @cache
 def parse_a64(mnemonic: str, text: str) -> Parsed:
     text = re.sub(r"\bx30\b", "lr", re.sub(r"\bfp\b", "x29", text))
@@ -37,7 +45,8 @@ def parse_a64(mnemonic: str, text: str) -> Parsed:
         at = next((i for i, operand in enumerate(operands) if isinstance(operand, Address)), 1)
         moved = registers_in(operands[:at])
         loaded, stored = (moved, ()) if name[0] == "l" else ((), moved)
-        usage = Usage(name, loaded, stored, registers_in(operands[at : at + 1]), at)
+        address = registers_in(operands[at : at + 1])
+        usage = Usage(name, loaded, stored, address, at, _span(name, operands))
     else:
         written = 0 if name in COMPARISONS or name in (*BRANCHES, "ret") else 1
         sources = operands if name in _UPDATES else operands[written:]

@@ -51,9 +51,13 @@ def parse_simd(name: str, text: str, parse_scalar: Callable[[str], Operand]) -> 
         moved = tuple(each for each in operands if isinstance(each, Vector))
         address = registers_in(tuple(each for each in operands if isinstance(each, Address)))
         count = sum(-(-each.bits * each.count // 64) for each in moved)
+        size = sum(each.bits * each.count for each in moved) // 8
+        span = operands[-1].span(size) if isinstance(operands[-1], Address) else None
         if name[0] == "l":
-            return name, "", SIMD, operands, Usage("vld", _registers(moved), (), address, count)
-        return name, "", SIMD, operands, Usage("vst", (), _registers(moved), address, count)
+            usage = Usage("vld", _registers(moved), (), address, count, span)
+        else:
+            usage = Usage("vst", (), _registers(moved), address, count, span)
+        return name, "", SIMD, operands, usage
     kind = next(kind for kind, prefixes in _KINDS if name.startswith(prefixes))
     updates = re.match(r"[us]?(ml|sra|ada)|s[lr]i|b(sl|it|if)|(xtn|shrn)2", name)
     reads = _registers(operands[0 if updates else 1 :])

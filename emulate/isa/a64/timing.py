@@ -1,6 +1,7 @@
 """AArch64 cores. docs/timing.md says where each figure comes from, and which are assumed."""
 
 from ..core import pipelined_cores
+from ..forwarding import Forwarding
 from ..pipeline import Pipeline, Timing
 
 Units = tuple[str, ...]
@@ -67,6 +68,19 @@ _NEOVERSE_V1 |= _neon(2, 2, 2, _NEOVERSE_V1["load"])
 _NEOVERSE_N1 |= _neon(1, 1, 2, _NEOVERSE_N1["load"])
 _CORTEX_A72 |= _neon(1, 1, 3, _CORTEX_A72["load"])
 _CORTEX_A55 |= _neon(1, 0, 2, _CORTEX_A55["load"])
+_NEOVERSE_V2 = _timings(
+    alus=("alu 2", "alu 3", *_ALUS, *_MULTIPLIERS),
+    low=Timing(_MULTIPLIERS, 1, 2),
+    high=Timing(_MULTIPLIERS, 1, 3),
+    load=Timing(("load", *_LOAD_STORE), 1, 4),
+    stores=_LOAD_STORE,
+)
+_NEOVERSE_V2 |= _neon(2, 2, 2, _NEOVERSE_V2["load"])
+_NEOVERSE_V2 |= {
+    "carry": Timing(_ALUS + _MULTIPLIERS, 1, 1),
+    "vector load": Timing(("load", *_LOAD_STORE), 1, 6),
+    "vector store": Timing(_LOAD_STORE, 1, 0),
+}
 _A64FX = _timings(
     alus=("EXB", "EXA"),
     low=Timing(("EXA",), 1, 5),
@@ -99,6 +113,15 @@ PIPELINES = {
     "cortex-a72": Pipeline(_CORTEX_A72, width=3, window=64, core_words=2, vector_words=2),
     "cortex-a55": Pipeline(_CORTEX_A55, width=2, window=1, core_words=1, vector_words=2),
     "a64fx": Pipeline(_A64FX, width=4, window=64, core_words=1, vector_words=2),
+    "neoverse-v2": Pipeline(
+        _NEOVERSE_V2,
+        width=8,
+        window=160,
+        core_words=2,
+        vector_words=2,
+        fetches_in_order=True,
+        forwarding=Forwarding(word=5, vector=8, failed=11),
+    ),
 }
 SLOW_MULTIPLIERS = [name for name, core in PIPELINES.items() if core.timings["mul"].issue > 1]
 CORES = pipelined_cores(PIPELINES)

@@ -14,7 +14,7 @@ BRANCH_REFILL = 2
 def cycles(run: Sequence[Usage]) -> tuple[int, int]:
     manual, exposed_stores = BRANCH_REFILL, 0
     just_loaded = None
-    for name, writes, _, address, words in run:
+    for name, writes, _, address, words, _ in run:
         loaded = None
         if not words:
             manual += 2 if name == "vmov" and len(writes) == 2 else 1

@@ -74,6 +74,14 @@ def _names(operands: tuple[Operand, ...]) -> tuple[str, ...]:
     return tuple(name for name in registers if isinstance(name, str))
 
 
+def _span(memory: Bytes, operands: tuple[Operand, ...]) -> tuple[int, int] | None:
+    """Where the text gives no size, it is taken to be that of a whole register."""
+    if [scale for _, scale in memory.terms] != [1] or memory.terms[0][0] == "pc":
+        return None
+    sizes = (_SIZES.get(f"{name[:3]}word", 8) for name in _names(operands))
+    return memory.offset, memory.offset + (memory.size or max(sizes, default=8))
+
+
 def _usage(name: str, operands: tuple[Operand, ...]) -> Usage:
     written = 0 if name in _ONLY_READS else 2 if name in ("mulx", "xchg") else 1
     overwrites = name in _ONLY_WRITES + _THREE_OPERANDS or (name == "imul" and len(operands) == 3)
@@ -95,9 +103,11 @@ def _usage(name: str, operands: tuple[Operand, ...]) -> Usage:
         return Usage(name, writes, pointers)
     # A slot of the frame counts as a register, so that a reload waits for its spill.
     slot = (f"[sp+{memory.offset}]",) * (pointers == ("sp",))
+    span = _span(memory, operands)
     if name == "mov" and memory is operands[0]:
-        return Usage("store", slot, reads, pointers, 1)
-    return Usage("load" if name.startswith("mov") else name, writes, reads, pointers + slot, 1)
+        return Usage("store", slot, reads, pointers, 1, span)
+    kind = "load" if name.startswith("mov") else name
+    return Usage(kind, writes, reads, pointers + slot, 1, span)
 
 
 def _vector_usage(name: str, operands: tuple[Operand, ...], mask: str) -> Usage:
@@ -105,6 +115,8 @@ def _vector_usage(name: str, operands: tuple[Operand, ...], mask: str) -> Usage:
     moves = "mov" in name or name in ("vinserti32x4", "vextracti32x4")
     if moves and any(isinstance(operand, Bytes) for operand in operands):
         usage = _usage("mov", operands)
+        if usage.span and name.endswith("32x4"):
+            usage = usage._replace(span=(usage.span[0], usage.span[0] + _SIZES["xmmword"]))
         return usage._replace(name="vld" if usage.name == "load" else "vst")
     keeps = kind == "vmul" or (mask and name != "vpblendmq")
     reads = () if name == "vpxorq" else _names(operands[0 if keeps else 1 :])

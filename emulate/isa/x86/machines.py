@@ -5,7 +5,7 @@ from functools import partial
 
 from ..machine import Convention, Machine, WindowsEntries, numbered
 from .features import SCALAR, WITH_IFMA
-from .timing import PIPELINES
+from .timing import PIPELINES, WITH_IFMA_UNITS
 
 _KEPT = ("rbx", "rbp", *numbered("r", range(12, 16)), "sp")
 _SCRATCH = ("rax", "rcx", "rdx", *numbered("r", range(8, 12)))
@@ -44,7 +44,7 @@ MACHINES = (
     _machine(
         "x86-64-ifma",
         "AVX-512 IFMA, in limbs of 52 bits",
-        cpus=("icelake",),
+        cpus=WITH_IFMA_UNITS,
         features=tuple(WITH_IFMA),
         vector_bits=(512,),
         lanes=(1, 2, 8),

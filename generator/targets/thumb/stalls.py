@@ -54,7 +54,7 @@ class _Pass:
 
     def effects(self, instruction: Instruction) -> tuple[set[str], set[str]]:
         """All that it reads and all that it writes, with the flags and memory."""
-        name, writes, reads, pointers, words = instruction.usage
+        name, writes, reads, pointers, words, _ = instruction.usage
         read, written = {*reads, *pointers}, {*writes}
         frame = "frame" if self.frame_is_private else "memory"
         if words:

@@ -14,7 +14,7 @@ def writes_back(instruction: Instruction) -> bool:
 
 
 def _is_narrow_access(instruction: Instruction) -> bool:
-    name, writes, reads, (base,), _ = instruction.usage
+    name, writes, reads, (base,), *_ = instruction.usage
     moved, offset = {*writes, *reads}, memory.offset if (memory := instruction.memory) else 0
     if name in ("push", "pop"):
         return moved <= _LOW | {"lr", "pc"}
@@ -30,7 +30,7 @@ def _is_narrow_access(instruction: Instruction) -> bool:
 
 def is_narrow(instruction: Instruction) -> bool:
     """Right for the forms that this target writes, which are not all of Thumb."""
-    name, writes, reads, _, words = instruction.usage
+    name, writes, reads, _, words, _ = instruction.usage
     if words:
         return _is_narrow_access(instruction)
     all_low, in_place = {*writes, *reads} <= _LOW, set(writes) <= set(reads)
