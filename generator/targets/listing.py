@@ -25,6 +25,10 @@ class Memory(NamedTuple):
     # The size, where the other operands do not show it.
     unit: str = ""
 
+    def span(self, size: int) -> tuple[int, int] | None:
+        """For the usage of an access to so many bytes."""
+        return None if self.advances or self.plus else (self.offset, self.offset + size)
+
 
 class Registers(NamedTuple):
     names: tuple[str, ...]

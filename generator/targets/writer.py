@@ -74,9 +74,12 @@ class Writer(ABC):
         self, name: str, registers: tuple[str, ...], *operands: Operand, place: Place | None = None
     ) -> None:
         """A load or a store. One with no memory operand is on the stack."""
-        base = next((each.base for each in operands if isinstance(each, Memory)), "sp")
+        where = next((each for each in operands if isinstance(each, Memory)), None)
+        base = where.base if where else "sp"
+        size = min(place.size, self.program.word_bytes) * len(registers) if place else 0
+        span = where.span(size) if where and size else None
         writes, reads = (registers, ()) if class_of(name) == "load" else ((), registers)
-        usage = Usage(name.partition(".")[0], writes, reads, (base,), len(registers))
+        usage = Usage(name.partition(".")[0], writes, reads, (base,), len(registers), span)
         self.emit(name, usage, *operands, place=place)
 
     def frame_word(self, loads: bool, register: str, offset: int) -> None:

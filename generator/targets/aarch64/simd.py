@@ -105,6 +105,7 @@ class _Writer(A64Writer):
         register, where = self.data_of(step), Memory(*self.locate(step))
         writes, reads = ((register,), ()) if loads else ((), (register,))
         usage = Usage("vld" if loads else "vst", writes, reads, (where.base,), place.size // 8)
+        usage = usage._replace(span=where.span(place.size))
         name = ("q" if place.size == _VECTOR.size else "d") + register[1:]
         self.emit("ldr" if loads else "str", usage, name, where, place=place)
 
