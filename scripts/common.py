@@ -1,5 +1,6 @@
 """Helpers that the scripts share with one another and with the tests."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -18,6 +19,8 @@ from emulate.run.runner import Runner
 from emulate.run.testing import calls
 
 ROOT = Path(__file__).parent.parent
+# The scripts check the generator, so the commands that they start must do all their work.
+os.environ["FIELDSMITH_CACHE"] = "off"
 
 
 def build(folder, prime, target="cortex-m4f", **options):

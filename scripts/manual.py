@@ -24,6 +24,7 @@ def failure(page):
     """figures.py runs the commands between its markers."""
     tools = Path(sys.executable).parent
     environment = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
+    environment["FIELDSMITH_CACHE"] = "off"
     environment.pop("MAKEFLAGS", None)
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "docs", Path(folder, "docs"))

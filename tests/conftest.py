@@ -10,6 +10,8 @@ os.environ["FIELDSMITH_VERIFY_IR"] = "1"
 os.environ["FIELDSMITH_TRACEBACK"] = "1"
 # The tests keep every core busy already.
 os.environ["FIELDSMITH_JOBS"] = "1"
+# A test may plant a fault in the generator, and none may depend on an earlier run.
+os.environ["FIELDSMITH_CACHE"] = "off"
 gc.set_threshold(50_000)
 
 

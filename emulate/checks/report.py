@@ -14,11 +14,13 @@ from ..run.assemble import build_image, require_true_names
 from ..run.builds import Coverage, survey
 from ..run.counts import Counts
 from ..run.testing import Verification, count_kernel, verify_kernel, wrong_constants
+from ..system.cache import Cache
 from ..system.parallel import parallel_map
 from ..system.progress import Progress
 from .refutation import prove_kernel
 from .source_lines import with_source_lines
 from .variants import OtherBuilds
+from .verdicts import Results, Verdicts
 
 
 @dataclass(frozen=True)
@@ -76,10 +78,12 @@ def check(
     prove: bool = True,
     progress: Progress | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    cache: Cache | None = None,
 ) -> Report:
     """Assemble the source as it is now and count each kernel; test it and prove it if asked.
 
-    The proof of each kernel may take `time_limit` seconds of CPU time in each build.
+    The proof of each kernel may take `time_limit` seconds of CPU time in each build. With a
+    `cache`, a kernel is not checked again if it has passed with the same code and contracts.
     """
     if not time_limit > 0:
         raise BadInput(f"the time limit must be above 0 seconds, not {time_limit:g}")
@@ -113,25 +117,29 @@ def check(
         except Exception as error:
             return None, Verification(0, failure=internal_error("the test", error))
 
-    def one(name: str) -> tuple[Counts | None, Verification | None, Proof | None]:
+    def one(name: str) -> Results:
         kernel = loaded.kernels[name]
         counts, verification = tested(kernel)
         failure = verification.failure if verification else None
         if not prove:
-            return counts, verification, None
+            return Results(counts, verification, None)
         try:
             proof = others.extend(kernel, prove_kernel(loaded, image, kernel, time_limit))
         except Exception as error:
             proof = Proof("not proved", internal_error("the check of the other builds", error))
         if failure and proof.verdict == "proved":
             proof = Proof("refuted", f"a run went wrong: {failure}")
-        return counts, verification if test else None, proof
+        return Results(counts, verification if test else None, proof)
 
-    rows, names = {}, list(loaded.kernels)
+    verdicts = Verdicts(cache, others, asked=(test, prove, time_limit))
+    done = verdicts.known()
+    names = [name for name in loaded.kernels if name not in done]
     for name, results in zip(names, parallel_map(one, names), strict=True):
-        rows[name] = KernelReport(loaded.kernels[name], *results)
+        verdicts.keep(name, results)
+        done[name] = results
         if progress:
-            progress("checking", len(rows), len(names))
+            progress("checking", len(done), len(loaded.kernels))
+    rows = {name: KernelReport(kernel, *done[name]) for name, kernel in loaded.kernels.items()}
     proofs = with_callees({name: row.proof for name, row in rows.items() if row.proof})
     rows = {name: replace(row, proof=proofs.get(name)) for name, row in rows.items()}
     wrong = wrong_constants(loaded, image) or [

@@ -42,6 +42,12 @@ class OtherBuilds:
         self._first = Variant("", manifest, image)
         self._layers = [_Layers(variant, manifest) for variant in variants]
 
+    @property
+    def builds(self) -> list[Variant]:
+        """Every image that a check may look at, with the first build's first."""
+        others = (each for x in self._layers for each in (x.variant, x.inner) if each)
+        return [self._first, *others]
+
     def _having(self, kernel: Kernel) -> Iterator[_Layers]:
         return (each for each in self._layers if kernel.name in each.variant.manifest.kernels)
 

@@ -9,6 +9,7 @@ import click
 from ..emit.output import Destination, Files, Output
 from ..emit.ownership import Claim
 from ..reports.tables import LINE_WIDTH
+from .caching import use_cache
 from .costs import CHECK_FAILED, show, stop_on_failure
 from .shared import Progress, force_option, together
 
@@ -45,6 +46,8 @@ class Delivery:
         self._only_compares = options.pop("check", False)
         self._tests = not options.pop("no_verify", False)
         self.proves = not options.pop("no_prove", False) and self._tests
+        # To compare is to ask what the generator makes now.
+        self._cache = None if self._only_compares else use_cache()
 
     def expect(self, *claims: Claim) -> None:
         """Refuse now, rather than after a long run, if these files could not be written."""
@@ -69,7 +72,9 @@ class Delivery:
 
         self.stop_if_comparing(output)
         with output.staged() as manifest:
-            return check(manifest, test=self._tests, prove=self.proves, progress=progress)
+            return check(
+                manifest, test=self._tests, prove=self.proves, progress=progress, cache=self._cache
+            )
 
     def checked(self, outputs: Sequence[Output], reports: Sequence["Report"]) -> None:
         """If any failed its checks, none is written."""

@@ -8,6 +8,7 @@ import click
 from emulate.errors import BadInput
 
 from ..reports.tables import wrapped
+from .caching import use_cache
 from .costs import stop_on_failure
 from .shared import PATH, Progress, wipe_option
 
@@ -28,13 +29,15 @@ def _contents(work: "Integration", checks: bool) -> "Contents":
     from emulate.checks.report import check
 
     contents, progress = dict(work.edited), Progress()
+    cache = use_cache()
     for each in work.sets:
         progress.subject = f"{each.folder}: "
         outputs = list(work.outputs(each, progress))
         contents |= work.new_files(each, outputs)
         for output in outputs if checks else ():
             with output.staged() as manifest:
-                stop_on_failure(check(manifest, progress=progress), "Nothing was written.")
+                report = check(manifest, progress=progress, cache=cache)
+            stop_on_failure(report, "Nothing was written.")
     return contents
 
 

@@ -3,6 +3,7 @@ from typing import Any
 
 import click
 
+from .caching import use_cache
 from .costs import stop_on_failure
 from .shared import PATH, Progress, field_options, force_option, operation_options, wipe_option
 
@@ -49,10 +50,11 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
     folder = folder or Path(prefix)
     destination = Destination(folder, options.pop("force"), (prime, *sources), elsewhere="-o")
     require_room(destination, spec.p, usual_names(prefix, lang))
+    cache = use_cache()
 
     def checked(output: Output) -> Report:
         with output.staged() as manifest:
-            return check(manifest, prove=proves, progress=progress)
+            return check(manifest, prove=proves, progress=progress, cache=cache)
 
     checker = checked if tests else None
     for part in parts_of(spec, formulas, targets, NEEDED[lang], options, checker, progress):

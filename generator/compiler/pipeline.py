@@ -18,6 +18,7 @@ from ..emit.selftest import render_selftest
 from ..spec import Spec, load_spec
 from .kernels import Compiler, compiler_for
 from .plan import UNWIPED, Plan, make_plan
+from .tuned import Tuned
 
 
 def _manifest(command: str, compiler: Compiler, kernels: Mapping[str, Kernel]) -> Manifest:
@@ -65,8 +66,16 @@ def compile_plan(
         if name not in made and name not in plan.routines:
             twins[name.removesuffix(UNWIPED)].append(kernel)
     longest_first = sorted(twins.values(), key=lambda each: compiler.budget(each[0]), reverse=True)
-    results = parallel_map(partial(compiler.straight, plan), longest_first)
-    for kernels, functions in zip(longest_first, results, strict=True):
+    tuned = Tuned(compiler, plan, longest_first)
+    left = []
+    for kernels in longest_first:
+        if known := tuned.known(kernels):
+            made |= {kernel.name: x for kernel, x in zip(kernels, known, strict=True)}
+        else:
+            left.append(kernels)
+    results = parallel_map(partial(compiler.straight, plan), left)
+    for kernels, functions in zip(left, results, strict=True):
+        tuned.keep(kernels, functions)
         made |= {kernel.name: x for kernel, x in zip(kernels, functions, strict=True)}
         if progress:
             progress("tuning", len(made), len(plan.kernels))
