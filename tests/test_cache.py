@@ -197,6 +197,16 @@ def test_another_prime_or_option_is_tuned_anew(work, prime, options):
     assert work.tuned == {"add"}
 
 
+@pytest.mark.long
+def test_a_warm_run_of_a_program_with_blocks_searches_for_nothing(work, monkeypatch):
+    compiled = partial(work.made, compile_formula, "x25519", None, "x86-64", effort=1)
+    cold = compiled()
+    assert named(work.tuned, "block")
+    monkeypatch.delattr(Compiler, "_best_answers")
+    assert compiled().files == cold.files
+    assert work.tuned == set()
+
+
 def test_fingerprints_see_into_closures_and_refuse_what_is_foreign():
     @dataclass
     class Foreign:

@@ -12,6 +12,7 @@ from .pipeline import compile_plan
 from .plan import Plan, make_plan
 from .routines import Routines
 from .simd import Functions, Vectoriser
+from .tuned import tune_products
 
 
 class Job(NamedTuple):
@@ -26,7 +27,7 @@ def compile_jobs(
 ) -> tuple[Plan, Functions]:
     routines = Routines(compiler, [kernel for job in jobs for kernel in job.kernels], plain)
     if routines.has_blocks:
-        compiler.tune_products()
+        tune_products(compiler)
 
     def scalar(own: Sequence[Job]) -> Plan:
         made = [(kernel, routines.routine(kernel.name)) for job in own for kernel in job.kernels]
