@@ -24,6 +24,8 @@ def _limbs(table: LimbsTable, layout: Layout) -> Limbs:
         raise BadInput(f"a number has up to {_MOST_LIMBS} limbs, at most {_FURTHEST} bytes apart")
     if limbs.stride % limbs.size or not 0 <= limbs.montgomery_bits <= _FURTHEST:
         raise BadInput("the limbs' stride or their 'montgomery_bits' is impossible")
+    if limbs.loose and limbs.signed:
+        raise BadInput("signed limbs cannot be 'loose'")
     return limbs
 
 
@@ -72,13 +74,17 @@ def buffers_of(
     return found
 
 
+def _limbs_document(limbs: Limbs) -> dict[str, int]:
+    return {key: value for key, value in asdict(limbs).items() if value or key != "loose"}
+
+
 def buffers_document(operation: Operation, layout: Layout) -> dict[str, Any]:
     return {
         each.name: {
             "names": each.entries,
             "offsets": each.offsets,
             "below": list(map(layout.bound_text, each.bounds)),
-            **({"limbs": asdict(each.limbs)} if each.limbs else {}),
+            **({"limbs": _limbs_document(each.limbs)} if each.limbs else {}),
         }
         for each in operation.arguments
         if each.offsets

@@ -210,7 +210,8 @@ class Layout:
         if limbs := argument.limbs:
             shift = limbs.bits * (limbs.count - 1)
             top_limb = self.least(argument, bound) >> shift, bound - 1 >> shift
-            return [*[(0, (1 << limbs.bits) - 1)] * (limbs.count - 1), top_limb]
+            most = max((1 << limbs.bits) - 1, top_limb[1] if limbs.loose else 0)
+            return [*[(0, most)] * (limbs.count - 1), top_limb]
         wide = argument.kind == "wide"
         unit = 1 << self.limb_bits
         if not self.signed:
@@ -240,7 +241,7 @@ class Layout:
             return value.to_bytes(size, "little")
         if form := argument.limbs:
             lower = [value >> form.bits * i & (1 << form.bits) - 1 for i in range(form.count - 1)]
-            digits = (*lower, value >> form.bits * len(lower))
+            digits = getattr(value, "limbs", (*lower, value >> form.bits * len(lower)))
             return b"".join(x.to_bytes(form.size, "little", signed=form.signed) for x in digits)
         padding = self.limbs % 2 if self.signed else 0
         limbs = getattr(value, "limbs", None) or self.split(value, size // step - padding, padding)

@@ -47,6 +47,7 @@ class LimbsTable(Struct, forbid_unknown_fields=True):
     stride: int
     montgomery_bits: int
     signed: bool = False
+    loose: bool = False
 
 
 class BufferTable(Struct, forbid_unknown_fields=True):

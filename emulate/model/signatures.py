@@ -31,6 +31,8 @@ class Limbs:
     montgomery_bits: int
     # If so, a bound is on the magnitude.
     signed: bool = False
+    # If so, a lower limb may exceed a digit, and be as large as the top limb may be.
+    loose: bool = False
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from ..model.contract import Contract
 from ..model.signatures import Argument
-from .redundancy import extreme, respelt
+from .redundancy import extreme, loosened, respelt
 from .reference import expected
 
 _MOST_GRID_PARTS = 4
@@ -37,13 +37,15 @@ class Cases:
 
     def _respelt(self, values: Mapping[str, int]) -> dict[str, int]:
         return {
-            part: self._either_sign(a, part, values[part])
+            part: self._in_own_limbs(a, part, values[part])
             if a.limbs
             else respelt(self.contract, a, values[part] | a.is_odd, self.random)
             for a, part in self._parts()
         }
 
-    def _either_sign(self, argument: Argument, part: str, value: int) -> int:
+    def _in_own_limbs(self, argument: Argument, part: str, value: int) -> int:
+        if argument.limbs and argument.limbs.loose:
+            return loosened(self.contract, argument, value, part)
         may_be_negative = self.layout.least(argument, self.bounds[part])
         return -value if may_be_negative and self.random.random() < 0.5 else value
 

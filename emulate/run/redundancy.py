@@ -7,15 +7,16 @@ from ..model.layout import Redundant
 from ..model.signatures import Argument
 
 
-def _loosened(contract: Contract, argument: Argument, value: int) -> int:
+def loosened(contract: Contract, argument: Argument, value: int, part: str = "") -> int:
     """Each unsigned limb borrows from those above wherever its range allows."""
-    bits, limbs = contract.layout.limb_bits, []
-    for _, most in contract.layout.limb_ranges(argument, contract.bound(argument)):
+    bits, limbs = contract.layout.digit_bits(argument), []
+    *lower, _ = contract.layout.limb_ranges(argument, contract.bound(argument, part))
+    for _, most in lower:
         digit = value % (1 << bits)
-        with_borrow = digit + (1 << bits)
-        limbs.append(with_borrow if with_borrow <= min(most, value) else digit)
+        borrowed = max(0, min(most, value) - digit) >> bits
+        limbs.append(digit + (borrowed << bits))
         value = value - limbs[-1] >> bits
-    return Redundant.of(limbs, bits)
+    return Redundant.of([*limbs, value], bits)
 
 
 def respelt(contract: Contract, argument: Argument, value: int, generator: random.Random) -> int:
@@ -23,7 +24,7 @@ def respelt(contract: Contract, argument: Argument, value: int, generator: rando
     layout, bound = contract.layout, contract.bound(argument)
     if not layout.least(argument, bound):
         is_loose = layout.limb_slack and layout.in_limbs(argument)
-        return _loosened(contract, argument, value) if is_loose else value
+        return loosened(contract, argument, value) if is_loose else value
     value -= (
         generator.randint(0, (value + bound - 1) // layout.p) * layout.p * generator.randint(0, 1)
     )

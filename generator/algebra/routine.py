@@ -40,6 +40,8 @@ _LONG_RUN = 24
 class Loop:
     # A word in the frame is used up, and may be 0.
     rounds: int | Ref
+    # How many laps it takes, if that is known.
+    laps: int | None
 
 
 @dataclass(frozen=True)
@@ -123,9 +125,11 @@ class Routine:
         return name
 
     @contextmanager
-    def repeated(self, rounds: int | Ref) -> Iterator[None]:
+    def repeated(self, rounds: int | Ref, laps: int | None = None) -> Iterator[None]:
         outer = self.loops
-        self.loops += () if rounds == 1 else (Loop(rounds),)
+        self.loops += (
+            () if rounds == 1 else (Loop(rounds, rounds if isinstance(rounds, int) else laps),)
+        )
         yield
         self.loops = outer
 

@@ -27,7 +27,7 @@ from .jobs import Job, compile_jobs
 from .kernels import Compiler, compiler_for
 from .pipeline import rendered
 from .plan import Plan
-from .simd import StaysScalar, Vectoriser
+from .simd import Vectoriser
 
 IN_A_FIELDS_HEADER = (
     *("p", "p_times_2", "p_plus_1", "one", "r_squared", "word"),
@@ -162,10 +162,6 @@ def job_alone(compiler: Compiler, formula: Formula, symbol: str) -> Job:
     return Job([kernel], partial(_in_lanes, formula, kernel))
 
 
-def _not_in_lanes(vectoriser: Vectoriser) -> Plan:
-    raise StaysScalar("only a formula goes into lanes")
-
-
 def job_of_program(compiler: Compiler, program: ProgramFile, symbol: Callable[[str], str]) -> Job:
     """`symbol` gives that of a function."""
     layout, kernels = compiler.representation.field.layout, []
@@ -175,7 +171,7 @@ def job_of_program(compiler: Compiler, program: ProgramFile, symbol: Callable[[s
                 raise BadInput(f"the name {quoted(name)} is no C identifier; rename that function")
             require_runnable_size(contract := Contract.standard(layout, operation))
         kernels.append(Kernel(name, symbol(name), contract))
-    return Job(kernels, _not_in_lanes)
+    return Job(kernels)
 
 
 def compile_formula(

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from emulate.model.manifest import Kernel
 from emulate.system.progress import Progress
 
+from ..algebra.routine import Routine
 from .kernels import Compiler
 from .pipeline import compile_plan
 from .plan import Plan, make_plan
@@ -19,7 +21,8 @@ class Job(NamedTuple):
     """Routines that go into lanes together or not at all."""
 
     kernels: Sequence[Kernel]
-    in_lanes: Callable[[Vectoriser], Plan]
+    # With none, the loops of its routines go into lanes where they can.
+    in_lanes: Callable[[Vectoriser], Plan] | None = None
 
 
 def compile_jobs(
@@ -29,20 +32,25 @@ def compile_jobs(
     if routines.has_blocks:
         tune_products(compiler)
 
-    def scalar(own: Sequence[Job]) -> Plan:
-        made = [(kernel, routines.routine(kernel.name)) for job in own for kernel in job.kernels]
+    def planned(own: Sequence[Job], routine: Callable[[str], Routine] = routines.routine) -> Plan:
+        made = [(kernel, routine(kernel.name)) for job in own for kernel in job.kernels]
         only = [(replace(x, contract=routines.contracts[x.name]), routine) for x, routine in made]
         plan = make_plan(compiler.representation, compiler.options, only)
         for name in plan.kernels.keys() & routines.within.keys():
             plan.kernels[name] = replace(plan.kernels[name], within=routines.within[name])
         return plan
 
+    def loops_in_lanes(job: Job, vectoriser: Vectoriser) -> Plan:
+        return vectoriser.with_stages(
+            planned([job], partial(routines.placed, in_lanes=vectoriser.loop))
+        )
+
     if not compiler.simd:
-        return (plan := scalar(jobs)), compile_plan(compiler, plan, progress)
+        return (plan := planned(jobs)), compile_plan(compiler, plan, progress)
     vectoriser = Vectoriser(compiler, compiler.simd, progress)
     whole, functions = Plan(), Functions()
     for job in jobs:
-        plan, own = vectoriser.better(scalar([job]), job.in_lanes)
+        plan, own = vectoriser.better(planned([job]), job.in_lanes or partial(loops_in_lanes, job))
         whole.add(plan)
         functions |= own
     return whole, functions

@@ -55,6 +55,10 @@ class Plan:
         calls = self.routines[name].calls if name in self.routines else ()
         return list(dict.fromkeys(self.callees[call.kernel].name for call in calls))
 
+    @property
+    def callers_of_stages(self) -> list[str]:
+        return [name for name in self.routines if self.stages.keys() & self.callees_of(name)]
+
     def is_called(self, kernel: Kernel) -> bool:
         return any(callee.name == kernel.name for callee in self.callees.values())
 

@@ -16,6 +16,7 @@ from emulate.model.programs.types import Bits, Stream
 
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.helpers import Helpers, Kernels
+from ..arithmetic.calls.in_lanes import InLanes, no_lanes
 from ..arithmetic.calls.placing import Setting, place_function
 from ..form.inlining import hottest
 from ..form.outlining import outlined
@@ -41,13 +42,15 @@ def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
         or (in_fp2 and held.field.nonresidue != -1 and not layout.saturated)
     )
     fuses = not (plain or layout.signed or is_in_calls)
+    kept = compiler.simd.frame_pointers if compiler.simd else ()
+    clobbers = tuple(name for name in compiler.target.callee_saved if name not in kept)
     return Kernels(
         held.contracts,
         merges=not (plain or held.field.is_long),
         fuses=fuses,
         pairs=fuses and held.multiplier.accumulates,
         reorders=compiler.target.overlaps_calls and not plain,
-        clobbers=compiler.target.callee_saved if layout.saturated else (),
+        clobbers=clobbers if layout.saturated else (),
     )
 
 
@@ -137,10 +140,13 @@ class Routines:
         return name
 
     def routine(self, name: str) -> Routine:
-        if name in self.made:
-            return self.made[name]
+        if name not in self.made:
+            self.made[name] = self.placed(name)
+        return self.made[name]
+
+    def placed(self, name: str, in_lanes: InLanes = no_lanes) -> Routine:
         compiler, operation = self._compiler, _operation(self.contracts[name])
-        routine = self.made[name] = Routine(self._field, self.contracts[name])
+        routine = Routine(self._field, self.contracts[name])
         text, ports = operation.program.text, None
         if isinstance(operation, FormulaOperation):
             text, ports = operation.source.text, _formula_ports(routine, operation)
@@ -149,6 +155,7 @@ class Routines:
             partial(self._callee, routine),
             partial(_comment, text.split("\n")),
             saves_stack=compiler.options.wipe and compiler.target.wipes_slowly,
+            in_lanes=in_lanes,
         )
         if place_function(setting, self._helpers[name], ports).arrays.must_be_apart:
             self.contracts[name] = replace(self.contracts[name], in_place=False)

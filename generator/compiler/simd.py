@@ -4,20 +4,24 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import count
 from math import prod
 
 from emulate.errors import DoubtfulInput
 from emulate.model.formulas import Formula
 from emulate.model.manifest import Kernel
+from emulate.model.programs.graph import Loop
 from emulate.model.signatures import COUNT
 from emulate.system.progress import Progress
 
-from ..algebra.routine import Loop, Ref, Routine
-from ..arithmetic.lanes.stages import layouts
-from ..arithmetic.lanes.stages.layouts import ROUNDS, Calls, Placed
+from ..algebra.routine import Ref, Routine
+from ..arithmetic.calls.in_lanes import LaneLoop
+from ..arithmetic.lanes.stages import courses, layouts
+from ..arithmetic.lanes.stages.layouts import ROUNDS, Calls, Placed, place_alone
 from ..arithmetic.lanes.stages.levels import LANE_STEPS, PRODUCT_STEPS
-from ..arithmetic.lanes.stages.placing import Stages
+from ..arithmetic.lanes.stages.loops import split
+from ..arithmetic.lanes.stages.placing import Call, StageKernel, Stages
 from ..arithmetic.lanes.stages.planning import Planner
 from ..emit.render import Function
 from ..form.straight import straight
@@ -26,7 +30,7 @@ from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
 from .kernels import Compiler
 from .pipeline import compile_plan
-from .plan import Plan
+from .plan import Plan, make_plan
 
 # Past these, the code would outgrow the caches, and its proof would take minutes.
 _MOST_PRODUCTS, _MOST_COST = 300, 120_000
@@ -45,6 +49,9 @@ class Vectoriser:
         self.compiler, self.target, self.progress = replace(compiler, simd=None), unit, progress
         self.layout, self._numbers = compiler.representation.field.layout, count()
         self._stage_names: dict[object, str] = {}
+        self._stages: dict[str, StageKernel] = {}
+        # Why no loop has gone into lanes, as long as none has.
+        self._obstacle = "it has no loop whose elements take only sums, products and choices"
         # By the effort that went into them, the helpers that are already compiled.
         self._helpers: dict[int, Functions] = defaultdict(dict)
 
@@ -75,37 +82,68 @@ class Vectoriser:
             raise StaysScalar("no layout in lanes fits it")
         return found
 
-    def _routine(self, plan: Plan, kernel: Kernel, calls: Calls) -> Routine:
-        contract, compiler, names = kernel.contract, self.compiler, self._stage_names
-        routine = Routine(compiler.representation.field, contract)
+    def _call(self, routine: Routine, phase: str, call: Call, arguments: Sequence[Ref]) -> None:
+        names = self._stage_names
+        unused = f"{phase}_{sum(x.startswith(phase) for x in names.values())}"
+        name = names.setdefault((call.stage, call.text, call.buffers, call.is_in_place), unused)
+        if name not in self._stages:
+            self._stages[name] = call.kernel(self.layout)
+        routine.helpers[name] = self._stages[name].contract
+        routine.call(name, *arguments)
+
+    def _routine(self, kernel: Kernel, calls: Calls) -> Routine:
+        contract = kernel.contract
+        routine = Routine(self.compiler.representation.field, contract)
         routine.frame_bytes = calls.frame_bytes
         bits = [contract.positions[each.name] for each in contract.inputs if each.is_condition]
         for phase, own in calls.phases.items():
             repeats = own is calls.body and COUNT in contract.inputs
             routine.stage = phase
-            routine.loops = (Loop(routine.parameters[-1]),) if repeats else ()
-            for call in own:
-                unused = f"{phase}_{sum(x.startswith(phase) for x in names.values())}"
-                name = names.setdefault((call.stage, call.text, call.buffers), unused)
-                if name not in plan.stages:
-                    plan.stages[name] = stage = call.kernel(self.layout)
-                    symbol = f"{compiler.options.prefix}_{name}"
-                    helper = Kernel(name, symbol, stage.contract, helper=True, needs=kernel.needs)
-                    plan.kernels[name] = plan.callees[name] = helper
-                words = (x for x in plan.stages[name].contract.inputs if x.is_condition)
-                given = (Ref("parameter", bits[int(x.name.rpartition("_")[2])]) for x in words)
-                routine.call(name, *call.pointers, *given)
+            with routine.repeated(routine.parameters[-1] if repeats else 1):
+                for call in own:
+                    given = (Ref("parameter", bits[index]) for index in call.bits)
+                    self._call(routine, phase, call, [*call.pointers, *given])
         return routine
 
-    def plan(self, kernels: Sequence[Kernel], placed: Placed) -> Plan:
+    @staticmethod
+    def _require_short(placed: Placed) -> None:
         calls = (call for each in placed.routines for own in each.phases.values() for call in own)
         if sum({(x.stage, x.text, x.buffers): x.cost for x in calls}.values()) > _MOST_COST:
             raise StaysScalar("its code in lanes would be too long")
+
+    def plan(self, kernels: Sequence[Kernel], placed: Placed) -> Plan:
+        self._require_short(placed)
+        only = [(x, self._routine(x, own)) for x, own in zip(kernels, placed.routines, strict=True)]
+        return self.with_stages(
+            make_plan(self.compiler.representation, self.compiler.options, only)
+        )
+
+    def loop(self, loop: Loop, laps: int | None) -> LaneLoop | None:
+        """A loop that lanes cannot take stays as it is."""
+        if found := split(loop, laps):
+            try:
+                course = courses.repeating(self.planner(found.formula))
+                placed = self.placed(partial(place_alone, course=course), laps or ROUNDS)
+                self._require_short(placed)
+                return LaneLoop(found, placed.routines[0], self._call)
+            except StaysScalar as reason:
+                self._obstacle = reason.args[0]
+        return None
+
+    def with_stages(self, plan: Plan) -> Plan:
+        """Mark the stages in it, and the routines that call them."""
+        plan.stages = {name: each for name, each in self._stages.items() if name in plan.kernels}
+        if not plan.stages:
+            raise StaysScalar(self._obstacle)
         machine = self.target.machine
         needs = "" if machine == self.compiler.target.machine else machine.name
-        plan = Plan({each.name: replace(each, needs=needs) for each in kernels})
-        for kernel, own in zip(list(plan.kernels.values()), placed.routines, strict=True):
-            plan.routines[kernel.name] = self._routine(plan, kernel, own)
+        for name in (*plan.stages, *plan.callers_of_stages):
+            parameters = plan.kernels[name].contract.parameters
+            is_stacked = len(parameters) > len(machine.convention.arguments)
+            if self.target.frame_pointers and is_stacked and name not in plan.stages:
+                raise StaysScalar("it takes arguments on the stack")
+            plan.kernels[name] = replace(plan.kernels[name], needs=needs)
+        plan.callees = {key: plan.kernels[each.name] for key, each in plan.callees.items()}
         return plan
 
     def _divert(self, plan: Plan, name: str) -> None:
@@ -140,11 +178,14 @@ class Vectoriser:
     def _choose(self, scalar: Plan, plan: Plan) -> tuple[Plan, Functions]:
         compiler = self.compiler
         public = [name for name, kernel in plan.kernels.items() if not kernel.helper]
-        for name in public:
+        callers = plan.callers_of_stages
+        for name in callers:
             self._divert(plan, name)
+        others = {x: y for x, y in plan.kernels.items() if x not in (*callers, *plan.stages)}
+        on_words = self._compiled(compiler, replace(plan, kernels=others))
         in_lanes = replace(compiler, target=self.target, simd=self.target)
         try:
-            functions = self._compiled(in_lanes, plan)
+            functions = self._compiled(in_lanes, plan, on_words)
         except Infeasible:
             raise StaysScalar("no layout in lanes fits it") from None
         ours, tuned = _cycles(plan, functions, public), None
@@ -168,10 +209,15 @@ class Vectoriser:
 
 
 def _cycles(plan: Plan, functions: Mapping[str, Function], names: Sequence[str]) -> int:
-    """Modelled, with a count of a few rounds."""
-    calls = (call for name in names if name in plan.routines for call in plan.routines[name].calls)
-    return sum(functions[name].cycles for name in names) + sum(
-        prod(each.rounds if isinstance(each.rounds, int) else ROUNDS for each in call.loops)
-        * _cycles(plan, functions, [plan.callees[call.kernel].name])
-        for call in calls
-    )
+    """Modelled. A loop whose count is not known takes a few rounds."""
+
+    @cache
+    def with_callees(name: str) -> int:
+        calls = plan.routines[name].calls if name in plan.routines else ()
+        return functions[name].cycles + sum(
+            prod(each.laps or ROUNDS for each in call.loops)
+            * with_callees(plan.callees[call.kernel].name)
+            for call in calls
+        )
+
+    return sum(map(with_callees, names))

@@ -125,6 +125,13 @@ def every_op(ops: Sequence[Op]) -> Iterator[Op]:
             yield from every_op(op.body)
 
 
+class CutValue(NamedTuple):
+    below: int
+    # The lowest first. If they are vectors, the number is in this lane.
+    words: Sequence[Value]
+    lane: int | None = None
+
+
 class Program:
     def __init__(
         self, word_bytes: int, carry_flags: int, table_needs_pointer: bool, argument_registers: int
@@ -167,8 +174,8 @@ class Program:
         self.callees_leave = Remains()
         # Where a routine keeps the flags that its callees return.
         self.flag_places: Sequence[Place] = ()
-        # For a formula: by line, a bound on the number that holds the line's value, and its words.
-        self.cuts: dict[int, tuple[int, Sequence[Value]]] = {}
+        # For a formula: by line, where the line's value is.
+        self.cuts: dict[int, CutValue] = {}
         # For a routine, what starts the symbols of its file.
         self.prefix = ""
         self._table_offsets: dict[tuple[int, int], int] = {}

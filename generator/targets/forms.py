@@ -1,10 +1,15 @@
-"""How a target spells its ops on lanes."""
+"""How a target spells its ops on lanes, and so what they cost."""
 
+from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
+from emulate.isa.cores import PIPELINES
 from emulate.isa.usage import Usage
 
 from ..ir.program import Op
+from ..passes.scheduling import most_urgent, schedule_ops
+from ..tuning.choices import BY_URGENCY, ORDER, Choices
 from .listing import Operand
 
 
@@ -24,3 +29,16 @@ class Form(NamedTuple):
 
     def usage(self, writes: tuple[str, ...], reads: tuple[str, ...]) -> Usage:
         return Usage(self.kind, writes, reads)
+
+
+def in_lanes_order(ops: list[Op], forms: Mapping[str, Form], cpu: str, choose: Choices) -> list[Op]:
+    """As they were built, or with other work in the waits of the longest chain."""
+    if choose(ORDER, ("as built", BY_URGENCY)) != BY_URGENCY:
+        return ops
+
+    def usage_of(op: Op) -> Usage:
+        return forms[op.name].usage(tuple(map(str, op.outs)), tuple(map(str, op.ins)))
+
+    computing = [op for op in ops if not op.place]
+    ordered = schedule_ops(computing, usage_of, partial(most_urgent, PIPELINES[cpu]))
+    return [*ordered, *(op for op in ops if op.place)]

@@ -84,7 +84,7 @@ class Listing:
             for value, register in instruction.makes
         }
         return tuple(
-            Cut(line, below, tuple(origins[word] for word in words))
-            for line, (below, words) in sorted(self.program.cuts.items())
+            Cut(line, below, tuple(origins[word] for word in words), lane)
+            for line, (below, words, lane) in sorted(self.program.cuts.items())
             if words and all(word in origins for word in words)
         )

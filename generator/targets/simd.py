@@ -9,8 +9,8 @@ from ..arithmetic.lanes.units.shuffling import ShufflingUnit
 from ..ir.program import Op, Program, Type
 from ..passes.allocation.steps import RegisterFile
 from ..passes.overlap import overlapped
-from ..tuning.choices import Choices
-from .target import LOOKAHEAD, Target, with_lanes
+from ..tuning.choices import LOOKAHEAD, Choices
+from .target import Target, with_lanes
 
 
 class SimdTarget(Target):
@@ -18,6 +18,8 @@ class SimdTarget(Target):
     vector_names: ClassVar[Mapping[Type, Sequence[str]]]
     # The vectors in a frame are quicker at this alignment, if it is more than a stack's own.
     frame_alignment: ClassVar = 0
+    # Its routines keep their frames by these, so no callee may change them.
+    frame_pointers: ClassVar[tuple[str, ...]] = ()
     # Whether only some processors of the scalar target have the unit, so that the code must ask.
     is_optional: ClassVar = False
 

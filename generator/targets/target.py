@@ -23,7 +23,7 @@ from .syntax import Syntax
 from .writer import Writer
 
 # The answer is how many instructions the scheduler looks at, where 0 leaves the order alone.
-LOOKAHEAD, LOOKAHEADS = "lookahead", (10, 24, 4)
+LOOKAHEADS = (10, 24, 4)
 
 
 def with_lanes(words: Bank, names: Mapping[Type, Sequence[str]]) -> RegisterFile:

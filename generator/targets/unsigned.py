@@ -2,12 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import ClassVar
 
 from emulate.errors import BadInput
-from emulate.isa.cores import PIPELINES
-from emulate.isa.usage import Usage
 from emulate.model.contract import Contract
 
 from ..algebra.field import Field
@@ -17,14 +14,13 @@ from ..arithmetic.lanes.units.masked import MaskedUnit
 from ..arithmetic.lanes.vectors import MASK
 from ..ir.program import Kind, Op, Program
 from ..passes.allocation.steps import RegisterFile
-from ..passes.scheduling import most_urgent, schedule_ops
 from ..profiles import Profile
 from ..schedules import AUTO, UNSIGNED_REDUCTIONS, allowed
 from ..spec.options import Options
-from ..tuning.choices import FP2_METHOD, REDUCTION_METHOD, Answers, Choices
-from .forms import Form
+from ..tuning.choices import FP2_METHOD, LOOKAHEAD, REDUCTION_METHOD, Answers, Choices
+from .forms import Form, in_lanes_order
 from .representation import InLanes, Representation
-from .target import LOOKAHEAD, LOOKAHEADS, Target, with_lanes
+from .target import LOOKAHEADS, Target, with_lanes
 
 # If any kernel overflows a lane, one of these does.
 _FULLEST = ("sqr", "sum_of_products", "fp2_sqr")
@@ -98,15 +94,7 @@ class UnsignedTarget(Target):
     def order(self, program: Program, ops: list[Op], choose: Choices) -> list[Op]:
         if not program.uses_lanes:
             return super().order(program, ops, choose)
-        if choose("order", ("as built", "by urgency")) == "as built":
-            return ops
-
-        def usage_of(op: Op) -> Usage:
-            return self.forms[op.name].usage(tuple(map(str, op.outs)), tuple(map(str, op.ins)))
-
-        computing = [op for op in ops if not op.place]
-        ordered = schedule_ops(computing, usage_of, partial(most_urgent, PIPELINES[self.cpu]))
-        return [*ordered, *(op for op in ops if op.place)]
+        return in_lanes_order(ops, self.forms, self.cpu, choose)
 
     def lookahead(self, program: Program, choose: Choices) -> int:
         if not program.uses_lanes:

@@ -212,8 +212,8 @@ class Writer(ABC):
             self._end_repeat(reads[0], op)
         else:
             self.word_op(step, op, writes, reads)
-            if self.program.cuts:
-                self.out[-1].makes = tuple(zip(op.outs, writes or reads, strict=False))
+        if self.program.cuts and op.outs:
+            self.out[-1].makes = tuple(zip(op.outs, writes or reads, strict=False))
         self.stage = ""
 
     def move(self, step: Step) -> None:

@@ -15,6 +15,9 @@ from ..signatures import COUNT, Argument, Values
 from .formula import Formula
 from .functions import function_of
 
+# A formula on limbs with no more bits than this may choose its factors by them.
+MOST_CASE_BITS = 2
+
 
 @dataclass(frozen=True)
 class FormulaOperation(ProgramOperation):

@@ -42,7 +42,9 @@ from .records import (
 
 _KEYS = ManifestTable.__struct_fields__
 
-_CUT = re.compile(r"line (\d{1,6}) below ([\w^]+):((?: [a-z0-9]+@\d{1,7}){1,300})", re.ASCII)
+_CUT = re.compile(
+    r"line (\d{1,6}) below ([\w^]+)(?: in lane ([0-7]))?:((?: [a-z0-9]+@\d{1,7}){1,300})", re.ASCII
+)
 
 
 def load_manifest(path: Path | str) -> Manifest:
@@ -227,9 +229,10 @@ def _operation(
 def _cut(text: str, layout: Layout) -> Cut:
     if not (found := _CUT.fullmatch(text)):
         raise BadInput(f"the cut {quoted(text)} is not like 'line 7 below 2p: r8@10 r9@11'")
-    line, below, words = found.group(1, 2, 3)
-    origins = (each.partition("@") for each in words.split())
-    cut = Cut(int(line), layout.bound(below), tuple(Origin(int(at), x) for x, _, at in origins))
+    line, below, lane, words = found.groups()
+    pairs = (each.split("@") for each in words.split())
+    origins = tuple(Origin(int(at), register) for register, at in pairs)
+    cut = Cut(int(line), layout.bound(below), origins, int(lane) if lane else None)
     if cut.below < 1:
         raise BadInput(f"the cut {quoted(text)} has no value below its bound")
     return cut
@@ -249,7 +252,7 @@ def parse_kernel(
         raise BadInput("each value in 'when' must fit in 32 bits")
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
     is_straight_formula = operation.name == "formula" and not operation.counts
-    is_in_fp = all(each.kind != "fp2" and not each.limbs for each in operation.arguments)
+    is_in_fp = all(each.kind != "fp2" for each in operation.arguments)
     if table.cuts and not (is_straight_formula and is_in_fp and layout.saturated):
         raise BadInput("'cuts' are for a formula in Fp, on whole words, that does not repeat")
     kernel = replace(kernel, cuts=tuple(_cut(text, layout) for text in table.cuts))

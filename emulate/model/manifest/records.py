@@ -40,6 +40,8 @@ class Cut(NamedTuple):
     line: int
     below: int
     words: tuple[Origin, ...]
+    # If the registers are vectors, the lane. The words are then limbs, like those of the result.
+    lane: int | None = None
 
 
 @dataclass(frozen=True)

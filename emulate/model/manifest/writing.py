@@ -13,7 +13,8 @@ from .records import Cut, Kernel, Manifest
 
 def _cut_text(cut: Cut, layout: Layout) -> str:
     words = " ".join(f"{register}@{instruction}" for instruction, register in cut.words)
-    return f"line {cut.line} below {layout.bound_text(cut.below)}: {words}"
+    lane = "" if cut.lane is None else f" in lane {cut.lane}"
+    return f"line {cut.line} below {layout.bound_text(cut.below)}{lane}: {words}"
 
 
 def manifest_text(manifest: Manifest) -> str:

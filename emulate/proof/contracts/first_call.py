@@ -12,6 +12,7 @@ from ...isa.interface import Cpu
 from ...model.formulas.meaning import FormulaOperation
 from ...model.machines import MACHINES
 from ...model.manifest import Kernel, Manifest
+from ...model.programs.meaning import ProgramOperation
 from ..kernel.polynomial import Word, atoms_in
 from ..machine.code import Code
 from ..machine.execution import Execution
@@ -102,10 +103,12 @@ def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int
 
 def _promise(kernel: Kernel, states: set[str]) -> object:
     contract, operation = kernel.contract, kernel.contract.operation
-    if not isinstance(operation, FormulaOperation):
+    if not isinstance(operation, ProgramOperation):
         return contract
-    # Each kernel reads its formula anew, so only the texts can be compared.
-    meaning = operation.source.text, operation.source.points, operation.source.repeats
+    # Each kernel reads its text anew, so only the texts can be compared.
+    meaning: object = operation.program.text, operation.function.name, operation.function.key
+    if isinstance(operation, FormulaOperation):
+        meaning = operation.source.text, operation.source.points, operation.source.repeats
     seen = [argument for argument in operation.arguments if argument.name not in states]
     terms = vars(contract) | {"operation": meaning, "parameters": contract.parameter_names}
     return terms, seen

@@ -5,6 +5,8 @@ from itertools import product
 from typing import Any
 
 from ...isa.words import bytes_reversed
+from ...model.contract import Contract
+from ...model.formulas.meaning import MOST_CASE_BITS
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.evaluation import WATCH
 from ...model.rings import Ring
@@ -291,13 +293,25 @@ def _proved(
     return attempt.run
 
 
-def _prove_each_case(manifest: Manifest, code: Code, kernel: Kernel, few: Argument) -> None:
-    """For an argument with few values. If it is secret, one more run shows it steers nothing."""
+def _few_values(contract: Contract) -> dict[Argument, int]:
+    """The arguments to take a value at a time, and how many values each has."""
+    bits = [each for each in contract.inputs if each.is_condition]
+    has_limbs = any(each.limbs for each in contract.inputs)
+    if has_limbs and contract.layout.lanes == 1 and len(bits) <= MOST_CASE_BITS:
+        return dict.fromkeys(bits, 2)
+    return {each: each.cases for each in contract.inputs if each.cases}
+
+
+def _prove_each_case(
+    manifest: Manifest, code: Code, kernel: Kernel, few: Mapping[Argument, int]
+) -> None:
+    """If any of the arguments is secret, one more run shows that it steers nothing."""
     for buffers in kernel.contract.aliasings():
-        if not few.is_public:
+        if not all(each.is_public for each in few):
             _proved(manifest, code, kernel, buffers, only_runs=True)
-        for value in range(few.cases):
-            _proved(manifest, code, kernel, buffers, {few.name: value})
+        for values in product(*map(range, few.values())):
+            known = {each.name: value for each, value in zip(few, values, strict=True)}
+            _proved(manifest, code, kernel, buffers, known)
 
 
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
@@ -307,7 +321,7 @@ def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
         raise Stuck("cannot follow it for every count")
     if contract.operation.root:
         raise Stuck("a root can only be proved from calls to kernels, with the last one's flag")
-    if few := next((each for each in contract.inputs if each.cases), None):
+    if few := _few_values(contract):
         _prove_each_case(manifest, code, kernel, few)
         return
     separate = _proved(manifest, code, kernel, contract.separate)

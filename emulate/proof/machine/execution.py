@@ -29,7 +29,8 @@ class Execution:
         buffers: Mapping[str, int],
         known: Mapping[str, int | range] | None = None,
     ) -> None:
-        """`known` holds the values of word arguments, or for a count the range that it is in."""
+        """`known` holds the values of word arguments; for a count, the range that it is in; and for
+        a condition, its low bit."""
         self._known = known or {}
         # The start and end of each stretch of code that ran with no jump.
         self.path: list[tuple[int, int]] = []
@@ -112,6 +113,9 @@ class Execution:
             return self.regions[argument.name].base
         if argument.name in self._known:
             known = self._known[argument.name]
+            if argument.is_condition and isinstance(known, int):
+                self.words[argument.name] = known
+                return known + 2 * self.atoms.new("input", 0, self.atoms.word_max // 2)
             self.words[argument.name] = self.new_count(known) if isinstance(known, range) else known
             return self.words[argument.name]
         if argument.value is not None:

@@ -12,7 +12,7 @@ from emulate.model.programs.types import BIT
 from emulate.model.signatures import Argument
 
 from ...algebra.routine import Ref, Routine
-from ...form.excerpts import excerpt
+from ...form.excerpts import Excerpt
 from ...form.merging import KernelCall
 from ...form.terms import Form
 
@@ -63,14 +63,16 @@ def call_block(
     buffers = [_buffer(layout, name, side) for name, side in zip(_NAMES, sides, strict=False)]
     pointers, arguments, (result_names, *input_names) = zip(*buffers, strict=True)
     names = {place: name for each in input_names for place, name in each.items()}
-    text = excerpt(
+    excerpt = Excerpt(
         form,
         False,
         {node: names[place] for node, place in elements.items()},
         {node: f"if_{index}" for index, node in enumerate(conditions)},
         {result_names[place]: node for node, place in results.items()},
-        call.detail,
     )
+    for product in call.detail:
+        excerpt.add([product])
+    text = excerpt.finished()
     operation = operation_of(parse_formula("block", text), layout, arguments)
     contract = replace(Contract.standard(layout, operation), in_place=False, clobbers=clobbers)
     if state:

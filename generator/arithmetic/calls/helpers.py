@@ -74,6 +74,10 @@ class Helpers:
     def clobbers(self) -> tuple[str, ...]:
         return self._kernels.clobbers
 
+    def for_form(self, form: Form) -> "Helpers":
+        """One with no arithmetic, which so widens no kernel."""
+        return Helpers(self._kernels, form)
+
     def _arranged(self, calls: Calls, is_inlined: bool) -> Calls:
         results = self.form.results
         if is_inlined:

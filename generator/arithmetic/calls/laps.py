@@ -36,7 +36,7 @@ class Laps:
     def running(self, count: Ref) -> Iterator[None]:
         routine, counter = self._routine, self._routine.cursor(count)
         start = len(routine.steps)
-        with routine.repeated(counter):
+        with routine.repeated(counter, int(count.key) if count.kind == "number" else None):
             early = {key: x for key, x in self._cursors.items() if key[1] < 0}
             for (_, stride), cursor in early.items():
                 routine.advance(stride, cursor)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import accumulate, count
 from typing import Any
 
 from emulate.errors import BadInput
@@ -18,10 +18,12 @@ from ...algebra.routine import FLAG, Ref, Routine
 from ...form.bounds import WITH_RANGES
 from ...form.fusing import BLOCK
 from ...form.merging import KernelCall, Results
+from ..lanes.stages.loops import STAGES
 from .arrays import Arrays
 from .blocks import MOST_AREAS, area_of, call_block
 from .constants import constant_for
 from .helpers import Helpers
+from .in_lanes import InLanes, LaneLoop, LaneState, no_lanes
 from .laps import Laps, moving
 from .lifetimes import Lifetimes
 from .rooms import Move, Rooms, Span
@@ -44,6 +46,7 @@ class Setting:
     comment_on: Callable[[int], str] = lambda line: ""
     # To save stack, values may borrow the buffers of results that are not yet due.
     saves_stack: bool = False
+    in_lanes: InLanes = no_lanes
 
     def __post_init__(self) -> None:
         self.flags = (Ref("flag", number) for number in count(1))
@@ -66,6 +69,8 @@ class Placing:
         self._taken: list[Span] = []
         # Whether the results of the step in hand must all lie in the frame.
         self._in_the_frame = False
+        # For the body of a loop in lanes.
+        self.state: LaneState | None = None
         buffers = [x for x in given if isinstance(x, Ref) and x in shared and x not in targets]
         self.rooms = Rooms(self.routine, buffers, [each for each in targets if each in shared])
         self.arrays = Arrays(form, given, targets)
@@ -188,6 +193,7 @@ class Placing:
                 "pack": self._pack,
                 "loop": self._loop,
                 BLOCK: self._block,
+                STAGES: self._stages,
             }
             writer.get(call.operation, self._call)(results, call, time)
             if self.routine.frame_bytes > _LARGEST_FRAME:
@@ -314,6 +320,10 @@ class Placing:
         node, loop = call.detail
         assert isinstance(loop, Loop)
         rounds = self._place(call.operands[0])
+        count = self.form.known(call.operands[0])
+        if in_lanes := self.setting.in_lanes(loop, count):
+            self._loop_in_lanes(in_lanes, results, call, time)
+            return
 
         def entry(buffer: Ref, kind: Type) -> Ref:
             stride = routine.element_bytes * width_of(kind)
@@ -345,6 +355,47 @@ class Placing:
         with laps.running(rounds):
             Placing(self.setting, self.helpers.bodies[node], given, targets, entries).write()
             routine.stage = "the next lap"
+
+    def _stages(self, results: Results, call: KernelCall, time: int) -> None:
+        assert self.state
+        self.state.call("stage", list(map(self._place, call.operands[:-1])))
+
+    def _side_by_side(self, values: Sequence[int]) -> tuple[Span, list[Span]]:
+        """New room for them all, and each one's part of it."""
+        lengths = list(map(self.lives.length, values))
+        whole = self.rooms.take(sum(lengths))
+        slots = self.rooms.slots(whole)
+        starts = accumulate(lengths, initial=0)
+        return whole, [Span(slots[at], size) for size, at in zip(lengths, starts, strict=False)]
+
+    def _loop_in_lanes(self, loop: LaneLoop, results: Results, call: KernelCall, time: int) -> None:
+        routine, laps = self.routine, Laps(self.routine)
+        _, inputs, outputs, rest = loop.split
+        count, *operands = call.operands
+        roles = call.detail[1].roles
+        carried = [at for at, role in enumerate(roles) if role == "carried"]
+        made = dict(zip(carried, results, strict=True))
+        before, sources = self._side_by_side([operands[at] for at in inputs])
+        after, targets = self._side_by_side([made[at] for at in outputs])
+        self.rooms.hold(before, [time] * before.length)
+        for at, span in zip(inputs, sources, strict=True):
+            copy(routine, self.types[operands[at]], span.start, self._place(operands[at]))
+        for at, span in zip(outputs, targets, strict=True):
+            self._hold(made[at], span, time)
+        given = list(map(self._place, operands))
+        others = [at for at in carried if at not in outputs]
+        for at in others:
+            given[at] = self._carried(made[at], operands[at], call, time)
+        state = LaneState(routine, loop, after.start, before.start)
+        state.call("enter")
+        with laps.running(self._place(count)):
+            bits = [given[at] for at in others]
+            body = Placing(self.setting, self.helpers.for_form(rest), [laps, *given], bits, ())
+            body.state = state
+            body.write()
+            routine.stage = "the next lap"
+        state.call("leave")
+        state.release()
 
     def _finish(self) -> None:
         moves: list[Move] = []

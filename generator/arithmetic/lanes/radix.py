@@ -5,12 +5,21 @@ from typing import NamedTuple
 
 
 class Radix(NamedTuple):
-    """A number stands for its value over 2^(bits * steps)."""
+    """A number stands for its value over 2^(bits * steps). With none, it is in the plain form."""
 
     p: int
     bits: int
     limbs: int
     steps: int
+
+    @property
+    def wrap(self) -> int:
+        """What a carry out of the top limb is worth in the lowest."""
+        return (1 << self.bits * self.limbs) % self.p
+
+    @property
+    def top_shift(self) -> int:
+        return self.bits * (self.limbs - 1)
 
     def digits(self, value: int) -> list[int]:
         """The top one takes the rest."""

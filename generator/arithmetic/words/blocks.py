@@ -14,7 +14,7 @@ from ...algebra.field import multiple_above, words_needed
 from ...algebra.protocol import Product
 from ...algebra.shapes import Gap
 from ...form.straight import straight
-from ...ir.program import Value
+from ...ir.program import CutValue, Value
 from ...tuning.choices import Answers, Choices
 from .arithmetic import WordArithmetic
 from .gaps import folded_sum
@@ -239,7 +239,7 @@ class Block:
         below = min(bound, multiple_above(self.field.p, found.most))
         if words_needed(below - 1, self.code.word_bits) == len(found.words):
             found = replace(found, most=below - 1)
-        self.code.program.cuts[self.form.lines[node]] = found.most + 1, found.words
+        self.code.program.cuts[self.form.lines[node]] = CutValue(found.most + 1, found.words)
         return found
 
     def __getitem__(self, node: int) -> Number:

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from ...arithmetic.lanes.vectors import MASK
-from ...ir.program import Kind, Program, Type
+from ...ir.program import Kind, Op, Program, Type
 from ...passes.allocation.steps import Bank, RegisterFile
 from ...tuning.choices import Choices
+from ..forms import in_lanes_order
 from ..listing import Memory
 from ..simd import SimdTarget
 from ..x86_64 import X86
 from . import Ifma
 from .unit import IfmaUnit
-from .writer import IfmaWriter
+from .writer import FORMS, IfmaWriter
 
 _VECTOR = Type(Kind.VECTOR, 64)
 # A routine keeps the unaligned stack pointer here.
@@ -54,12 +55,16 @@ class _Writer(IfmaWriter):
 
 class IfmaFormulas(SimdTarget, X86):
     writer, unit, frame_alignment, is_optional = _Writer, IfmaUnit, 64, True
+    frame_pointers = (_FRAME_POINTER,)
     vector_names = {_VECTOR: Ifma.vector_names, MASK: Ifma.mask_names}  # noqa: RUF012
+
+    def order(self, program: Program, ops: list[Op], choose: Choices) -> list[Op]:
+        return in_lanes_order(ops, FORMS, self.cpu, choose)
 
     def register_file(self, program: Program, choose: Choices) -> RegisterFile:
         file = super().register_file(program, choose)
         if not program.makes_calls:
             return file
-        program.also_saves = [_FRAME_POINTER]
+        program.also_saves = [*program.also_saves, _FRAME_POINTER]
         names = [name for name in file.words.names if name != _FRAME_POINTER]
         return replace(file, words=Bank(names, range(len(names))), fewest=len(names))

@@ -1,18 +1,20 @@
 """AVX-512 IFMA: products of 52-bit limbs, shuffles, and carries resolved by sums of masks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ...arithmetic.lanes.units.base import Totals
 from ...arithmetic.lanes.units.masked import MaskedUnit
 from ...arithmetic.lanes.units.shuffling import Pick, Row, ShufflingUnit
 from ...arithmetic.lanes.vectors import ANYTHING, LONG_BITS, MASK, Vector, hull, plus
-from ...ir.program import Op, Place, Value
+from ...ir.program import Op, Place, Program, Value
 from ...tuning.choices import APART, BAND
 
 _BITS = 52
 _LANES = 8
 # A mask holds the lanes of so many vectors, and of one more for the carry out of them.
 _MASKED_VECTORS = 7
+# What a slow shuffle costs beyond its op. It only decides between equals.
+_ACROSS_PAIRS = 1 / 64
 _ANY_WORD = ((0, ANYTHING),)
 
 
@@ -23,6 +25,17 @@ def _in_twos(count: int) -> list[int]:
 
 def _picks(row: Row) -> dict[int, Pick]:
     return {lane: each for lane, each in enumerate(row) if isinstance(each, Pick)}
+
+
+def _stays_in_pairs(picks: Mapping[int, Pick]) -> bool:
+    """A shuffle within pairs of lanes is much quicker than one across them."""
+    return all(pick.lane // 2 == at // 2 for at, pick in picks.items())
+
+
+def _source_of(picks: Mapping[int, Pick]) -> Vector:
+    source = next(iter(picks.values())).source
+    assert isinstance(source, Vector)
+    return source
 
 
 def _by_source(row: Row) -> list[tuple[bool, dict[int, Pick]]]:
@@ -38,12 +51,19 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
     lanes = _LANES
     radixes = (_BITS,)
     limb_bytes = 8
+    plain_bits = _BITS - 1
+    blends = True
     factors = 0, (1 << _BITS) - 1
     variants = ({BAND: 3, APART: True},)
     destructive = (
         *("multiply low", "multiply high", "add where"),
         *("masked add", "masked sub", "masked permute", "masked turn pairs"),
     )
+
+    def __init__(self, program: Program, bits: int, elements: int, group: int = 1) -> None:
+        super().__init__(program, bits, elements, group)
+        self.sums_high_halves_anywhere = bits == _BITS
+        self._conditions: dict[Value, Vector] = {}
 
     def _mask(self, lanes: Iterable[int]) -> Vector:
         bits = sum(1 << lane for lane in lanes)
@@ -59,7 +79,7 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
         return self.op("permute", limbs, self.constant(limb), x)
 
     def multiply_add(self, totals: Totals, x: Vector, y: Vector, weight: int = 1) -> Totals:
-        halves = zip(("low", "high"), totals, self._halves_at_most(x, y, self.bits), strict=True)
+        halves = zip(("low", "high"), totals, self._halves_at_most(x, y, _BITS), strict=True)
         return tuple(
             self.op(f"multiply {half}", self._grown(total, more), total, x, y)
             if any(more)
@@ -67,8 +87,14 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
             for half, total, more in halves
         )
 
+    def settled(self, totals: Totals) -> Totals:
+        low, high = totals
+        return low, self.shifted_left(high, _BITS - self.bits)
+
     def factor_digit(self, x: Vector) -> Vector:
-        """A multiplication reads only the low digit of a factor."""
+        """A multiplication reads only the low 52 bits of a factor."""
+        if self.bits < _BITS:
+            return self.digit(x)
         return x if x.within(*self.factors) else x.assuming([self.factors] * self.group)
 
     def quotient(self, column: Vector, inverse: int, limb: int = 0) -> Vector:
@@ -118,20 +144,22 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
         return result
 
     @staticmethod
-    def row_cost(row: Row, is_first: bool) -> int:
+    def row_cost(row: Row, is_first: bool) -> float:
         sources, signs = _by_source(row), {pick.sign for pick in _picks(row).values()}
-        shuffles = len(sources) - (not sources[0][0])
+        shuffles: float = len(sources) - (not sources[0][0])
+        shuffles += _ACROSS_PAIRS * sum(not _stays_in_pairs(picks) for _, picks in sources)
         return shuffles + (len(signs) - (is_first and 1 in signs and None not in row))
 
     def _gathered(self, row: Row) -> Vector:
         value = None
-        for moves, picks in _by_source(row):
-            source = next(iter(picks.values())).source
-            assert isinstance(source, Vector)
+        sources = _by_source(row)
+        if self.bits < _BITS:  # such stages wait for their products, so the newest is merged last
+            sources.sort(key=lambda each: _source_of(each[1]).value)
+        for moves, picks in sources:
+            source = _source_of(picks)
             limbs = [hull(source.limbs + (value or source).limbs)]
             order = [picks[at].lane if at in picks else at for at in range(_LANES)]
-            # A shuffle within pairs of lanes is much quicker than one across them.
-            if all(lane // 2 == at // 2 for at, lane in enumerate(order)):
+            if _stays_in_pairs(picks):
                 name, ins = "turn pairs", [source]
                 by: int | None = sum(lane % 2 << at for at, lane in enumerate(order))
             else:
@@ -159,6 +187,11 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
 
     def low_bit(self, word: Value) -> Vector:
         return self.keep(self.broadcast(word), [1])
+
+    def blended(self, word: Value, if_set: Vector, if_clear: Vector) -> Vector:
+        if word not in self._conditions:
+            self._conditions[word] = self.at_least(self.low_bit(word), 1)
+        return self.select(self._conditions[word], if_set, if_clear)
 
     def _move_pair(
         self, name: str, outs: tuple[Value, ...], x: Value, start: Place, at: int, lane: int

@@ -9,6 +9,7 @@ from emulate.model.formulas import Formula
 from ....form.excerpts import needed
 from ....form.straight import Straight
 from .planning import Group, Planner, Step
+from .sums import Role
 
 
 @dataclass
@@ -48,6 +49,7 @@ def _leave(
 
 def _update(course: Course, planner: Planner, state: Mapping[int, Group]) -> None:
     """Put new values in the state's vectors. One that is still to be read waits in the frame."""
+    planner.loose = {(Role.STORED, vector) for vector in state if planner.prices.is_plain}
     steps = planner.compute([node for group in state.values() for node in group], [*state.values()])
     # The steps of the last level list their results in the order of their numbers.
     news = sorted(vector for step in steps for vector, _ in step.outputs)[-len(state) :]
@@ -74,11 +76,13 @@ def single(planner: Planner) -> Course:
 
 def repeating(planner: Planner) -> Course:
     formula, course, graph = planner.formula, Course(planner.formula), planner.graph
-    fed, outputs = [formula.inputs[name] for name in formula.outputs], [*formula.outputs.values()]
+    fed = [formula.inputs[name] for name in formula.outputs]
+    outputs = list(formula.outputs.values())
     staying = [x for x in formula.inputs.values() if x in formula.order and x not in fed]
     state = _enter(course, planner, planner.groups(fed))
     _enter(course, planner, planner.groups(staying))
-    changing = set(fed)
+    # In a program, each lap has bits of its own.
+    changing = {*fed, *formula.bits.values()}
     for node in needed(graph, outputs, fed):
         if changing.intersection(graph.nodes[node].operands):
             changing.add(node)

@@ -17,6 +17,8 @@ from .placing import Call, Home, Placing, Stages
 
 # A repeated body is priced as if it ran so many times.
 ROUNDS = 8
+# In the plain form, a carry that has wrapped round must leave a limb this much room.
+_CARRY_BITS = 8
 _SPARE_BITS, _TRIES_OF_A_BOUND, _RIVALS = 4, 3, 4
 
 
@@ -41,8 +43,18 @@ class Placed(NamedTuple):
 
 
 def _work(radix: Radix, unit: type[ShufflingUnit]) -> int:
+    if not radix.steps:
+        return unit.halves * radix.limbs * (radix.limbs + 1)
     digits = radix.limbs - radix.reduction_digits(True).count(0)
     return unit.halves * (radix.limbs**2 + radix.steps * digits) + 2 * radix.steps
+
+
+def _plain_radixes(p: int, unit: type[ShufflingUnit]) -> list[Radix]:
+    if not unit.plain_bits:
+        return []
+    limbs = max(2, -(-p.bit_length() // unit.plain_bits))
+    radix = Radix(p, -(-p.bit_length() // limbs), limbs, 0)
+    return [radix] if radix.wrap.bit_length() + _CARRY_BITS <= radix.bits else []
 
 
 def radixes(layout: Layout, unit: type[ShufflingUnit]) -> list[Radix]:
@@ -55,13 +67,16 @@ def radixes(layout: Layout, unit: type[ShufflingUnit]) -> list[Radix]:
         for limbs in (fewest, fewest + 1):
             covering = min(max(limbs, -(-layout.montgomery_bits // bits)), limbs + 2)
             found += (Radix(layout.p, bits, limbs, x) for x in sorted({limbs, limbs + 1, covering}))
-    return sorted(found, key=lambda radix: (_work(radix, unit), radix.bits))
+    found.sort(key=lambda radix: (_work(radix, unit), radix.bits))
+    plain = _plain_radixes(layout.p, unit)
+    return [each for each in plain if _work(each, unit) <= _work(found[0], unit)] or found
 
 
 def prices(layout: Layout, unit: type[ShufflingUnit], scalar_ratio: float) -> Prices:
     radix = radixes(layout, unit)[0]
     product = 2 * unit.halves * radix.limbs
-    return Prices(product, 2 * _work(radix, unit) / radix.limbs - product, 3, scalar_ratio)
+    reduction = 2 * _work(radix, unit) / radix.limbs - product
+    return Prices(product, reduction, 3, scalar_ratio, is_plain=not radix.steps)
 
 
 def _settled(

@@ -1,55 +1,20 @@
 """Sums across lanes: turn what each lane needs into few shuffles and additions."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from enum import IntEnum
 from functools import lru_cache
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
 from ..units.shuffling import FREE, Pick, Row, ShufflingUnit
+from .sums import ONE, Lane, Role, Slot, Sum, Target, cases_of, combined
 
-
-class Role(IntEnum):
-    """What a vector of numbers is to a stage."""
-
-    STORED = 0
-    OPERAND = 1
-    PRODUCT = 2
-    SHARED = 3
-    CONSTANT = 4
-    # A product from the scalar multiplier, which is in every lane.
-    SCALAR = 5
-
-
-# It names a vector of numbers.
-Slot = tuple[Role, int]
-
-
-class Lane(NamedTuple):
-    vector: Slot
-    lane: int
-
-
-# The coefficient of this lane is a sum's constant, which is a fraction.
-ONE = Lane((Role.CONSTANT, 0), 0)
-Sum = tuple[tuple[Lane, Any], ...]
-# What each lane of a vector is to hold. None is for a lane that may hold anything.
-Target = tuple[Sum | None, ...]
 _MOST_ROUNDS = 3
-
-
-def combined(*multiples: tuple[Any, Sum]) -> Sum:
-    total: dict[Lane, Any] = defaultdict(int)
-    for factor, addends in multiples:
-        for lane, coefficient in addends:
-            total[lane] += factor * coefficient
-    return tuple(sorted(each for each in total.items() if each[1]))
 
 
 def _picks(addends: Sum, own_lane: int) -> Iterator[Pick]:
     """A coefficient is a few powers of two, and each power of a vector is a source of its own."""
-    for (vector, lane), rest in addends:
+    for (vector, lane, _), rest in addends:
         shift = 0
         while rest and vector != ONE.vector:
             if rest % 2:
@@ -75,10 +40,10 @@ def _row_led_by(leader: Pick, in_place: bool, left: Sequence[list[Pick] | None])
 
 
 @lru_cache(1 << 14)
-def rows_of(target: Target, unit: type[ShufflingUnit]) -> tuple[int, tuple[Row, ...]]:
+def rows_of(target: Target, unit: type[ShufflingUnit]) -> tuple[float, tuple[Row, ...]]:
     """The cost, and rows that add up to the target but for its constants."""
     left = [None if each is None else list(_picks(each, at)) for at, each in enumerate(target)]
-    cost = len({x.source for each in left for x in each or () if x.source[1]})  # type: ignore[index]
+    cost: float = len({x.source for each in left for x in each or () if x.source[1]})  # type: ignore[index]
     rows: list[Row] = []
     while any(left):
         leaders = {
@@ -142,7 +107,7 @@ def _packed(pairs: Sequence[Sum], lanes: int) -> Iterator[Target]:
 class Layer(NamedTuple):
     """The shared vectors are worked out first, in order, and the targets may use them."""
 
-    cost: int
+    cost: float
     shared: tuple[Target, ...]
     targets: tuple[Target, ...]
 
@@ -179,3 +144,9 @@ def cheapest_layer(targets: tuple[Target, ...], unit: type[ShufflingUnit]) -> La
         layer = _layer(shared, changed, unit)
         best = min(best, layer, key=lambda each: each.cost)
     return best
+
+
+def cost_of(targets: tuple[Target, ...], unit: type[ShufflingUnit]) -> float:
+    """In ops for each limb. Each choice between two cases takes one."""
+    cases = cases_of(targets)
+    return cheapest_layer(cases, unit).cost + len(cases) - len(targets)

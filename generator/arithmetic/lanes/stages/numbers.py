@@ -35,7 +35,7 @@ class Numbers:
         self.unit = unit
         self.radix = radix
         self.shape = shape
-        self.top_shift = radix.bits * (radix.limbs - 1)
+        self.top_shift = radix.top_shift
         self._whole = range(radix.limbs)
 
     def _columns(self) -> Columns:
@@ -79,6 +79,10 @@ class Numbers:
         multiple = next(each for each in guesses if self._least_top(x, each) >= 0)
         lifted = self.plus(x, self.radix.sparse_digits(multiple * self.radix.p))
         return self.carried(lifted, as_factor)
+
+    def to_store(self, x: Number, below: int) -> Number:
+        """Carried as far as memory needs. It may still be above the bound."""
+        return self.settled(x)
 
     def factor(self, x: Number, must_carry: bool = False) -> Number:
         if must_carry or not all(limb.within(*self.unit.factors) for limb in x):

@@ -1,15 +1,16 @@
 """Give each product of one level its lanes. The search tries methods for Fp2, and lane orders."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import groupby, product
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import combinations_with_replacement, groupby, product
 from math import inf
 from typing import Any, NamedTuple
 
 from ....algebra import extensions
 from ..units.shuffling import ShufflingUnit
-from .linear import ONE, Lane, Role, Sum, Target, cheapest_layer, combined
+from .linear import cost_of
 from .stage import Products
+from .sums import ONE, Lane, Role, Slot, Sum, Target, cases_of, combined
 
 # A value of the formula is a sum for its real part, and in Fp2 one for its imaginary part.
 Parts = tuple[Sum, ...]
@@ -96,6 +97,8 @@ class Prices(NamedTuple):
     carry: float
     # A product on the scalar multiplier, over one in the lanes; or 0 if it is not to help.
     scalar_ratio: float = 0
+    # Whether numbers are in the plain form.
+    is_plain: bool = False
 
 
 class Packing(NamedTuple):
@@ -113,11 +116,26 @@ class _Seat(NamedTuple):
     job: Job
     condition: str
 
+    def pair(self, index: int) -> tuple[Sum | None, Sum | None]:
+        """With no such product in its job, it multiplies 0 by anything."""
+        if index < len(self.job):
+            return self.job[index]
+        return () if self.job else None, None
 
-def _is_plain(target: Target) -> bool:
-    return all(
-        len(x) < 2 and (not x or x[0][1] == 1 or x[0][0] == ONE) for x in filter(None, target)
-    )
+    def flipped(self) -> "_Seat":
+        return self if self.condition else self._replace(job=tuple((y, x) for x, y in self.job))
+
+
+# It leaves its lane free.
+_EMPTY = _Seat(-1, 0, (), "")
+
+
+def _is_carried(target: Target, loose: Collection[Slot]) -> bool:
+    """Whether each lane only takes a constant, or a number that is carried already."""
+    sums = [each for case in cases_of((target,)) for each in case if each]
+    if any(lane.vector in loose for each in sums for lane, _ in each):
+        return False
+    return all(len(x) == 1 and (x[0][1] == 1 or x[0][0] == ONE) for x in sums)
 
 
 class Packer:
@@ -127,15 +145,19 @@ class Packer:
         unit: type[ShufflingUnit],
         prices: Prices,
         results: Callable[[Mapping[int, Parts]], tuple[Target, ...]],
+        loose: Collection[Slot],
     ) -> None:
-        """`results` says which vectors the level must store, given the values of its tasks."""
+        """`results` says which vectors the level must store, given the values of its tasks.
+
+        The loose vectors were stored with no carry."""
+        self.loose = loose
         self.unit, self.prices, self.results = unit, prices, results
         self.tasks = dict(sorted(tasks.items(), key=lambda entry: sorted(entry[1][:2])))
 
     def _products(self, seats: Sequence[_Seat]) -> Products:
         spare, pairs = (None,) * (self.unit.lanes - len(seats)), []
         for index in range(max(len(seat.job) for seat in seats)):
-            lanes = (seat.job[index] if index < len(seat.job) else ((), None) for seat in seats)
+            lanes = (seat.pair(index) for seat in seats)
             x, y = zip(*lanes, strict=True)
             pairs.append(((*x, *spare), (*y, *spare)))
         return Products(tuple(pairs), seats[0].condition)
@@ -145,9 +167,9 @@ class Packer:
             tuple(dict.fromkeys(x for pair in products.pairs for x in pair)),
             self.prices,
         )
-        cost: float = cheapest_layer(targets, self.unit).cost
+        cost: float = cost_of(targets, self.unit)
         if not self.unit.factors[0]:
-            cost += prices.carry * sum(not _is_plain(each) for each in targets)
+            cost += prices.carry * sum(not _is_carried(each, self.loose) for each in targets)
         if products.condition:
             return cost + 2
         shares = (0.6 if x == y else 1 for x, y in products.pairs)
@@ -170,7 +192,7 @@ class Packer:
             )
             for task, (_, rows) in splits.items()
         }
-        cost = sum(map(self._price, vectors)) + cheapest_layer(self.results(values), self.unit).cost
+        cost = sum(map(self._price, vectors)) + cost_of(self.results(values), self.unit)
         jobs = (self.prices.product * len(x.job) + self.prices.reduction for x in scalars)
         other = inf if any(x.condition for x in scalars) else self.prices.scalar_ratio * sum(jobs)
         # The two units work at once, but they share the front of the pipeline.
@@ -206,6 +228,19 @@ class Packer:
         even = seats / (1 + self.unit.lanes * self.prices.scalar_ratio)
         return [0, *sorted(sorted(shares[1:], key=lambda x: abs(x - even))[: _MOST_SHARES - 1])]
 
+    def _in_one_vector(self, seats: list[_Seat], splits: Mapping[int, Split]) -> Packing:
+        """With so few, every exchange can be tried, those with a free lane too."""
+        seats = seats + [_EMPTY] * (self.unit.lanes - len(seats))
+        best, before = self._packing(seats, splits, 0), inf
+        while best.cost < before:
+            before = best.cost
+            for i, j in combinations_with_replacement(range(len(seats)), 2):
+                tried = list(seats)
+                tried[i], tried[j] = seats[j], seats[i] if i != j else seats[i].flipped()
+                if tried != seats and (rival := self._packing(tried, splits, 0)).cost < best.cost:
+                    best, seats = rival, tried
+        return best
+
     def best(self, effort: int) -> Packing:
         starts = {tuple(seats): splits for seats, splits in self._starts()}
         options = (
@@ -214,13 +249,16 @@ class Packer:
             for helped in self._shares(len(seats))
         )
         seats, splits, helped = min(options, key=lambda option: self._packing(*option).cost)
+        has_choices = any(seat.condition for seat in seats)
+        if self.prices.is_plain and 0 < len(seats) <= self.unit.lanes and not has_choices:
+            return self._in_one_vector(list(seats), splits)
         best, generator = self._packing(seats, splits, helped), random.Random(0)
         for _ in range(min(_SWAPS, len(seats) ** 2) * min(effort, 4)):
             i, j = (int(generator.random() * len(seats)) for _ in range(2))
             tried = list(seats)
             tried[i], tried[j] = tried[j], tried[i]
-            if i == j and not seats[i].condition:
-                tried[i] = seats[i]._replace(job=tuple((y, x) for x, y in seats[i].job))
+            if i == j:
+                tried[i] = seats[i].flipped()
             if (rival := self._packing(tried, splits, helped)).cost < best.cost:
                 best, seats = rival, tuple(tried)
         return best

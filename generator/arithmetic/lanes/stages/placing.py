@@ -1,9 +1,11 @@
 """For one radix: give each stored vector a place and a bound, and make each step a call."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import NamedTuple
 
 from emulate.model.contract import Contract
@@ -13,20 +15,26 @@ from emulate.model.layout import Layout
 from emulate.model.signatures import Argument, Limbs
 
 from ....algebra.routine import Ref
-from ....form.excerpts import excerpt
+from ....form.excerpts import Excerpt
 from ....ir.program import Program
 from ....passes.prune import prune
-from ....tuning.choices import Answers, Choices
+from ....tuning.choices import BY_URGENCY, LOOKAHEAD, ORDER, Answers, Choices
 from ..radix import Radix
 from ..units.scalars import Scalars
 from ..units.shuffling import ShufflingUnit
 from ..vectors import Overflow
 from .courses import Course
-from .linear import Role
 from .planning import Step, in_products, renumbered
-from .stage import CARRIED, CARRIES, Block, Elements, Result, Stage, StageCode
+from .stage import CARRIED, CARRIES, Block, Elements, Held, Level, Result, Stage, StageCode
+from .sums import Role, Slot
 
 _SOURCES = "abc"
+# In the plain form a state's limbs may have so many bits, which leaves room for a sum of 16.
+_LOOSE_BITS = 60
+# A few vectors of products wait mostly for one another, so a trip through memory would show.
+_MOST_FUSED = 4
+# By a vector, the names of its places.
+Entries = dict[int, Sequence[str]]
 
 
 class Trial(NamedTuple):
@@ -59,7 +67,13 @@ class Stages:
     def limbs(self) -> Limbs:
         _, bits, count, steps = self.radix
         size, is_signed = self.unit.limb_bytes, self.unit.factors[0] < 0
-        return Limbs(bits, count, size, size * self.unit.lanes, bits * steps, is_signed)
+        stride = size * self.unit.lanes
+        return Limbs(bits, count, size, stride, bits * steps, is_signed, not steps)
+
+    @property
+    def excess(self) -> int:
+        """The bits by which the lanes' Montgomery factor exceeds that of the words."""
+        return self.limbs.montgomery_bits - self.layout.montgomery_bits
 
     @property
     def block_bytes(self) -> int:
@@ -68,7 +82,14 @@ class Stages:
     @property
     def largest(self) -> int:
         """A stored number leaves room in its top limb for a few sums."""
-        return self.unit.factors[1] >> 2 << self.radix.bits * (self.radix.limbs - 1)
+        if not self.radix.steps:
+            return 1 << _LOOSE_BITS + self.radix.top_shift
+        return self.unit.factors[1] >> 2 << self.radix.top_shift
+
+    @property
+    def largest_factor(self) -> int:
+        """The bound on a stored number that need not be carried again."""
+        return self.largest if self.radix.steps else self.unit.factors[1] << self.radix.top_shift
 
     def _tried(self, stage: Stage, answers: Answers) -> Trial:
         program = self.new_program()
@@ -80,10 +101,11 @@ class Stages:
 
     def trial(self, stage: Stage) -> Trial:
         """It carries no sooner than it must."""
+        order = {ORDER: BY_URGENCY, LOOKAHEAD: 0} if stage.levels[1:] else {}
         for carries in CARRIED:
             if stage not in self._trials:
                 with suppress(Overflow):
-                    self._trials[stage] = self._tried(stage, {CARRIES: carries})
+                    self._trials[stage] = self._tried(stage, {CARRIES: carries, **order})
         if stage not in self._trials:
             raise Overflow("a stage does not fit in its lanes")
         return self._trials[stage]
@@ -104,11 +126,34 @@ class Call(NamedTuple):
     text: str
     buffers: tuple[Argument, ...]
     pointers: tuple[Ref, ...]
+    # Whether the results take the place of the first source.
+    is_in_place: bool
+
+    @property
+    def bits(self) -> list[int]:
+        """Which of the formula's bits it takes."""
+        return [int(each) for each in re.findall(r"^bit if_(\d+)$", self.text, re.MULTILINE)]
 
     def kernel(self, layout: Layout) -> StageKernel:
         operation = operation_of(parse_formula("stage", self.text), layout, self.buffers)
         contract = replace(Contract.standard(layout, operation), in_place=False)
+        if self.is_in_place:
+            contract = replace(contract, parameters=(self.buffers[:2], *contract.parameters[2:]))
         return StageKernel(self.stage, contract, self.answers)
+
+
+def _level(
+    step: Step,
+    numbers: Mapping[Slot, Slot],
+    places: Iterator[Block | Elements | Held],
+    factor: int | None,
+) -> Level:
+    return Level(
+        tuple(renumbered(each, numbers) for each in step.operands),
+        in_products(step.products, numbers),
+        tuple(Result(renumbered(each, numbers), next(places), factor) for each in step.results),
+        in_products(step.scalar_products, numbers),
+    )
 
 
 class Placing:
@@ -128,7 +173,7 @@ class Placing:
         if not self._free:
             self._free.append(Ref("temporary", 0, self.frame_bytes))
             self.frame_bytes += self.stages.block_bytes
-        return Home(self._free.pop(), self.stages.largest)
+        return Home(self._free.pop(), self.stages.largest_factor)
 
     def buffer(
         self, name: str, homes: Sequence[Home]
@@ -154,77 +199,117 @@ class Placing:
         ]
         return homes[0].start._replace(offset=first), argument, places
 
-    def _clusters(self, vectors: Sequence[int]) -> list[list[int]]:
+    def _clusters(self, vectors: Sequence[int], most: int) -> list[list[int]]:
         """With a pointer to each vector, more calls can share a kernel."""
-        if len(vectors) <= len(_SOURCES):
+        if len(vectors) <= most:
             return [[each] for each in vectors]
         areas: dict[object, list[int]] = defaultdict(list)
         for vector in vectors:
             areas[self.homes[vector].start[:2]].append(vector)
         return list(areas.values())
 
-    def _call(self, step: Step) -> Call:
-        stages, per_vector = self.stages, self.stages.unit.lanes // self.width
-        if not step.leaves:
+    def _sources(self, steps: Sequence[Step]) -> tuple[list[list[int]], bool]:
+        """The vectors behind each pointer, and whether the results overwrite the first lot."""
+        made = {vector for step in steps for vector, _ in step.outputs}
+        leaves = (vector for step in steps for vector, _ in step.leaves.values())
+        read = [vector for vector in dict.fromkeys(leaves) if vector not in made]
+        olds = [self.course.overwrites.get(vector, vector) for vector, _ in steps[-1].outputs]
+        if set(olds).isdisjoint(read):
+            return self._clusters(read, len(_SOURCES)), False
+        others = [vector for vector in read if vector not in olds]
+        return [olds, *self._clusters(others, len(_SOURCES) - 1)], True
+
+    def _text(self, steps: Sequence[Step], entries: Entries) -> tuple[str, list[Held]]:
+        """It has the names of the places in each vector, and adds those of the held ones."""
+        formula, held = self.formula, list[Held]()
+        leaves = (each for step in steps for each in step.leaves.items())
+        inputs = {node: entries[x][at] for node, (x, at) in leaves if x in entries}
+        bits = {node: f"if_{at}" for at, node in enumerate(formula.bits.values())}
+        *earlier, last = steps
+        outputs = {
+            entries[vector][at]: node
+            for vector, group in last.outputs
+            for at, node in enumerate(group)
+        }
+        text = Excerpt(formula.graph, formula.in_fp2, inputs, bits, outputs)
+        lines = iter(text.cut_at([[x for _, own in step.outputs for x in own] for step in earlier]))
+        for _, group in (each for step in earlier for each in step.outputs):
+            held.append(Held(tuple(islice(lines, len(group)))))
+        return text.finished(), held
+
+    def _change_of_factor(self, source: Block | Elements, home: Home) -> int | None:
+        stages = self.stages
+        if not home.lanes and (isinstance(source, Block) or stages.shifts):
+            return None
+        return pow(2, -stages.excess if home.lanes else stages.excess, stages.layout.p)
+
+    def _entries(self, vectors: Sequence[int], argument: Argument) -> Entries:
+        per_vector = self.stages.unit.lanes // self.width
+        return {x: argument.entries[per_vector * index :] for index, x in enumerate(vectors)}
+
+    def _call(self, steps: Sequence[Step]) -> Call:
+        """Only the last step's results are stored."""
+        stages = self.stages
+        if not all(step.leaves for step in steps):
             raise Overflow("a vector of results depends on no input")
-        clusters = self._clusters(list(dict.fromkeys(x for x, _ in step.leaves.values())))
+        clusters, is_in_place = self._sources(steps)
         given = [
             self.buffer(name, [self.homes[x] for x in cluster])
             for name, cluster in zip(_SOURCES, clusters, strict=False)
         ]
         sources = [place for _, _, places in given for place in places]
-        entries = {
-            vector: argument.entries[per_vector * index :]
-            for cluster, (_, argument, _) in zip(clusters, given, strict=True)
-            for index, vector in enumerate(cluster)
-        }
-        numbers = {(Role.STORED, old): (Role.STORED, new) for new, old in enumerate(entries)}
-        homes = [self.homes[vector] for vector, _ in step.outputs]
-        places, factor = self.buffer("r", homes)[2], None
-        excess = stages.limbs.montgomery_bits - stages.layout.montgomery_bits
+        entries: Entries = {}
+        for cluster, (_, argument, _) in zip(clusters, given, strict=True):
+            entries |= self._entries(cluster, argument)
+        vectors = [*entries, *(vector for step in steps[:-1] for vector, _ in step.outputs)]
+        numbers = {(Role.STORED, old): (Role.STORED, new) for new, old in enumerate(vectors)}
+        outputs = [vector for vector, _ in steps[-1].outputs]
+        homes = [self.homes[vector] for vector in outputs]
+        _, result, places = self.buffer("r", homes)
+        text, held = self._text(steps, entries | self._entries(outputs, result))
+        factor = self._change_of_factor(sources[0], homes[0])
         if isinstance(sources[0], Elements) and stages.shifts:
-            sources = [sources[0]._replace(shift=excess)]
-        elif isinstance(sources[0], Elements) or homes[0].lanes:
-            factor = pow(2, -excess if homes[0].lanes else excess, stages.layout.p)
-        results = zip(step.results, places, strict=True)
-        stage = Stage(
-            stages.radix,
-            tuple(sources),
-            tuple(renumbered(each, numbers) for each in step.operands),
-            in_products(step.products, numbers),
-            tuple(Result(renumbered(target, numbers), place, factor) for target, place in results),
-            in_products(step.scalar_products, numbers),
-        )
-        cost, bounds, answers = stages.trial(stage)
+            sources = [sources[0]._replace(shift=stages.excess)]
+
+        def stage_for(stored: Sequence[Block | Elements]) -> Stage:
+            all_places = iter([*held, *stored])
+            levels = (_level(step, numbers, all_places, factor) for step in steps)
+            return Stage(stages.radix, tuple(sources), tuple(levels))
+
+        cost, bounds, answers = stages.trial(stage_for(places))
         homes = [home._replace(below=x) for home, x in zip(homes, bounds, strict=True)]
-        self.homes |= zip(dict(step.outputs), homes, strict=True)
+        self.homes |= zip(outputs, homes, strict=True)
         pointer, result, places = self.buffer("r", homes)
-        bounded = (x._replace(place=place) for x, place in zip(stage.results, places, strict=True))
-        outputs = {
-            result.entries[per_vector * index + at]: node
-            for index, (_, group) in enumerate(step.outputs)
-            for at, node in enumerate(group)
-        }
-        inputs = {node: entries[vector][at] for node, (vector, at) in step.leaves.items()}
-        bits = {node: f"if_{at}" for at, node in enumerate(self.formula.bits.values())}
-        return Call(
-            cost,
-            replace(stage, results=tuple(bounded)),
-            answers,
-            excerpt(self.formula.graph, self.formula.in_fp2, inputs, bits, outputs),
-            (result, *(argument for _, argument, _ in given)),
-            (pointer, *(each[0] for each in given)),
-        )
+        buffers = (result, *(argument for _, argument, _ in given))
+        pointers = (pointer, *(each[0] for each in given))
+        return Call(cost, stage_for(places), answers, text, buffers, pointers, is_in_place)
+
+    def _can_fuse(self, steps: Sequence[Step], later: Sequence[Step]) -> bool:
+        """Its proof is by cuts, which are in Fp."""
+        if self.stages.radix.steps or self.formula.in_fp2 or not steps[1:]:
+            return False
+        held = {vector for step in steps[:-1] for vector, _ in step.outputs}
+        needed = {vector for step in later for vector, _ in step.leaves.values()}
+        sizes = [len(step.products) for step in steps]
+        is_short = all(sizes[:-1]) and sum(sizes) <= _MOST_FUSED
+        is_closed = held.isdisjoint([*needed, *self.course.overwrites])
+        return is_short and is_closed and len(self._sources(steps)[0]) <= len(_SOURCES)
 
     def calls(self, steps: Sequence[Step], later: Sequence[Step] = ()) -> list[Call]:
         """A vector that these steps make gives up its place once no step needs it."""
-        last = {x: at for at, step in enumerate((*steps, *later)) for x, _ in step.leaves.values()}
+        runs = [steps] if self._can_fuse(steps, later) else [[step] for step in steps]
+        last = {
+            vector: time
+            for time, run in enumerate((*runs, later))
+            for step in run
+            for vector, _ in step.leaves.values()
+        }
         calls, own = [], set[int]()
-        for time, step in enumerate(steps):
-            for vector in [x for x, _ in step.outputs if x not in self.homes]:
+        for time, run in enumerate(runs):
+            for vector in [x for x, _ in run[-1].outputs if x not in self.homes]:
                 self.homes[vector] = self._new_home()
                 own.add(vector)
-            calls.append(self._call(step))
+            calls.append(self._call(run))
             spent = [x for x in sorted(own) if last.get(x) == time and x not in self.kept]
             self._free += (self.homes[vector].start for vector in spent)
         return calls

@@ -7,15 +7,17 @@ from functools import partial
 from itertools import count
 from typing import Any, NamedTuple
 
+from emulate.model.formulas.meaning import MOST_CASE_BITS
 from emulate.model.towers import centred
 
 from ....form.excerpts import needed
 from ....form.straight import Straight
 from ..units.shuffling import ShufflingUnit
-from .levels import PRODUCT_STEPS, levels_of
-from .linear import ONE, Lane, Role, Slot, Target, cheapest_layer, combined
+from .levels import PRODUCT_STEPS, Leveller, stored_nodes
+from .linear import cost_of
 from .packing import Packer, Packing, Parts, Prices, Task
 from .stage import Products
+from .sums import ONE, Lane, Role, Slot, Target, choice, combined
 
 # The nodes that one vector holds. In Fp2, each takes two neighbouring lanes.
 Group = tuple[int, ...]
@@ -40,10 +42,10 @@ def vectors_in(targets: Sequence[Target], role: Role) -> set[int]:
 
 
 def renumbered(target: Target, names: Mapping[Slot, Slot]) -> Target:
-    return tuple(
-        each and combined((1, tuple((Lane(names.get(v, v), at), c) for (v, at), c in each)))
-        for each in target
-    )
+    def moved(lane: Lane) -> Lane:
+        return lane._replace(vector=names.get(lane.vector, lane.vector))
+
+    return tuple(each and combined((1, tuple((moved(x), c) for x, c in each))) for each in target)
 
 
 def in_products(
@@ -70,6 +72,12 @@ class Planner:
         self.effort, self.numbers = effort, numbers
         self.width = 2 if formula.in_fp2 else 1
         self.per_vector = unit.lanes // self.width
+        blends = unit.blends and len(formula.bits) <= MOST_CASE_BITS
+        # These steps take a place in a level. The others are sums.
+        self._tasks = [each for each in PRODUCT_STEPS if not (blends and each == "select")]
+        self._bits = {node: f"bit_if_{at}" for at, node in enumerate(formula.bits.values())}
+        # The stored vectors that are not carried.
+        self.loose: set[Slot] = set()
         # For each node that is stored: the vector, and its place in it.
         self.where: dict[int, tuple[int, int]] = {}
 
@@ -86,10 +94,13 @@ class Planner:
 
     def _expanded(self, node: int, known: dict[int, Parts]) -> Parts:
         """The node as sums of the known values and the stored ones."""
-        for each in needed(self.graph, [node], ChainMap[int, Any](self.where, known)):
+        for each in needed(self.graph, [node], ChainMap[int, Any](self.where, known, self._bits)):
             step, operands, value = self.graph.nodes[each]
-            x, y = ([self._expanded(operand, known) for operand in operands] + [(), ()])[:2]
-            if step == "constant":
+            elements = (self._expanded(x, known) for x in operands if x not in self._bits)
+            x, y, *_ = (*elements, (), ())
+            if step == "select":
+                known[each] = tuple(map(partial(choice, self._bits[operands[0]]), x, y))
+            elif step == "constant":
                 parts = (Fraction(centred(part, self.graph.fp.p)) for part in value)
                 known[each] = tuple(((ONE, part),) if part else () for part in parts)
             elif step in ("add", "sub"):
@@ -129,20 +140,28 @@ class Planner:
         step, operands, _ = self.graph.nodes[node]
         if step == "select":
             bit, x, y = operands
-            name = f"bit_if_{list(self.formula.bits.values()).index(bit)}"
-            return Task(self._expanded(x, known), self._expanded(y, known), name)
+            return Task(self._expanded(x, known), self._expanded(y, known), self._bits[bit])
         one, other = sorted(self._expanded(each, known) for each in (operands[0], operands[-1]))
         return Task(one, other, nonresidue=self.graph.modulus.nonresidue)
+
+    def _early(self, tasks: Sequence[int]) -> list[int]:
+        """The sums that the factors are, or that a factor is chosen from."""
+        nodes, found = self.graph.nodes, dict[int, None]()
+        waiting = [x for node in tasks for x in nodes[node].operands]
+        while waiting:
+            if (node := waiting.pop(0)) in self.where or not nodes[node].operands:
+                continue
+            if nodes[node].step == "select":
+                waiting += nodes[node].operands
+            else:
+                found[node] = None
+        return list(found)
 
     def _packing(
         self, tasks: Sequence[int], groups: Sequence[Group], stored: Sequence[int], first: bool
     ) -> tuple[float, tuple[Target, ...], Packing]:
         """If `first`, the sums that are factors are worked out before their parts are mixed."""
-        factors = dict.fromkeys(x for node in tasks for x in self.graph.nodes[node].operands)
-        sums = [
-            x for x in factors if first and x not in self.where and self.graph.nodes[x].operands
-        ]
-        early = self._in_lane_order(sums, {})
+        early = self._in_lane_order(self._early(tasks) if first else [], {})
         operands = tuple(self._target(group, {}) for group in early)
         known = {
             node: self._in_lanes((Role.OPERAND, index), place)
@@ -155,8 +174,9 @@ class Planner:
             return tuple(self._target(x, own) for x in groups or self._in_lane_order(stored, own))
 
         jobs = {node: self._task(node, known) for node in tasks}
-        packing = Packer(jobs, self.unit, self.prices, results).best(self.effort)
-        return packing.cost + cheapest_layer(operands, self.unit).cost, operands, packing
+        packing = Packer(jobs, self.unit, self.prices, results, self.loose).best(self.effort)
+        carries = self.prices.carry * len(operands) * self.prices.is_plain
+        return packing.cost + cost_of(operands, self.unit) + carries, operands, packing
 
     def _apart(self, whole: Step) -> Iterator[Step]:
         """Results that share no vector of products are calls of their own, which may share code."""
@@ -213,16 +233,11 @@ class Planner:
     ) -> tuple[float, list[Step]]:
         """Each level stores what later ones need. The last stores the groups, if there are any."""
         last, total, steps = max([int(bool(groups)), *levels.values()]), 0.0, list[Step]()
-        kept = {
-            x
-            for node in levels
-            for x in self.graph.nodes[node].operands
-            if levels.get(x, 0) < levels[node]
-        }
+        kept = stored_nodes(self.graph, levels, wanted)
         for level in range(1, last + 1):
             own = [node for node in levels if levels[node] == level]
-            tasks = [node for node in own if self.graph.nodes[node].step in PRODUCT_STEPS]
-            stored = [node for node in own if node in kept or node in wanted]
+            tasks = [node for node in own if self.graph.nodes[node].step in self._tasks]
+            stored = [node for node in own if node in kept]
             cost, more = self._level(tasks, stored, groups if level == last else ())
             total, steps = total + cost, steps + more
         return total, steps
@@ -230,7 +245,8 @@ class Planner:
     def compute(self, wanted: Sequence[int], groups: Sequence[Group] = ()) -> list[Step]:
         """Afterwards each wanted node is stored, or is a sum of stored ones."""
         nodes, before = needed(self.graph, wanted, self.where), self.where
-        orders = [levels_of(self.graph, nodes, self.per_vector, each) for each in (False, True)]
+        leveller = Leveller(self.graph, self._tasks, self.per_vector)
+        orders = [leveller.levels(nodes, is_eager) for is_eager in (False, True)]
         options = []
         for levels in orders[: 1 + (orders[0] != orders[1])]:
             self.where = dict(before)

@@ -14,7 +14,7 @@ from ..vectors import Overflow
 from .layouts import prices, radixes
 from .placing import StageKernel, Stages
 from .planning import Planner
-from .stage import Elements, Result, Stage
+from .stage import Elements, Level, Result, Stage
 
 FORMULAS = {"fp2_mul": "in a, b\nout r\nr = a * b", "fp2_sqr": "in a\nout r\nr = a^2"}
 _RIVALS = 4
@@ -37,9 +37,8 @@ def _kernels(
     for radix in radixes(layout, unit):
         factor = pow(2, radix.bits * radix.steps - layout.montgomery_bits, layout.p)
         results = (Result(step.results[0], result, factor),)
-        stage = Stage(
-            radix, tuple(sources), step.operands, step.products, results, step.scalar_products
-        )
+        level = Level(step.operands, step.products, results, step.scalar_products)
+        stage = Stage(radix, tuple(sources), (level,))
         with suppress(Overflow):
             trial = Stages(layout, unit, new_program, radix, False).trial(stage)
             yield StageKernel(stage, contract, trial.answers)

@@ -1,13 +1,14 @@
 """A stage: load vectors, form factors, multiply, form sums of the products, and store."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import islice
 from typing import NamedTuple
 
 from emulate.model.formulas.formula import residue
 
-from ....ir.program import Place, Program
+from ....ir.program import CutValue, Place, Program
 from ....tuning.choices import APART, BAND, KARATSUBA, Choices
 from ..carries import carried_once
 from ..products import by_rows
@@ -15,9 +16,11 @@ from ..radix import Radix
 from ..units.scalars import Scalars
 from ..units.shuffling import Pick, ShufflingUnit
 from ..vectors import LONG_BITS, Overflow, Vector
+from .folding import FoldingNumbers
 from .karatsuba import karatsuba
-from .linear import ONE, Lane, Role, Slot, Sum, Target, cheapest_layer, rows_of
+from .linear import cheapest_layer, rows_of
 from .numbers import Number, Numbers, Shape
+from .sums import ONE, Lane, Role, Slot, Sum, Target, cases_of, first_condition, given
 
 CARRIES = "carries"
 MULTIPLYING = "multiply and reduce"
@@ -46,6 +49,12 @@ class Elements(NamedTuple):
     shift: int = 0
 
 
+class Held(NamedTuple):
+    """A vector of numbers that stays in registers. Each lane is that line of the stage's text."""
+
+    lines: tuple[int, ...]
+
+
 class Products(NamedTuple):
     """Each lane gets a sum of products. With a condition, it gets one of the first pair."""
 
@@ -55,21 +64,26 @@ class Products(NamedTuple):
 
 class Result(NamedTuple):
     target: Target
-    place: Block | Elements
+    place: Block | Elements | Held
     # If this is not None, the sum is multiplied by it, and brought below 2p.
     factor: int | None = None
 
 
-@dataclass(frozen=True)
-class Stage:
-    radix: Radix
-    sources: tuple[Block | Elements, ...]
+class Level(NamedTuple):
     # Sums that several factors are made of.
     operands: tuple[Target, ...]
     products: tuple[Products, ...]
     results: tuple[Result, ...]
     # The scalar multiplier works on the first lane of each of these, at the same time.
     scalar_products: tuple[Products, ...] = ()
+
+
+@dataclass(frozen=True)
+class Stage:
+    radix: Radix
+    sources: tuple[Block | Elements, ...]
+    # Each but the last holds its results, which count as further sources.
+    levels: tuple[Level, ...]
 
 
 class _Side:
@@ -79,7 +93,8 @@ class _Side:
         self, stage: Stage, unit: ShufflingUnit, shape: Shape, lanes_in_memory: int
     ) -> None:
         self.radix, self.unit, self.program = stage.radix, unit, unit.program
-        self.numbers, self._lanes_in_memory = Numbers(unit, stage.radix, shape), lanes_in_memory
+        self.numbers = (Numbers if stage.radix.steps else FoldingNumbers)(unit, stage.radix, shape)
+        self._lanes_in_memory = lanes_in_memory
         self.vectors: dict[Slot, Number] = {}
 
     def places(self, where: Block | Elements) -> list[Place]:
@@ -97,7 +112,8 @@ class _Side:
             return self.numbers.factor(loaded)
         *lower, top = self.places(source)
         least, shift = 1 - source.below if self.unit.factors[0] else 0, self.numbers.top_shift
-        digits = [self.unit.load(place, [(0, self.unit.digit_max)]) for place in lower]
+        most = max(self.unit.digit_max, 0 if self.radix.steps else source.below - 1 >> shift)
+        digits = [self.unit.load(place, [(0, most)]) for place in lower]
         return [*digits, self.unit.load(top, [(least >> shift, source.below - 1 >> shift)])]
 
     def _limb(self, target: Target, index: int, vectors: dict[Slot, Number]) -> Vector:
@@ -118,19 +134,31 @@ class _Side:
         values = (Fraction(dict(each or ()).get(ONE, 0)) * (1 << bits * steps) for each in target)
         return list(zip(*(self.radix.digits(residue(x, p)) for x in values), strict=True))
 
+    def _blended(self, target: Target, limbs: Mapping[Target, Vector]) -> Vector:
+        """It has the limb of each of the target's cases."""
+        if not (bit := first_condition(target)):
+            return limbs[target]
+        both = (self._blended(given(target, bit, value), limbs) for value in (True, False))
+        return self.unit.blended(self.program.parameters[bit], *both)
+
     def sums(self, targets: Sequence[Target], carries: bool = False) -> list[Number]:
         """They grow side by side, a limb at a time, so that few vectors are live."""
-        layer, unit = cheapest_layer(tuple(targets), type(self.unit)), self.unit
+        cases, unit = cases_of(tuple(targets)), self.unit
+        layer = cheapest_layer(cases, type(unit))
         shared: dict[Slot, Number] = {(Role.SHARED, i): [] for i in range(len(layer.shared))}
         vectors, sums = self.vectors | shared, list[Number]([] for _ in targets)
-        constants = list(map(self._constants, targets))
+        constants = list(map(self._constants, cases))
         for index in range(self.radix.limbs):
             for number, target in zip(shared.values(), layer.shared, strict=True):
                 number.append(self._limb(target, index, vectors))
-            for number, target, digits in zip(sums, layer.targets, constants, strict=True):
-                limb = self._limb(target, index, vectors)
-                is_wide = limb.is_wide and not limb.is_zero
-                number.append(unit.add(limb, unit.by_lane(digits[index], is_wide)))
+            limbs: dict[Target, Vector] = {}
+            waiting = zip(cases, layer.targets, constants, strict=True)
+            for number, whole in zip(sums, targets, strict=True):
+                for case, target, digits in islice(waiting, len(cases_of((whole,)))):
+                    limb = self._limb(target, index, vectors)
+                    is_wide = limb.is_wide and not limb.is_zero
+                    limbs[case] = unit.add(limb, unit.by_lane(digits[index], is_wide))
+                number.append(self._blended(whole, limbs))
                 if carries and index:
                     below = number[-2]
                     number[-1] = unit.add_carry(number[-1], below)
@@ -165,7 +193,7 @@ class StageCode:
         self.unit = kind(program, self.radix.bits, kind.lanes)
         self.side = _Side(stage, self.unit, Shape(band, has_halves_apart, method), kind.lanes)
 
-    def _by_scalars(self) -> Iterator[Number]:
+    def _by_scalars(self, level: Level) -> Iterator[Number]:
         """The scalar side loads what it needs, and works out its own operands."""
         stage, lanes = self.stage, self.unit.lanes
         unit = Scalars(self.program, self.radix.bits, Scalars.lanes)
@@ -173,7 +201,8 @@ class StageCode:
 
         def alone(addends: Sum | None) -> Target:
             pairs = (
-                (Lane((role, lanes * at + lane), 0), c) for ((role, at), lane), c in addends or ()
+                (Lane((role, lanes * at + lane), 0), c)
+                for ((role, at), lane, _), c in addends or ()
             )
             return (tuple(pairs),)
 
@@ -187,27 +216,32 @@ class StageCode:
                 side.vectors[Role.STORED, lanes * index + lane] = side.load(own)
         unit.stage = "form the operands"
         operands = side.sums(
-            [alone(x) for each in stage.operands for x in each], self._carries != "nothing"
+            [alone(x) for each in level.operands for x in each], self._carries != "nothing"
         )
         side.vectors |= {(Role.OPERAND, i): each for i, each in enumerate(operands)}
-        for pairs, _ in stage.scalar_products:
+        for pairs, _ in level.scalar_products:
             own_pairs = tuple((alone(x[0]), alone(y[0])) for x, y in pairs)
             product = self._with_room(
-                side, side.products(Products(own_pairs), self._carries == "factors")
+                side, level, side.products(Products(own_pairs), self._carries == "factors")
             )
             self.unit.stage = "move to the lanes"
             yield list(map(self.unit.from_scalar, product))
 
-    def _with_room(self, side: _Side, x: Number) -> Number:
+    def _with_room(self, side: _Side, level: Level, x: Number) -> Number:
         """Leave room for the sums that the results are."""
-        sums = (each or () for result in self.stage.results for each in result.target)
+        sums = (each or () for result in level.results for each in result.target)
         growth = max(sum(abs(c) for lane, c in each if lane != ONE) for each in sums)
         size = max(limb.size for limb in x) * (growth + (growth > 1))
         side.unit.stage = "make room"
-        return carried_once(side.unit, x, len(x) - 1) if size >> LONG_BITS - 1 else x
+        if not size >> LONG_BITS - 1:
+            return x
+        if not self.radix.steps:
+            return side.numbers.settled(x)
+        return carried_once(side.unit, x, len(x) - 1)
 
     def _store(self, result: Result, x: Number) -> int:
         numbers, (_, where, factor) = self.side.numbers, result
+        assert not isinstance(where, Held)
         if factor is not None:
             self.unit.stage, x = "change the Montgomery factor", numbers.times(x, factor)
         if isinstance(where, Elements):
@@ -215,27 +249,50 @@ class StageCode:
             x = numbers.canonical(x) if where.below < 2 * self.radix.p else x
             numbers.to_words(x, self.side.places(where))
             return where.below
-        if numbers.bound(x := numbers.settled(x)) > where.below:
+        if numbers.bound(x := numbers.to_store(x, where.below)) > where.below:
             self.unit.stage, x = "reduce", numbers.times(x, 1)
         if numbers.bound(x) > where.below:
             raise Overflow("a result stays too large")
         for limb, place in zip(x, self.side.places(where), strict=True):
-            self.program.store(self.unit.narrowed(limb).value, place)
+            stored = self.unit.narrowed(limb) if self.unit.has_short_factors else limb
+            self.program.store(stored.value, place)
         return numbers.bound(x)
 
-    def write(self) -> list[int]:
-        """Return the bound on each result."""
-        stage, unit, side = self.stage, self.unit, self.side
-        side.vectors |= {(Role.STORED, i): side.load(each) for i, each in enumerate(stage.sources)}
-        unit.stage = "form the operands"
-        operands = side.sums(stage.operands, carries=self._carries != "nothing")
-        side.vectors |= {(Role.OPERAND, i): each for i, each in enumerate(operands)}
-        for index, products in enumerate(stage.products):
+    def _hold(self, where: Held, x: Number) -> Number:
+        x = self.side.numbers.factor(x)
+        words = [limb.value for limb in x]
+        for lane, line in enumerate(where.lines):
+            self.program.cuts[line] = CutValue(self.side.numbers.bound(x), words, lane)
+        return x
+
+    def _operands(self, level: Level) -> list[Number]:
+        side = self.side
+        side.unit.stage = "form the operands"
+        if not self.radix.steps:
+            return list(map(side.numbers.factor, side.sums(level.operands)))
+        return side.sums(level.operands, carries=self._carries != "nothing")
+
+    def _results(self, level: Level) -> list[Number]:
+        unit, side = self.unit, self.side
+        side.vectors |= {(Role.OPERAND, i): x for i, x in enumerate(self._operands(level))}
+        for index, products in enumerate(level.products):
             product = side.products(products, self._carries == "factors")
-            side.vectors[Role.PRODUCT, index] = self._with_room(side, product)
-        if stage.scalar_products:
-            side.vectors |= {(Role.SCALAR, i): each for i, each in enumerate(self._by_scalars())}
+            side.vectors[Role.PRODUCT, index] = self._with_room(side, level, product)
+        if level.scalar_products:
+            side.vectors |= {(Role.SCALAR, i): x for i, x in enumerate(self._by_scalars(level))}
         unit.stage = "sum and carry"
         # With no signs, a multiple of p may have to be added before the carries are made.
-        sums = side.sums([each.target for each in stage.results], carries=unit.factors[0] < 0)
-        return list(map(self._store, stage.results, sums))
+        return side.sums([each.target for each in level.results], carries=unit.factors[0] < 0)
+
+    def write(self) -> list[int]:
+        """Return the bound on each result that it stores."""
+        side = self.side
+        *earlier, last = self.stage.levels
+        stored = list(map(side.load, self.stage.sources))
+        for level in earlier:
+            side.vectors |= {(Role.STORED, i): each for i, each in enumerate(stored)}
+            for result, x in zip(level.results, self._results(level), strict=True):
+                assert isinstance(result.place, Held)
+                stored.append(self._hold(result.place, x))
+        side.vectors |= {(Role.STORED, i): each for i, each in enumerate(stored)}
+        return list(map(self._store, last.results, self._results(last)))

@@ -21,7 +21,7 @@ class Unit(ABC):
     # The high half of a product belongs to the next column.
     halves: ClassVar[int]
     # Whether high halves can be summed onto any vector, as low ones can.
-    sums_high_halves_anywhere: ClassVar = True
+    sums_high_halves_anywhere = True
     # The multiples of a product that it can add to a sum.
     weights: ClassVar[Sequence[int]] = (1,)
     # The ops whose first input is overwritten.

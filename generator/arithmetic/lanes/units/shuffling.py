@@ -30,12 +30,16 @@ class ShufflingUnit(Unit):
     # The sizes of limb that are worth a try, and the bytes that one takes.
     radixes: ClassVar[Sequence[int]]
     limb_bytes: ClassVar[int]
+    # The widest limb for the plain form, which must leave a factor room; or 0 if it has none.
+    plain_bits: ClassVar = 0
+    # Whether it has masks, so that a choice can be a part of a sum and need no stage of its own.
+    blends: ClassVar = False
     # The answers that the search tries for each stage. The first is the default.
     variants: ClassVar[Sequence[Answers]]
 
     @staticmethod
     @abstractmethod
-    def row_cost(row: Row, is_first: bool) -> int:
+    def row_cost(row: Row, is_first: bool) -> float:
         """How many ops `add_row` takes."""
 
     @abstractmethod
@@ -49,6 +53,10 @@ class ShufflingUnit(Unit):
 
     def low_bit(self, word: Value) -> Vector:
         """Bit 0 of the word, in every lane."""
+        raise NotImplementedError
+
+    def blended(self, word: Value, if_set: Vector, if_clear: Vector) -> Vector:
+        """By bit 0 of the word."""
         raise NotImplementedError
 
     def store_words(self, words: Sequence[tuple[int, Vector]], starts: Sequence[Place]) -> None:
