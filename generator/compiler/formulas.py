@@ -108,7 +108,7 @@ class Request:
 
     def compiler(self, name: str) -> Compiler:
         prefix = symbol_for(self.options.prefix, name)
-        compiler = compiler_for(self.spec.p, replace(self.options, prefix=prefix))
+        compiler = compiler_for(self.spec.p, replace(self.options, prefix=prefix), not self.plain)
         nonresidue = compiler.representation.field.nonresidue
         for formula in self.formulas:
             formula.require_fit_for(self.spec.p, nonresidue)
@@ -131,7 +131,7 @@ class Request:
             return compiler
         if compiler.options.redc != AUTO:
             return compiler
-        plain = compiler_for(field.p, replace(compiler.options, form="plain"))
+        plain = compiler_for(field.p, replace(compiler.options, form="plain"), not self.plain)
         if field.is_long or compiler.target.machine.is_c:
             return plain if Gap.of(field.p).is_short else compiler
         return min(compiler, plain, key=lambda each: each.usual_cycles("mul"))

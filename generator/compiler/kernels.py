@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from statistics import geometric_mean
 from typing import Any
 
 from emulate.errors import BadInput
@@ -26,7 +27,7 @@ from ..schedules.strips import PARKED_WORDS
 from ..spec.options import Options
 from ..targets.listing import Listing
 from ..targets.lowering import lower
-from ..targets.registry import simd_target_for, target_for
+from ..targets.registry import simd_is_optional, simd_target_for, target_for
 from ..targets.representation import Representation
 from ..targets.simd import SimdTarget
 from ..targets.syntax import register_map
@@ -168,7 +169,14 @@ class Compiler:
             listing.leaves,
             program.callees_leave.stack_bytes if program.wipes else 0,
             cuts=listing.cuts,
+            typical_cycles=self._typical_cycles(listing),
         )
+
+    def _typical_cycles(self, listing: Listing) -> int:
+        """With no core named, lanes have to pay on the cores of either maker."""
+        others = () if self.options.cpu else self.target.also_judged_on
+        cycles = (CORES[each].cycles(listing.usages)[0] for each in (self.target.cpu, *others))
+        return round(geometric_mean(max(1, each) for each in cycles))
 
     def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:
         """Its callees must be done."""
@@ -213,10 +221,13 @@ class Compiler:
                 yield compiler.printed(kernel, best.result, best.choices)._replace(needs=needs)
 
 
-def compiler_for(p: int, options: Options) -> Compiler:
+def compiler_for(p: int, options: Options, may_choose_lanes: bool = False) -> Compiler:
+    """If it may choose, it has lanes unasked wherever the code can ask the CPU for them."""
     target = target_for(options)
     held = target.representation(p, options, profile_for(options))
-    return Compiler(target, held, options, simd_target_for(target) if options.simd else None)
+    is_default = may_choose_lanes and options.simd is None and options.optimize == "speed"
+    has_lanes = options.simd or (is_default and simd_is_optional(options.target))
+    return Compiler(target, held, options, simd_target_for(target) if has_lanes else None)
 
 
 def default_cycles(p: int, target: str, operation: str, **options: Any) -> int:

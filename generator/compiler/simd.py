@@ -175,6 +175,11 @@ class Vectoriser:
                 routine.constants, plan.callees["copy"] = {}, scalar.callees["copy"]
         plan.kernels |= {each.name: each for each in plan.callees.values()}
 
+    def _is_far_ahead(self, cycles: int, scalar: Plan, names: Sequence[str]) -> bool:
+        """If so, the scalar code need not be tuned."""
+        untuned = replace(self.compiler, options=replace(self.compiler.options, effort=0))
+        return cycles <= _UNTUNED_SHARE * _cycles(scalar, self._compiled(untuned, scalar), names)
+
     def _choose(self, scalar: Plan, plan: Plan) -> tuple[Plan, Functions]:
         compiler = self.compiler
         public = [name for name, kernel in plan.kernels.items() if not kernel.helper]
@@ -189,12 +194,11 @@ class Vectoriser:
         except Infeasible:
             raise StaysScalar("no layout in lanes fits it") from None
         ours, tuned = _cycles(plan, functions, public), None
-        untuned = replace(compiler, options=replace(compiler.options, effort=0))
-        if ours > _UNTUNED_SHARE * _cycles(scalar, self._compiled(untuned, scalar), public):
+        if self.target.is_optional or not self._is_far_ahead(ours, scalar, public):
             tuned = self._compiled(compiler, scalar)
             if ours >= (theirs := _cycles(scalar, tuned, public)):
-                core = f"{ours} modelled cycles on {compiler.target.cpu}"
-                raise StaysScalar(f"in lanes it would take {core}, against {theirs}", tuned)
+                reason = f"in lanes it would take {ours} modelled cycles, against {theirs}"
+                raise StaysScalar(reason, tuned)
         self._with_twins(plan, scalar, public)
         return plan, self._compiled(compiler, plan, {**(tuned or {}), **functions})
 
@@ -204,7 +208,8 @@ class Vectoriser:
             return self._choose(scalar, make(self))
         except StaysScalar as reason:
             message = f"{self.compiler.options.prefix} stays scalar: {reason.args[0]}"
-            warnings.warn(message, DoubtfulInput, stacklevel=2)
+            if self.compiler.options.simd:
+                warnings.warn(message, DoubtfulInput, stacklevel=2)
             return scalar, self._compiled(self.compiler, scalar, *reason.args[1:])
 
 
@@ -214,7 +219,7 @@ def _cycles(plan: Plan, functions: Mapping[str, Function], names: Sequence[str])
     @cache
     def with_callees(name: str) -> int:
         calls = plan.routines[name].calls if name in plan.routines else ()
-        return functions[name].cycles + sum(
+        return functions[name].typical_cycles + sum(
             prod(each.laps or ROUNDS for each in call.loops)
             * with_callees(plan.callees[call.kernel].name)
             for call in calls

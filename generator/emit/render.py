@@ -81,6 +81,8 @@ class Function(NamedTuple):
     needs: str = ""
     # Where its proof may cut it.
     cuts: tuple[Cut, ...] = ()
+    # Modelled, as a mean over the cores on which lanes are weighed against words.
+    typical_cycles: int = 0
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from typing import Any
 
 from emulate.checks.report import Report
 from emulate.errors import BadInput
-from emulate.model.formulas import Formula
 from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
@@ -24,7 +23,6 @@ from ..compiler.provable import Check, fastest_proved, provable
 from ..emit.output import Output
 from ..spec import Spec
 from ..spec.options import Options, checked_options
-from ..targets.registry import has_simd
 
 PORTABLE = tuple(name for name, machine in MACHINES.items() if machine.is_c)
 # The other targets hold elements in limbs, so their code cannot stand in for C's.
@@ -68,10 +66,7 @@ def _operations(spec: Spec, options: dict[str, Any], needed: Sequence[str]) -> l
 def _compiled(
     sources: Sequence[Source], spec: Spec, target: str, progress: Progress | None, **options: Any
 ) -> Sequence[Output]:
-    """Only a formula goes into lanes."""
-    for_programs = options | {"simd": False}
-    pairs = ((x, options if isinstance(x, Formula) else for_programs) for x in sources)
-    return [compile_formula(x, spec, target, progress=progress, **own) for x, own in pairs]
+    return [compile_formula(x, spec, target, progress=progress, **options) for x in sources]
 
 
 def parts_of(
@@ -99,8 +94,7 @@ def parts_of(
             field, report = provable(spec, name, own, check, progress)
         else:
             field = generate(spec, name, progress=progress, **own)
-        in_lanes = bool(machine.features) and has_simd(name)
-        compile_all = partial(_compiled, formulas, spec, name, progress, **own | {"simd": in_lanes})
+        compile_all = partial(_compiled, formulas, spec, name, progress, **own | {"simd": None})
         compiled = compile_all()
         reports: list[Report] = []
         if check:

@@ -45,8 +45,8 @@ class Options:
     # For SVE and IFMA: the elements that are packed together; and the vector length, or 0.
     lanes: int = 1
     vector_bits: int = 0
-    # Whether a scalar target's vector unit may be used.
-    simd: bool = False
+    # Whether a scalar target's vector unit may be used. None leaves that to the target.
+    simd: bool | None = None
     optimize: str = "speed"
     # Whether the hottest loops of a program or a formula get code of their own, in place of calls.
     inline: bool = True
@@ -109,7 +109,7 @@ def _checked(key: str, value: Any) -> Any:
         return _names(key, "register to reserve", value, RESERVABLE)
     if key == "pin":
         return _pins(value)
-    kind = type(OPTION_DEFAULTS[key])
+    kind = bool if key == "simd" else type(OPTION_DEFAULTS[key])
     if type(value) is not kind:
         wanted = {str: "a string", int: "an integer", bool: "true or false"}[kind]
         raise BadInput(f"{key} must be {wanted}, not {quoted(value)}")

@@ -41,9 +41,13 @@ def has_simd(name: str) -> bool:
     return name in _SIMD_TARGETS
 
 
+def simd_is_optional(name: str) -> bool:
+    """Whether the code asks the CPU for its vector unit, and can do without it."""
+    return has_simd(name) and _SIMD_TARGETS[name][1].is_optional
+
+
 def simd_runs_everywhere(name: str) -> bool:
-    """Whether every CPU of the target has its vector unit, or the code asks before it uses it."""
-    return has_simd(name) and (_SIMD_TARGETS[name][0] == name or _SIMD_TARGETS[name][1].is_optional)
+    return simd_is_optional(name) or (has_simd(name) and _SIMD_TARGETS[name][0] == name)
 
 
 def simd_target_for(target: Target) -> SimdTarget:

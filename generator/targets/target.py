@@ -50,6 +50,8 @@ class Target(ABC):
     kept: ClassVar[tuple[str, ...]]
     # The search leaves the defaults only for a kernel whose modelled cost is below this share.
     clear_gain: ClassVar = 1.0
+    # With no core named, these have an equal say in whether lanes pay.
+    also_judged_on: ClassVar[Sequence[str]] = ()
     searches: ClassVar = True
     # So many word products fit in the instruction cache, or in a fair share of the flash.
     inlined_word_products: ClassVar = 1800

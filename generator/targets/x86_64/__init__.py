@@ -24,6 +24,7 @@ class X86(Target):
     kept = ("rbx", "rbp", "r12", "r13", "r14", "r15")
     # Timed on real cores, the smaller gains that the tables predict are as often losses.
     clear_gain = 0.93
+    also_judged_on = ("zen5",)
 
     @property
     def word_unit(self) -> WordUnit:

@@ -4,7 +4,7 @@ What passes the top limb comes back in at the bottom, times a small constant. So
 quotient, and a single pass of carries, all side by side, makes a number fit to be a factor.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import count
 
@@ -93,28 +93,25 @@ class FoldingNumbers(Numbers):
         spellings = (digits_from(each * p, bits, floors) for each in multiples)
         return self.plus(x, next(each for each in spellings if each[-1] >= floors[-1]))
 
-    def _within(self, x: Number, most: int) -> Number:
+    def _carried_until(self, x: Number, fits: Callable[[Number], bool]) -> Number:
         x = self._lifted(x) if any(limb.least < 0 for limb in x) else x
         for _ in range(_MOST_PASSES):
-            if all(limb.most <= most for limb in x):
+            if fits(x):
                 return x
             x = self._carried_round(x)
         raise Overflow("its carries do not settle")
 
     def settled(self, x: Number, as_factor: bool = False) -> Number:
-        return self._within(x, self.unit.factors[1])
+        return self._carried_until(x, lambda y: all(limb.within(*self.unit.factors) for limb in y))
 
     def to_store(self, x: Number, below: int) -> Number:
-        most = below >> self.top_shift
-        return self._within(x, most - self._margin(most))
-
-    def _margin(self, most: int) -> int:
-        """What lower limbs of that size add to a number, in units of its top limb."""
-        return (most >> self.radix.bits - 1) + 2
+        return self._carried_until(x, lambda y: self.bound(y) <= below)
 
     def bound(self, x: Number) -> int:
+        """A loose number's bound limits each of its limbs."""
         most = max(limb.most for limb in x)
-        return most + self._margin(most) << self.top_shift
+        from_below = (most >> self.radix.bits - 1) + 2
+        return most + from_below << self.top_shift
 
     def times(self, x: Number, factor: int) -> Number:
         unit, p = self.unit, self.radix.p
