@@ -56,8 +56,8 @@ def buffers_of(
     """Return r, and then the inputs."""
     if "r" not in tables or not 1 < len(tables) <= _MOST_BUFFERS or formula.repeats:
         raise BadInput(f"'buffers' needs r and up to {_MOST_BUFFERS - 1} inputs, and no 'repeat'")
-    if not layout.saturated:
-        raise BadInput("'buffers' needs a layout in whole words")
+    if layout.signed or (not layout.saturated and any(each.limbs for each in tables.values())):
+        raise BadInput("'buffers' needs unsigned elements, and 'limbs' needs those in whole words")
     found = []
     for name in sorted(tables, key=lambda name: name != "r"):
         try:

@@ -113,6 +113,9 @@ class Contract:
             return False
         if len({(a.length, a.width if a.length else 0) for a in both}) > 1:
             return False
+        # A string's later lanes would lie where those of another size do not.
+        if self.layout.lanes > 1 and len({a.byte_count for a in both}) > 1:
+            return False
         # The values of two inputs can be equal only if their types are.
         kinds = {(a.kind, a.width, a.byte_count) for a in both if a.read}
         if len(kinds) > 1 and any(a.width or a.byte_count for a in both):

@@ -89,4 +89,7 @@ def most_references(kernel: Kernel) -> int:
     steps = count = largest_count(contract)
     if isinstance(operation, ProgramOperation):
         steps = work_of(operation.function, 1, count)
-    return _REFERENCE_STEPS // (1 + steps + sum(len(each.parts) for each in operation.arguments))
+    steps += 1 + sum(len(each.parts) for each in operation.arguments)
+    return _REFERENCE_STEPS // (
+        steps * (contract.layout.lanes if operation.name == "program" else 1)
+    )

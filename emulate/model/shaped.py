@@ -54,7 +54,7 @@ SHAPED = {maker.__name__: maker for maker in _MAKERS} | INDEXED
 
 def shaped_operation(name: str, shape: Mapping[str, int], layout: Layout) -> Operation:
     require_known("operation with a shape", [name], SHAPED)
-    if not (layout.saturated or name in INDEXED) or layout.lanes > 1:
+    if not (layout.saturated or name in INDEXED):
         raise BadInput(f"{name} needs a layout in whole words")
     if set(shape) != set(keys := list(inspect.signature(SHAPED[name]).parameters)[1:]):
         raise BadInput(f"the shape of {name} has {' and '.join(keys)}")

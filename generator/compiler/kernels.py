@@ -11,6 +11,7 @@ from typing import Any
 from emulate.errors import BadInput
 from emulate.isa.cores import CORES
 from emulate.model.manifest import Kernel, Remains
+from emulate.model.programs.meaning import ProgramOperation
 from emulate.system.parallel import parallel_map
 
 from ..arithmetic.calls.program import RoutineCode
@@ -23,6 +24,7 @@ from ..arithmetic.parameters import receive
 from ..emit.render import Function
 from ..form.bounds import PRODUCTS
 from ..ir.printer import as_text
+from ..ir.program import Program
 from ..schedules.strips import PARKED_WORDS
 from ..spec.options import Options
 from ..targets.listing import Listing
@@ -74,6 +76,13 @@ class Compiler:
         parts = (re.split("[:=]", pin) for pin in self.options.pin)
         return {choice: answer for name, choice, answer in parts if name in _names_of(kernel)}
 
+    def _new_program(self) -> Program:
+        """Only code that keeps whole vectors in its frames is worth aligning them for."""
+        program = self.target.new_program()
+        if isinstance(self.target, SimdTarget) or self.representation.field.layout.lanes > 1:
+            program.frame_alignment = self.target.frame_alignment
+        return program
+
     def _table(self, kernel: Kernel) -> str:
         return f"{self.options.prefix}_{kernel.name}_table"
 
@@ -81,7 +90,7 @@ class Compiler:
         self, kernel: Kernel, choose: Choices, stage: StageKernel | None = None
     ) -> tuple[tuple[int, ...], int, Listing]:
         """Its cost, the work that it took, and the kernel."""
-        target, program = self.target, self.target.new_program()
+        target, program = self.target, self._new_program()
         program.wipes = self.options.wipe and not kernel.helper
         if stage and self.simd:
             receive(program, kernel.contract)
@@ -131,7 +140,7 @@ class Compiler:
 
     def tune_products(self) -> None:
         """A block is too long to search, so its products take what suits them as kernels."""
-        if self.options.effort and not self.representation.tuned:
+        if self.options.effort and not (self.representation.tuned or self.representation.lanes):
             answers = parallel_map(self._best_answers, PRODUCTS)
             self.representation.tuned = dict(zip(PRODUCTS, answers, strict=True))
 
@@ -180,7 +189,11 @@ class Compiler:
 
     def routine(self, plan: Plan, kernel: Kernel, done: Mapping[str, Function]) -> Function:
         """Its callees must be done."""
-        routine, program = plan.routines[kernel.name], self.target.new_program()
+        routine, program = plan.routines[kernel.name], self._new_program()
+        # Arguments on the stack would be out of reach, and a field's own routines gain too little.
+        fits = len(kernel.contract.parameters) <= program.argument_registers
+        is_outermost = isinstance(kernel.contract.operation, ProgramOperation) and not kernel.helper
+        program.aligns_frame = bool(program.frame_alignment) and fits and is_outermost
         RoutineCode(program, routine, plan.callees, self.options.prefix).write()
         callees = [done[name] for name in plan.callees_of(kernel.name)]
         program.wipes = self.options.wipe and not plan.is_called(kernel)

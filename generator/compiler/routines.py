@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -12,12 +12,13 @@ from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.manifest import Kernel
 from emulate.model.programs.graph import Function
 from emulate.model.programs.meaning import ProgramOperation, inner_operation
-from emulate.model.programs.types import Bits, Stream
+from emulate.model.programs.types import Stream
 
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.helpers import Helpers, Kernels
 from ..arithmetic.calls.in_lanes import InLanes, no_lanes
 from ..arithmetic.calls.placing import Setting, place_function
+from ..arithmetic.lanes.stages.loops import split
 from ..form.inlining import hottest
 from ..form.outlining import outlined
 from ..form.rewriting import Style, field_form
@@ -32,7 +33,13 @@ def _operation(contract: Contract) -> ProgramOperation:
     return contract.operation
 
 
-def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
+def _has_loop_for_lanes(form: Form) -> bool:
+    loops = (node for each in form.family for node, _ in each.inner() if node.step == "loop")
+    return any(split(node.detail, None) for node in loops)
+
+
+def _kernels(compiler: Compiler, plain: bool, forms: Collection[Form], is_mixed: bool) -> Kernels:
+    in_fp2 = any(form.fp2 in each.types for form in forms for each in form.family)
     held, options = compiler.representation, compiler.options
     layout = held.field.layout
     # Signed limbs leave no room beyond the standard ranges, and their sums are cheap.
@@ -42,7 +49,8 @@ def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
         or (in_fp2 and held.field.nonresidue != -1 and not layout.saturated)
     )
     fuses = not (plain or layout.signed or is_in_calls)
-    kept = compiler.simd.frame_pointers if compiler.simd else ()
+    # A routine with a loop in lanes calls these kernels too.
+    kept = compiler.simd.frame_pointers if compiler.simd and is_mixed else ()
     clobbers = tuple(name for name in compiler.target.callee_saved if name not in kept)
     return Kernels(
         held.contracts,
@@ -57,7 +65,8 @@ def _kernels(compiler: Compiler, plain: bool, in_fp2: bool) -> Kernels:
 def _room_to_inline(compiler: Compiler) -> int:
     """In products of elements."""
     field = compiler.representation.field
-    if not (compiler.options.inline and field.layout.saturated) or compiler.representation.lanes:
+    lanes = compiler.representation.lanes
+    if not compiler.options.inline or (lanes and "formula" not in lanes.writers):
         return 0
     reducing = 1 if field.is_plain else len(field.reduction_words)
     return compiler.target.inlined_word_products // (field.words * (field.words + reducing))
@@ -84,8 +93,8 @@ def _formula_ports(routine: Routine, operation: FormulaOperation) -> tuple[list[
 def _require_one_lane(compiler: Compiler, function: Function) -> None:
     kinds = (kind for each in function.family for kind in each.types)
     is_packed = compiler.representation.field.layout.lanes > 1
-    if is_packed and any(isinstance(kind, Bits | Stream) for kind in kinds):
-        raise BadInput("Bits and arrays take one element at a time, so give --lanes 1")
+    if is_packed and any(isinstance(kind, Stream) for kind in kinds):
+        raise BadInput("an array whose length is a Count takes one element at a time: drop --lanes")
 
 
 class Routines:
@@ -114,8 +123,9 @@ class Routines:
         for name, operation in products.items():
             self.contracts[name] = Contract.standard(self._field.layout, operation)
             forms[name] = field_form(operation.function, style)
-        in_fp2 = any(form.fp2 in each.types for form in forms.values() for each in form.family)
-        shared = _kernels(compiler, plain, in_fp2)
+        programs = (x for x, each in operations.items() if not isinstance(each, FormulaOperation))
+        is_mixed = bool(compiler.simd) and any(_has_loop_for_lanes(forms[x]) for x in programs)
+        shared = _kernels(compiler, plain, forms.values(), is_mixed)
         shared.inlined = hottest(
             [forms[name] for name in operations],
             lambda function: forms[self._names.get(function.key, function.name)],

@@ -138,10 +138,6 @@ class Vectoriser:
         machine = self.target.machine
         needs = "" if machine == self.compiler.target.machine else machine.name
         for name in (*plan.stages, *plan.callers_of_stages):
-            parameters = plan.kernels[name].contract.parameters
-            is_stacked = len(parameters) > len(machine.convention.arguments)
-            if self.target.frame_pointers and is_stacked and name not in plan.stages:
-                raise StaysScalar("it takes arguments on the stack")
             plan.kernels[name] = replace(plan.kernels[name], needs=needs)
         plan.callees = {key: plan.kernels[each.name] for key, each in plan.callees.items()}
         return plan

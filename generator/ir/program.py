@@ -159,8 +159,10 @@ class Program:
         self.buffers_are_apart = False
         # The start of the frame, which the program lays out itself. Spills come after it.
         self.local_bytes = 0
-        # With this, a routine aligns its frame, and a kernel that it calls keeps the alignment.
+        # If it is not 0, the frame starts at a multiple of this.
         self.frame_alignment = 0
+        # Whether it makes that alignment, or only keeps its caller's.
+        self.aligns_frame = False
         self.diversions: Sequence[Diversion] = ()
         self.table = bytearray()
         self.makes_calls = self.uses_lanes = self.repeats = False

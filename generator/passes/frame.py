@@ -33,5 +33,6 @@ def plan_frame(
     saved, size = saving(used, calls)
     size += convention.return_bytes
     alignment = convention.call_alignment if calls else convention.stack_alignment
-    alignment = kept_alignment if kept_alignment and local_bytes and not calls else alignment
+    if kept_alignment and (local_bytes or calls):
+        alignment = kept_alignment
     return Frame(saved, size, local_bytes + -(size + local_bytes) % alignment)

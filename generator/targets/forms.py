@@ -7,9 +7,9 @@ from typing import NamedTuple
 from emulate.isa.cores import PIPELINES
 from emulate.isa.usage import Usage
 
-from ..ir.program import Op
+from ..ir.program import Op, Program
 from ..passes.scheduling import most_urgent, schedule_ops
-from ..tuning.choices import BY_URGENCY, ORDER, Choices
+from ..tuning.choices import Choices
 from .listing import Operand
 
 
@@ -31,9 +31,14 @@ class Form(NamedTuple):
         return Usage(self.kind, writes, reads)
 
 
-def in_lanes_order(ops: list[Op], forms: Mapping[str, Form], cpu: str, choose: Choices) -> list[Op]:
-    """As they were built, or with other work in the waits of the longest chain."""
-    if choose(ORDER, ("as built", BY_URGENCY)) != BY_URGENCY:
+def in_lanes_order(
+    program: Program, ops: list[Op], forms: Mapping[str, Form], cpu: str, choose: Choices
+) -> list[Op]:
+    """As they were built, or with other work in the waits of the longest chain.
+
+    A chain of products is longer than a core can look past, so code with cuts has no choice.
+    """
+    if not program.cuts and choose("order", ("as built", "by urgency")) == "as built":
         return ops
 
     def usage_of(op: Op) -> Usage:

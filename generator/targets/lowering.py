@@ -94,7 +94,7 @@ def lower(target: Target, program: Program, choose: Choices, table: str) -> List
         kept,
         allocation.frame_bytes,
         program.makes_calls,
-        program.frame_alignment,
+        0 if program.aligns_frame else program.frame_alignment,
     )
     writer = target.writer(convention, program, allocation, frame, choose, table)
     writer.enter()

@@ -1,6 +1,6 @@
 """How a target holds the elements of one field."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -64,6 +64,8 @@ class InLanes(NamedTuple):
     starts: list[Answers]
     # The operations that are quicker as calls of others.
     by_calls: tuple[str, ...] = ()
+    # By operation, what writes it from the arithmetic, if no formula does.
+    writers: Mapping[str, Callable[[Any], None]] = {}
 
 
 @dataclass
@@ -101,7 +103,11 @@ class Representation:
         receive(program, contract)
         name, shape = contract.operation.name, dict(contract.operation.shape)
         if lanes := self.lanes_for(contract):
-            STRAIGHT_LINE[name](Evaluation(lanes.arithmetic(program, contract, choose), choose))
+            in_lanes = lanes.arithmetic(program, contract, choose)
+            if name in lanes.writers:
+                lanes.writers[name](in_lanes)
+            else:
+                STRAIGHT_LINE[name](Evaluation(in_lanes, choose))
             return
         code = self.multiplier(program, self.unit, self.field.words, choose)
         wraps = contract.operation.wraps and not shape
@@ -110,14 +116,13 @@ class Representation:
         if isinstance(contract.operation, FormulaOperation):
             Block(arithmetic, contract.operation, self.tuned).write()
             return
-        if isinstance(contract.operation, ProgramOperation):
-            on_bits(arithmetic, contract.operation.function)
-            return
-        if shape:
-            SHAPED_KERNELS[name](arithmetic, **shape)
-            return
         for arithmetic.memory.element in range(contract.layout.lanes):
-            STRAIGHT_LINE[name](Evaluation(arithmetic, choose))
+            if isinstance(contract.operation, ProgramOperation):
+                on_bits(arithmetic, contract.operation.function)
+            elif shape:
+                SHAPED_KERNELS[name](arithmetic, **shape)
+            else:
+                STRAIGHT_LINE[name](Evaluation(arithmetic, choose))
 
     def overflow(self, new_program: Callable[[], Program], names: Iterable[str]) -> str | None:
         """The first of these kernels in which a lane could overflow, and where."""

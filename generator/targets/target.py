@@ -23,7 +23,7 @@ from .syntax import Syntax
 from .writer import Writer
 
 # The answer is how many instructions the scheduler looks at, where 0 leaves the order alone.
-LOOKAHEADS = (10, 24, 4)
+LOOKAHEAD, LOOKAHEADS = "lookahead", (10, 24, 4)
 
 
 def with_lanes(words: Bank, names: Mapping[Type, Sequence[str]]) -> RegisterFile:
@@ -50,6 +50,10 @@ class Target(ABC):
     kept: ClassVar[tuple[str, ...]]
     # The search leaves the defaults only for a kernel whose modelled cost is below this share.
     clear_gain: ClassVar = 1.0
+    # The vectors in a frame are quicker at this alignment, if it is more than a stack's own.
+    frame_alignment: ClassVar = 0
+    # A routine that aligns its frame keeps it by these, so no callee may change them.
+    frame_pointers: ClassVar[tuple[str, ...]] = ()
     # With no core named, these have an equal say in whether lanes pay.
     also_judged_on: ClassVar[Sequence[str]] = ()
     searches: ClassVar = True

@@ -8,7 +8,9 @@ from emulate.errors import BadInput
 from emulate.model.contract import Contract
 
 from ..algebra.field import Field
+from ..arithmetic.lanes.elements.blocks import block
 from ..arithmetic.lanes.elements.fields import PRIME_BITS, UnsignedField, narrowest_radixes
+from ..arithmetic.lanes.elements.lookups import lookup
 from ..arithmetic.lanes.elements.unsigned import OPERATIONS, UnsignedArithmetic
 from ..arithmetic.lanes.units.masked import MaskedUnit
 from ..arithmetic.lanes.vectors import MASK
@@ -17,10 +19,10 @@ from ..passes.allocation.steps import RegisterFile
 from ..profiles import Profile
 from ..schedules import AUTO, UNSIGNED_REDUCTIONS, allowed
 from ..spec.options import Options
-from ..tuning.choices import FP2_METHOD, LOOKAHEAD, REDUCTION_METHOD, Answers, Choices
+from ..tuning.choices import FP2_METHOD, REDUCTION_METHOD, Answers, Choices
 from .forms import Form, in_lanes_order
 from .representation import InLanes, Representation
-from .target import LOOKAHEADS, Target, with_lanes
+from .target import LOOKAHEAD, LOOKAHEADS, Target, with_lanes
 
 # If any kernel overflows a lane, one of these does.
 _FULLEST = ("sqr", "sum_of_products", "fp2_sqr")
@@ -50,7 +52,13 @@ class UnsignedTarget(Target):
 
         starts: list[Answers] = [{FP2_METHOD: "three products"}]
         starts += [{REDUCTION_METHOD: name} for name in reversed(methods)]
-        held.lanes = InLanes("vector", lambda c: c.operation.name in OPERATIONS, arithmetic, starts)
+        writers = {"lookup": lookup} if field.lanes > 1 else {}
+        writers |= {"formula": block} if field.layout.group == 1 else {}
+
+        def serves(contract: Contract) -> bool:
+            return contract.operation.name in (*OPERATIONS, *writers)
+
+        held.lanes = InLanes("vector", serves, arithmetic, starts, writers=writers)
         return held
 
     def _overflow(self, field: UnsignedField, options: Options) -> str | None:
@@ -94,7 +102,7 @@ class UnsignedTarget(Target):
     def order(self, program: Program, ops: list[Op], choose: Choices) -> list[Op]:
         if not program.uses_lanes:
             return super().order(program, ops, choose)
-        return in_lanes_order(ops, self.forms, self.cpu, choose)
+        return in_lanes_order(program, ops, self.forms, self.cpu, choose)
 
     def lookahead(self, program: Program, choose: Choices) -> int:
         if not program.uses_lanes:

@@ -12,8 +12,6 @@ METHOD_QUESTIONS = ("fp2 method", "product method", "reduction method")
 FP2_METHOD, PRODUCT_METHOD, REDUCTION_METHOD = METHOD_QUESTIONS
 # The questions on which a unit has its own likely answers, for a stage of a formula in lanes.
 BAND, APART, KARATSUBA = "band", "halves apart", "karatsuba"
-ORDER, BY_URGENCY = "order", "by urgency"
-LOOKAHEAD = "lookahead"
 # Any kernel takes this pin. It answers every question with its default.
 USUAL = "choices=usual"
 

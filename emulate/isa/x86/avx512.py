@@ -14,6 +14,7 @@ from ..operands import Bytes
 from .semantics import address_of, read
 
 _IFMA_BITS = 52
+_IFMA_MAX = (1 << _IFMA_BITS) - 1
 # Gives the lanes of the result, from the destination and the sources.
 _Lanes = Callable[..., list[Cell]]
 
@@ -39,6 +40,9 @@ def _multiply_add(half: int, s: State, target: str, x: str, y: str) -> list[Cell
     v, split = s.vectors, s.atoms.split_signed
 
     def lane(total: Cell, one: Cell, other: Cell) -> Cell:
+        if isinstance(total, int) and isinstance(one, int) and isinstance(other, int):
+            whole = (one & _IFMA_MAX) * (other & _IFMA_MAX)
+            return v.cell(total + (whole >> _IFMA_BITS * half & _IFMA_MAX))
         product = v.multiply(v.low_bits(one, _IFMA_BITS), v.low_bits(other, _IFMA_BITS))
         return v.cell(source(total) + split(product, _IFMA_BITS)[half])
 

@@ -253,8 +253,10 @@ def parse_kernel(
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
     is_straight_formula = operation.name == "formula" and not operation.counts
     is_in_fp = all(each.kind != "fp2" for each in operation.arguments)
-    if table.cuts and not (is_straight_formula and is_in_fp and layout.saturated):
-        raise BadInput("'cuts' are for a formula in Fp, on whole words, that does not repeat")
+    if table.cuts and not (is_straight_formula and is_in_fp and layout.group == 1):
+        raise BadInput(
+            "'cuts' are for a formula in Fp that does not repeat, with no group of limbs"
+        )
     kernel = replace(kernel, cuts=tuple(_cut(text, layout) for text in table.cuts))
     if table.leaves:
         leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)

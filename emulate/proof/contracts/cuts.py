@@ -34,13 +34,18 @@ class Cutting:
     def __init__(self, run: Execution, cuts: Sequence[Cut]) -> None:
         self._run = run
         self._layout = run.manifest.layout
-        self._cuts = sorted(cuts, key=_end)
+        # Where elements are packed, a cut stands for one in each lane.
+        lanes = range(self._layout.lanes)
+        packed = (cut._replace(lane=lane) for cut in cuts for lane in lanes)
+        self._cuts = sorted(packed if lanes[1:] else cuts, key=_end)
         # Every cut has the form of the result.
         self._form = run.kernel.contract.outputs[0]
         self._bits = self._layout.digit_bits(self._form)
         function = run.kernel.contract.operation.function  # type: ignore[attr-defined]
         last_nodes = {function.lines[node]: node for node in function.order}
-        self._by_node = {last_nodes.get(cut.line): cut for cut in cuts}
+        self._by_node = {
+            (last_nodes.get(cut.line), cut.lane if lanes[1:] else 0): cut for cut in self._cuts
+        }
         self._old: dict[_Source, Word] = {}
         self._new: dict[_Source, Word] = {}
         # By cut, its residue in terms of the inputs and of other cuts' new words.
@@ -84,9 +89,9 @@ class Cutting:
                 else:
                     self._replace_lane(origin, lane)
 
-    def __call__(self, node: int, value: Any) -> Any:
-        """What the formula goes on with, in place of a node's value."""
-        if not (cut := self._by_node.get(node)):
+    def watch(self, element: int, node: int, value: Any) -> Any:
+        """What the formula goes on with for one of the packed elements, in place of a value."""
+        if not (cut := self._by_node.get((node, element))):
             return value
         [self._wanted[cut]] = value
         new = weighted([self._new[each] for each in _sources(cut)], self._bits)

@@ -1,6 +1,7 @@
 """Prove a kernel from its words: execute it, then check each term of its contract."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -15,7 +16,7 @@ from ..kernel.facts import require_integral
 from ..kernel.polynomial import Word, atoms_in, from_terms, terms_of, weighted
 from ..machine.atoms import Atoms
 from ..machine.code import Code
-from ..machine.execution import Execution
+from ..machine.execution import Execution, LowBit
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
 from ..tactics.flags import tested_number, truths
@@ -84,7 +85,11 @@ class Attempt:
         kernel: Kernel,
         buffers: Mapping[str, int],
         known: Mapping[str, int | range] | None = None,
+        only_lane: int | None = None,
     ) -> None:
+        """With only one lane, what is known of a string is known there, and nothing is claimed of
+        the other lanes."""
+        self._lanes = range(manifest.layout.lanes) if only_lane is None else [only_lane]
         self.contract, self.layout = kernel.contract, manifest.layout
         self.run = Execution(manifest, code, kernel, buffers, known)
         self.atoms = self.run.atoms
@@ -110,9 +115,10 @@ class Attempt:
                     raise Stuck("inputs of different sizes share a buffer")
                 self.values[lane][part] = weighted(digits, self.layout.digit_bits(argument))
 
-    def _fill_with_bits(self, argument: Argument, start: int) -> None:
+    def _fill_with_bits(self, argument: Argument, start: int, lane: int) -> None:
         """Then any shift or mask of it is linear. The lowest bits may be those of a known case."""
-        case, cells = self._known.get(argument.name), self.run.regions[argument.name].cells
+        case = self._known.get(argument.name) if lane in self._lanes else None
+        cells = self.run.regions[argument.name].cells
         positions = (self._known.get(x.name) for x in self.contract.inputs if x.is_position)
         # A window has at most two bytes. The words beside them can stay whole, which is quicker.
         windows = {at // 8 + byte for at in positions if isinstance(at, int) for byte in (0, 1)}
@@ -140,7 +146,7 @@ class Attempt:
         ranges = layout.limb_ranges(argument, bound) if in_limbs else []
         spans, bits = layout.spans(argument, lane), layout.digit_bits(argument)
         if self.contract.operation.needs_bytes and argument.byte_count:
-            self._fill_with_bits(argument, start)
+            self._fill_with_bits(argument, start + spans[0][0], lane)
             return
         if self.contract.operation.needs_bytes and argument.kind == "bytes":
             spans, bits = [(at + i, 1) for at, length in spans for i in range(length)], 8
@@ -219,7 +225,8 @@ class Attempt:
             tests.append(test)
             return truth
 
-        known = {**self.values[lane], "offset": self.contract.offset, WATCH: self._cutting}
+        watch = partial(self._cutting.watch, lane) if self._cutting else None
+        known = {**self.values[lane], "offset": self.contract.offset, WATCH: watch}
         wanted, _ = self.contract.operation.outcome(Words(self.run, lane), known, as_it_returned)
         yield from self.claims_on_results(lane, wanted)
         for test in tests:
@@ -266,8 +273,8 @@ class Attempt:
             self._cutting.run_past_the_cuts()
         self.run.run(self.limit)
         bits, claims = self._truths()
-        for lane, truth in enumerate(bits):
-            claims += self._lane_claims(lane, truth)
+        for lane in self._lanes:
+            claims += self._lane_claims(lane, bits[lane])
         if self._cutting:
             self._cutting.prove(self.numbers)
         discharge(self.atoms, self.numbers, claims, self.layout.p)
@@ -280,8 +287,9 @@ def _proved(
     buffers: Mapping[str, int],
     known: Mapping[str, int] | None = None,
     only_runs: bool = False,
+    only_lane: int | None = None,
 ) -> Execution:
-    attempt = Attempt(manifest, code, kernel, buffers, known)
+    attempt = Attempt(manifest, code, kernel, buffers, known, only_lane)
     try:
         if only_runs:
             attempt.atoms.is_vague = True
@@ -293,25 +301,28 @@ def _proved(
     return attempt.run
 
 
-def _few_values(contract: Contract) -> dict[Argument, int]:
-    """The arguments to take a value at a time, and how many values each has."""
+def _few_values(contract: Contract) -> dict[Argument, Sequence[int]]:
+    """The arguments to take a value at a time, with their values."""
     bits = [each for each in contract.inputs if each.is_condition]
     has_limbs = any(each.limbs for each in contract.inputs)
     if has_limbs and contract.layout.lanes == 1 and len(bits) <= MOST_CASE_BITS:
-        return dict.fromkeys(bits, 2)
-    return {each: each.cases for each in contract.inputs if each.cases}
+        return dict.fromkeys(bits, (LowBit(0), LowBit(1)))
+    return {each: range(each.cases) for each in contract.inputs if each.cases}
 
 
 def _prove_each_case(
-    manifest: Manifest, code: Code, kernel: Kernel, few: Mapping[Argument, int]
+    manifest: Manifest, code: Code, kernel: Kernel, few: Mapping[Argument, Sequence[int]]
 ) -> None:
     """If any of the arguments is secret, one more run shows that it steers nothing."""
+    is_public = all(each.is_public for each in few)
+    # Each lane has a secret of its own, whatever the others have.
+    lanes = [None] if is_public else range(manifest.layout.lanes)
     for buffers in kernel.contract.aliasings():
-        if not all(each.is_public for each in few):
+        if not is_public:
             _proved(manifest, code, kernel, buffers, only_runs=True)
-        for values in product(*map(range, few.values())):
+        for lane, *values in product(lanes, *few.values()):
             known = {each.name: value for each, value in zip(few, values, strict=True)}
-            _proved(manifest, code, kernel, buffers, known)
+            _proved(manifest, code, kernel, buffers, known, only_lane=lane)
 
 
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:

@@ -18,6 +18,10 @@ from .steps import step
 _LONGEST_WIPE = 40_000
 
 
+class LowBit(int):
+    """All that is known of a condition. The rest of its register may be anything."""
+
+
 class Execution:
     """One call of a kernel, with its buffers shared as `buffers` says."""
 
@@ -29,8 +33,7 @@ class Execution:
         buffers: Mapping[str, int],
         known: Mapping[str, int | range] | None = None,
     ) -> None:
-        """`known` holds the values of word arguments; for a count, the range that it is in; and for
-        a condition, its low bit."""
+        """`known` holds the values of word arguments; for a count, that may be a range."""
         self._known = known or {}
         # The start and end of each stretch of code that ran with no jump.
         self.path: list[tuple[int, int]] = []
@@ -113,9 +116,9 @@ class Execution:
             return self.regions[argument.name].base
         if argument.name in self._known:
             known = self._known[argument.name]
-            if argument.is_condition and isinstance(known, int):
-                self.words[argument.name] = known
-                return known + 2 * self.atoms.new("input", 0, self.atoms.word_max // 2)
+            if isinstance(known, LowBit):
+                self.words[argument.name] = int(known)
+                return int(known) + 2 * self.atoms.new("input", 0, self.atoms.word_max // 2)
             self.words[argument.name] = self.new_count(known) if isinstance(known, range) else known
             return self.words[argument.name]
         if argument.value is not None:

@@ -16,7 +16,9 @@ def constant_for(routine: Routine, value: Any, kind: Type) -> Ref:
     digest = hashlib.sha256(f"{digits} {size_of(kind)}".encode()).hexdigest()
     name = f"constant_{digest[:16]}"
     if isinstance(kind, Bits):
-        return routine.digits(name, value, kind.size)
+        bits = kind.size + -kind.size % 8
+        in_each_lane = sum(value << bits * lane for lane in range(layout.lanes))
+        return routine.digits(name, in_each_lane, bits * layout.lanes)
     if value == (1,):
         return routine.constant("one")
     return routine.constant(name, *(each * layout.radix % layout.p for each in value))

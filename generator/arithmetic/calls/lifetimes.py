@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from math import inf
 
+from emulate.model.layout import Layout
 from emulate.model.programs.types import Several, Stream, Type, width_of
 
 from ...algebra.routine import Ref
@@ -15,9 +16,10 @@ Cell = tuple[int, int]
 
 
 class Lifetimes:
-    def __init__(self, helpers: Helpers, targets: Sequence[Ref], element_bytes: int) -> None:
+    def __init__(self, helpers: Helpers, targets: Sequence[Ref], layout: Layout) -> None:
         self.form = form = helpers.form
-        self._calls, self._element_bytes = helpers.calls, element_bytes
+        self._calls = helpers.calls
+        self._layout = layout
         self.targets = list(zip(form.results, targets, strict=True))
         self.types: dict[int, Type] = dict(enumerate(form.types))
         self.steps: list[tuple[Results, KernelCall]] = []
@@ -31,7 +33,7 @@ class Lifetimes:
 
     def length(self, value: int) -> int:
         kind = self.types[value]
-        return 0 if isinstance(kind, Stream) else slots_for(kind, self._element_bytes)
+        return 0 if isinstance(kind, Stream) else slots_for(kind, self._layout)
 
     def _scatter_targets(self) -> set[int]:
         """A pack that is only a result is never made: its pieces are results. Return those."""
@@ -41,7 +43,7 @@ class Lifetimes:
         for value, target in wholes:
             for piece in self.form.nodes[value].operands if value in packs else [value]:
                 self.targets.append((piece, target))
-                target = target.plus(self.length(piece) * self._element_bytes)
+                target = target.plus(self.length(piece) * self._layout.element_bytes)
         return packs
 
     def cells_of(self, value: int) -> list[Cell]:

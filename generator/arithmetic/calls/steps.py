@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from emulate.model.contract import Contract
+from emulate.model.layout import Layout
 from emulate.model.programs.graph import Wire
 from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.programs.types import BIT, Bit, Bits, Type, size_of, width_of
@@ -49,9 +50,11 @@ class Site(NamedTuple):
         return name
 
 
-def slots_for(kind: Type, element_bytes: int) -> int:
+def slots_for(kind: Type, layout: Layout) -> int:
     """The room that a value takes in memory, in elements."""
-    return -(-kind.size // (8 * element_bytes)) if isinstance(kind, Bits) else width_of(kind)
+    if not isinstance(kind, Bits):
+        return width_of(kind)
+    return -(-kind.size * layout.lanes // (8 * layout.element_bytes))
 
 
 def copy(routine: Routine, kind: Type, target: Ref, source: Ref) -> None:
@@ -129,7 +132,7 @@ def _wire(site: Site, r: Ref, *sources: Ref) -> None:
     third = -(-len(wires) // MOST_SOURCES)
     groups = [wires[at : at + third] for at in range(0, len(wires), third)]
     kinds = [Bits(sum(wire.length for wire in group)) for group in groups]
-    rooms = [slots_for(kind, routine.element_bytes) for kind in kinds]
+    rooms = [slots_for(kind, routine.field.layout) for kind in kinds]
     places = list(map(routine.temporary, rooms))
     for group, kind, place in zip(groups, kinds, places, strict=True):
         used = list(dict.fromkeys(x.source for x in group if x.source is not None)) or [0]

@@ -53,6 +53,20 @@ class Reduction:
         self.columns.replace(index, total)
         return total
 
+    @property
+    def _cancels_exactly(self) -> bool:
+        """With a negative lowest digit, its product's low half is just the column's own digit."""
+        return self.unit.halves == 2 and self.unit.group == 1 and self.digits[0] < 0
+
+    def _clear_by_high_half(self, column: int, band: Band) -> None:
+        unit = self.unit
+        self._cleared = self._with_carry(column)
+        quotient = unit.quotient(self._cleared, self.radix.inverse)
+        self._add_row([0, *self.digits[1:]], quotient, column, band)
+        lowest = unit.constant(-self.digits[0])
+        _, high = unit.settled(unit.multiply_add((unit.zero, unit.zero), lowest, quotient))
+        self.columns.add(column + 1, high, -1)
+
     def _clear_in_place(self, index: int, band: Band) -> None:
         unit, columns = self.unit, self.columns
         first = columns.first_column(index)
@@ -62,6 +76,9 @@ class Reduction:
             quotients = unit.factor_digit(self._cleared)
             for limb in range(unit.group):
                 self.add_quotient(first + limb, unit.spread(quotients, limb), band)
+            return
+        if self._cancels_exactly:
+            self._clear_by_high_half(index, band)
             return
         for limb in range(unit.group):
             quotient = unit.quotient(self._with_carry(first + limb), self.radix.inverse, limb)

@@ -22,7 +22,11 @@ _PICKED_BY_PRODUCT = 6
 
 
 def _byte(arithmetic: WordArithmetic, name: str, index: int, size: int = 1) -> Place:
-    return Place(arithmetic.code.program.parameters[name], index, size, False)
+    """Of the element in hand."""
+    start = arithmetic.memory.element * arithmetic.layout.lane_bytes(
+        arithmetic.parts[name].argument
+    )
+    return Place(arithmetic.code.program.parameters[name], start + index, size, False)
 
 
 def _low_bits(arithmetic: WordArithmetic, word: Value, start: int, length: int) -> Value:
@@ -124,8 +128,7 @@ def on_bits(arithmetic: WordArithmetic, function: Function) -> None:
     parts = [arithmetic.parts[each.name] for each in arithmetic.contract.inputs]
     code.stage, (step, operands, _) = function.name, function.nodes[result]
     if function.types[result] == BIT:
-        for memory.element in range(arithmetic.layout.lanes):
-            memory.return_flag(code.mask_of(_flag(arithmetic, function, parts, result)))
+        memory.return_flag(code.mask_of(_flag(arithmetic, function, parts, result)))
     elif step == "select":
         bit = _flag(arithmetic, function, parts, operands[0])
         both = [_origins(function, parts, each) for each in operands[1:]]
@@ -141,17 +144,24 @@ def _window(arithmetic: WordArithmetic, length: int) -> Value:
     code = arithmetic.code
     code.stage = "the bits from n on"
     pointer, position = code.program.parameters["a"], code.program.parameters["n"]
-    word = code.compute("byte_at", pointer, code.shifted(position, "lsr", 3), limit=255)
+    start = _byte(arithmetic, "a", 0).offset
+
+    def byte_with(offset: int) -> Value:
+        bit = code.compute("add", position, code.constant(offset)) if offset else position
+        return code.compute("byte_at", pointer, code.shifted(bit, "lsr", 3), limit=255)
+
+    word = byte_with(8 * start)
     if length > 1:
-        last = code.compute("add", position, code.constant(length - 1))
-        upper = code.compute("byte_at", pointer, code.shifted(last, "lsr", 3), limit=255)
+        upper = byte_with(8 * start + length - 1)
         word = code.compute("add", word, upper, shift=Shift("lsl", 8), limit=0xFFFF)
     word = code.compute("shift_down", word, _low_bits(arithmetic, position, 0, 3), limit=0xFFFF)
     return _low_bits(arithmetic, word, 0, length)
 
 
 def bit_at(arithmetic: WordArithmetic, size: int) -> None:
-    arithmetic.memory.return_flag(_window(arithmetic, 1))
+    bit = _window(arithmetic, 1)
+    is_packed = arithmetic.layout.lanes > 1
+    arithmetic.memory.return_flag(arithmetic.code.mask_of(bit) if is_packed else bit)
 
 
 def bits_at(arithmetic: WordArithmetic, size: int, length: int) -> None:

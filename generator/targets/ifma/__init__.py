@@ -1,15 +1,16 @@
 """AVX-512 IFMA."""
 
 from ..unsigned import UnsignedTarget
-from ..x86_64 import X86
+from .frames import VECTOR_BYTES, AlignedFrames
 from .unit import IfmaUnit
 from .writer import FORMS, IfmaWriter
 
 
-class Ifma(UnsignedTarget, X86):
+class Ifma(UnsignedTarget, AlignedFrames):
     writer = IfmaWriter
     unit = IfmaUnit
     forms = FORMS
+    frame_alignment = VECTOR_BYTES
     limb_bits = range(52, 53)
     has_loose_limbs = False
     # A Windows entry point saves xmm6 to xmm15.

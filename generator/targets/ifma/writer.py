@@ -4,11 +4,10 @@ from ...ir.program import Op, Place
 from ...passes.allocation.steps import Step
 from ..forms import Form
 from ..listing import Memory
-from ..x86_64.writer import X86Writer
+from .frames import VECTOR_BYTES, AligningWriter
 
 _THREE = "{0}, {1}, {2}"
 _MASKED = "{0} {{{2}}}, {3}, {4}"
-_VECTOR_BYTES = 64
 FORMS = {
     "v add": Form("vpaddq", "vadd", _THREE),
     "v add where": Form("vpaddq", "vadd", "{0} {{{2}}}, {1}, {3}"),
@@ -42,7 +41,7 @@ FORMS = {
 }
 
 
-class IfmaWriter(X86Writer):
+class IfmaWriter(AligningWriter):
     # The vector that the wipe stores, if it clears any.
     _zero_vector = ""
 
@@ -77,8 +76,8 @@ class IfmaWriter(X86Writer):
         self.line("vmovdqu64", Memory(base, offset), self._zero_vector)
 
     def zero_frame(self, size: int) -> None:
-        if self._zero_vector and size >= _VECTOR_BYTES:
-            self.zero_stack(size, _VECTOR_BYTES, self._store_zero_vector, "rsi", "rdi")
+        if self._zero_vector and size >= VECTOR_BYTES:
+            self.zero_stack(size, VECTOR_BYTES, self._store_zero_vector, "rsi", "rdi")
         else:
             super().zero_frame(size)
 

@@ -19,10 +19,10 @@ from ...profiles import Profile
 from ...schedules import AUTO
 from ...schedules.lane_products import SIGNED_PRODUCTS
 from ...spec.options import Options
-from ...tuning.choices import FP2_METHOD, LOOKAHEAD, PRODUCT_METHOD, Answers, Choices
+from ...tuning.choices import FP2_METHOD, PRODUCT_METHOD, Answers, Choices
 from ..listing import Listing
 from ..representation import InLanes, Representation, field_in_words
-from ..target import LOOKAHEADS, with_lanes
+from ..target import LOOKAHEAD, LOOKAHEADS, with_lanes
 from ..thumb import Thumb
 from .writer import FAR, LONG_NAMES, NeonWriter, needs_far_pointer
 

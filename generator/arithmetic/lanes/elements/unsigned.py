@@ -20,6 +20,7 @@ from .unsigned_sums import Limbs
 
 # It prepares a reduction, and gives the most that this adds, in multiples of p.
 Method = Callable[[MaskedUnit, Reduction], int]
+SERIAL = "serial"
 OPERATIONS = (
     *("mul", "sqr", "sum_of_products", "mul_wide", "sqr_wide", "redc", "from_mont"),
     *("add", "add_plain", "add_wide", "sub", "sub_plain", "sub_wide", "neg", "half"),
@@ -61,7 +62,7 @@ class UnsignedArithmetic(Arithmetic[Limbs]):
         ]
         return Limbs(vectors, length, part.below - 1, part.name)
 
-    def _store_vectors(self, part: Part, vectors: Sequence[Vector]) -> None:
+    def store_vectors(self, part: Part, vectors: Sequence[Vector]) -> None:
         program, size = self.unit.program, self._vector_bytes
         for index in range(self.layout.part_bytes(part.argument) // size):
             vector = vectors[index] if index < len(vectors) else self.unit.zero
@@ -75,7 +76,7 @@ class UnsignedArithmetic(Arithmetic[Limbs]):
             self.unit.stage = f"carry {part.name}"
             x = sums.normal(self.unit, x, exact=part.below <= self.p)
         assert x.most < part.below
-        self._store_vectors(part, x.vectors)
+        self.store_vectors(part, x.vectors)
 
     def add(self, x: Limbs, y: Limbs, goal: Part | None) -> Limbs:
         self.unit.stage = f"{x.name} + {y.name}"
@@ -138,8 +139,12 @@ class UnsignedArithmetic(Arithmetic[Limbs]):
         if max(sums.limb_mosts(self._whole(columns.copy()))) >> LONG_BITS - 1:
             top = columns.origin + 2 * limbs - 1
             columns.replace_all(sums.carried(unit, self._whole(columns), top, unit.limb_max))
-        reduction = Reduction(columns, self._radix)
-        multiple = self._methods[self.choose(REDUCTION_METHOD, self._methods)](unit, reduction)
+        # Where carries are made in turn they can borrow, so a run of ones in p costs nothing.
+        may_borrow = unit.group == 1 and min(self._radix.reduction_digits(True)) < 0
+        methods = sorted(self._methods, key=lambda name: may_borrow and name != SERIAL)
+        method = self.choose(REDUCTION_METHOD, methods)
+        reduction = Reduction(columns, self._radix, may_borrow and method == SERIAL)
+        multiple = self._methods[method](unit, reduction)
         unit.stage = "reduce"
         vectors = list(reduction.result())
         return Limbs(vectors, limbs, (most + multiple * self.p) // self.layout.radix)
@@ -154,4 +159,4 @@ class UnsignedArithmetic(Arithmetic[Limbs]):
         mask = unit.mask_from_bits(unit.program.parameters[condition.name])
         for old, new in [(target, source), (source, target)] if swaps else [(target, source)]:
             pairs = zip(self.load(new).vectors, self.load(old).vectors, strict=True)
-            self._store_vectors(old, [unit.select(mask, *pair) for pair in pairs])
+            self.store_vectors(old, [unit.select(mask, *pair) for pair in pairs])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import count, zip_longest
 
+from ....algebra.field import multiple_above
 from ..carries import carried_in_turn, carried_once
 from ..radix import digits_from
 from ..units.masked import MaskedUnit
@@ -25,6 +26,10 @@ def limb_mosts(vectors: Sequence[Vector]) -> list[int]:
 
 def _constant(unit: MaskedUnit, value: int, length: int) -> list[Vector]:
     return unit.vectors_of(digits_from(value, unit.bits, [0] * length))
+
+
+def constant(unit: MaskedUnit, value: int, length: int) -> Limbs:
+    return Limbs(_constant(unit, value, length), length, value, "a constant")
 
 
 def carried(unit: MaskedUnit, vectors: Sequence[Vector], top: int, most: int) -> list[Vector]:
@@ -68,6 +73,14 @@ def lifted_difference(unit: MaskedUnit, x: Limbs, y: Limbs, p: int) -> Limbs:
     lift = next(k * p for k in count(1) if digits_from(k * p, unit.bits, floors)[-1] >= floors[-1])
     vectors = _less(unit, x, y, digits_from(lift, unit.bits, floors))
     return Limbs(vectors, y.length, x.most + lift, f"({x.name} - {y.name})")
+
+
+def signed_difference(unit: MaskedUnit, x: Limbs | None, y: Limbs, p: int) -> Limbs:
+    """x - y, plus a multiple of p. A limb may go below zero, so carries must be made in turn."""
+    lift = constant(unit, multiple_above(p, y.most), y.length)
+    lifted = add(unit, x, lift) if x else lift
+    vectors = [unit.add(*pair, -1) for pair in zip(lifted.vectors, y.vectors, strict=True)]
+    return Limbs(vectors, y.length, lifted.most)
 
 
 def _wrapped_difference(unit: MaskedUnit, x: Limbs, y: Limbs, offset: int) -> list[Vector]:

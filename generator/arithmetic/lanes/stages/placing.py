@@ -18,7 +18,7 @@ from ....algebra.routine import Ref
 from ....form.excerpts import Excerpt
 from ....ir.program import Program
 from ....passes.prune import prune
-from ....tuning.choices import BY_URGENCY, LOOKAHEAD, ORDER, Answers, Choices
+from ....tuning.choices import Answers, Choices
 from ..radix import Radix
 from ..units.scalars import Scalars
 from ..units.shuffling import ShufflingUnit
@@ -101,11 +101,10 @@ class Stages:
 
     def trial(self, stage: Stage) -> Trial:
         """It carries no sooner than it must."""
-        order = {ORDER: BY_URGENCY, LOOKAHEAD: 0} if stage.levels[1:] else {}
         for carries in CARRIED:
             if stage not in self._trials:
                 with suppress(Overflow):
-                    self._trials[stage] = self._tried(stage, {CARRIES: carries, **order})
+                    self._trials[stage] = self._tried(stage, {CARRIES: carries})
         if stage not in self._trials:
             raise Overflow("a stage does not fit in its lanes")
         return self._trials[stage]
