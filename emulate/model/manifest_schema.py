@@ -5,6 +5,17 @@ from typing import Annotated, Any
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 
+class PackedTable(Struct, forbid_unknown_fields=True):
+    """A second layout, for the kernels that say `packed`."""
+
+    target: str
+    lanes: int
+    limb_bits: int
+    limbs: int
+    montgomery_bits: int
+    element_below: str
+
+
 class ManifestTable(Struct, kw_only=True):
     format: int
     command: str = ""
@@ -31,6 +42,7 @@ class ManifestTable(Struct, kw_only=True):
     lanes: int | UnsetType = UNSET
     limb_slack: int = 0
     nonresidue: int | UnsetType = UNSET
+    packed: PackedTable | None = None
     reserved: list[str] = []
     scratch: list[str] = []
     wipe: bool = False
@@ -78,6 +90,7 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     buffers: dict[str, BufferTable] = {}
     shape: dict[str, int] = {}
     needs: str = ""
+    packed: bool = False
     when: dict[str, int] = {}
     leaves: LeavesTable | None = None
     method: str = ""

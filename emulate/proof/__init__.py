@@ -12,6 +12,7 @@ from ..model.manifest import Kernel, Manifest
 from .contracts.divsteps import prove_divsteps
 from .contracts.first_call import prove_first_call
 from .contracts.forwarding import prove_forwarding
+from .contracts.instances import for_one_lane, prove_each_lane
 from .contracts.numbers import NotARoutine
 from .contracts.routines import prove_routine
 from .contracts.straight import prove_straight
@@ -55,6 +56,10 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
         with suppress(Stuck):
             prove_forwarding(manifest, code, kernel, code.image.symbols[twin.symbol], twin)
             return frozenset({twin.name})
+    # Only packed elements need a vector unit, so a kernel without one has no other way.
+    if not manifest.machine.vector_bits and (single := for_one_lane(manifest, kernel)):
+        prove_each_lane(manifest, code, kernel, single)
+        return frozenset({single.name})
     if kernel.contract.operation.name in STEP_OPERATIONS:
         prove_divsteps(manifest, code, kernel)
         return frozenset()

@@ -137,6 +137,9 @@ class Routine:
         self.steps.append(Assignment(target, source, operator, amount, self.stage, self.loops))
         return target
 
+    def add_to(self, target: Ref, word: Ref) -> None:
+        self.steps.append(Assignment(target, target, "", 1, self.stage, self.loops, word))
+
     def new_cursor(self) -> Ref:
         self.cursors += 1
         return Ref("cursor", self.cursors - 1)

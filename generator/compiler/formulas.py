@@ -11,27 +11,43 @@ from emulate.model.contract import Contract
 from emulate.model.contract_terms import require_runnable_size
 from emulate.model.formulas import Formula, load_source
 from emulate.model.formulas.meaning import operation_of
+from emulate.model.layout import Layout
 from emulate.model.manifest import Kernel
 from emulate.model.operations import OPERATIONS
 from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
 from ..algebra.shapes import Gap
+from ..arithmetic.lanes.elements.fields import PRIME_BITS
 from ..arithmetic.lanes.stages import courses
 from ..arithmetic.lanes.stages.layouts import ROUNDS, place_alone
 from ..emit.output import Output
 from ..schedules import AUTO
 from ..spec import Spec, bundled_specs, load_spec
-from ..spec.options import is_identifier
+from ..spec.options import Options, is_identifier
+from ..targets.registry import simd_is_optional, simd_machine
+from .instances import MARK, with_instances
 from .jobs import Job, compile_jobs
 from .kernels import Compiler, compiler_for
 from .pipeline import rendered
 from .plan import Plan
-from .simd import Vectoriser
+from .simd import Functions, Vectoriser
 
 IN_A_FIELDS_HEADER = (
     *("p", "p_times_2", "p_plus_1", "one", "r_squared", "word"),
     *("cpu_supported", "dit_supported", "dit_set", "dit_restore"),
+)
+_INSTANCES = 8
+_ONLY_BITS = "on {}, --lanes is for a program that takes and gives only Bits; for others use {}"
+_FOR_ANY_LAYOUT = (
+    "cpu",
+    "optimize",
+    "inline",
+    "effort",
+    "reserve",
+    "wipe",
+    "nonresidue",
+    "dump_ir",
 )
 _OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "lang": "c", "pin": ()}
 
@@ -52,6 +68,11 @@ def spec_for(sources: Sequence[Source], prime: Spec | str | int | Path | None) -
 def names_in(source: Source) -> list[str]:
     """Those of its routines."""
     return source.functions if isinstance(source, ProgramFile) else [source.name]
+
+
+def _shares_elements(program: ProgramFile, layout: Layout) -> bool:
+    operations = program.operations(layout).values()
+    return any(x.kind == "element" for each in operations for x in each.arguments)
 
 
 def symbol_for(prefix: str, name: str) -> str:
@@ -86,11 +107,24 @@ class Request:
         self.formulas = [each.in_a_loop() if repeat else each for each in formulas]
         self.spec = spec_for(everything, prime)
         self.plain = bool(given.pop("plain", False))
+        self.instances = self._instances(target, given)
         self.options = replace(self.spec.options(target, **given), **_OWN_OPTIONS)  # type: ignore[arg-type]
         # It starts the names of the field whose elements the routines share.
         self._field_prefix = self.options.prefix
         if self.plain and self.options.simd:
             raise BadInput("--plain calls the standard kernels, so it cannot go with --simd")
+
+    def _instances(self, target: str, given: dict[str, Any]) -> int:
+        """If the target only asks the CPU for its lanes, take --lanes out of the options."""
+        if given.get("lanes") in (None, 1) or not simd_is_optional(target):
+            return 1
+        if (lanes := given.pop("lanes")) != _INSTANCES:
+            raise BadInput(f"lanes must be 1 or {_INSTANCES} on {target}, not {quoted(lanes)}")
+        if self.formulas:
+            raise BadInput(_ONLY_BITS.format(target, simd_machine(target)))
+        if given.get("simd") is False:
+            raise BadInput("--lanes takes the vector unit, so it cannot go with --no-simd")
+        return _INSTANCES
 
     @property
     def sources(self) -> list[Source]:
@@ -100,6 +134,7 @@ class Request:
     def command(self) -> str:
         flags = self.options.flags()
         points = max((each.points for each in self.formulas), default=1)
+        flags += ["--lanes", str(self.instances)] if self.instances > 1 else []
         flags += ["--plain"] if self.plain else []
         flags += ["--points", str(points)] if points != 1 else []
         flags += ["--repeat"] if any(each.repeats for each in self.formulas) else []
@@ -123,8 +158,7 @@ class Request:
     def freely(self, compiler: Compiler, program: ProgramFile) -> Compiler:
         """A program that takes and gives no elements shares no layout, so any form will do."""
         field = compiler.representation.field
-        operations = program.operations(field.layout).values()
-        if any(x.kind == "element" for each in operations for x in each.arguments):
+        if _shares_elements(program, field.layout):
             return compiler
         self._field_prefix = compiler.options.prefix
         if field.is_plain or Gap.of(field.p).obstacle or compiler.representation.lanes:
@@ -135,6 +169,23 @@ class Request:
         if field.is_long or compiler.target.machine.is_c:
             return plain if Gap.of(field.p).is_short else compiler
         return min(compiler, plain, key=lambda each: each.usual_cycles("mul"))
+
+    def packed(self, compiler: Compiler, program: ProgramFile) -> Compiler:
+        """The compiler for several instances at once."""
+        options, layout = compiler.options, compiler.representation.field.layout
+        target = simd_machine(options.target)
+        operations = program.operations(layout).values()
+        if _shares_elements(program, layout) or any(each.counts for each in operations):
+            raise BadInput(_ONLY_BITS.format(options.target, target))
+        shared = {key: getattr(options, key) for key in _FOR_ANY_LAYOUT}
+        own = Options(target, f"{options.prefix}_{MARK}", lanes=self.instances, **shared)
+        if layout.p.bit_length() not in PRIME_BITS:
+            raise BadInput(f"--lanes takes primes of up to {PRIME_BITS[-1]} bits")
+        return compiler_for(layout.p, own)
+
+    def rendered(self, compiler: Compiler, plan: Plan, functions: Functions) -> Output:
+        plan.field_prefix = self._field_prefix
+        return rendered(compiler, plan, functions, self.command)
 
     def output(
         self, compiler: Compiler, jobs: Sequence[Job], progress: Progress | None, command: str = ""
@@ -162,16 +213,32 @@ def job_alone(compiler: Compiler, formula: Formula, symbol: str) -> Job:
     return Job([kernel], partial(_in_lanes, formula, kernel))
 
 
-def job_of_program(compiler: Compiler, program: ProgramFile, symbol: Callable[[str], str]) -> Job:
-    """`symbol` gives that of a function."""
+def job_of_program(
+    compiler: Compiler, program: ProgramFile, symbol: Callable[[str], str], ending: str = ""
+) -> Job:
+    """`symbol` gives that of a function. The ending follows each name and each symbol."""
     layout, kernels = compiler.representation.field.layout, []
     for name, operation in program.operations(layout).items():
         with program.blamed():
             if not is_identifier(name):
                 raise BadInput(f"the name {quoted(name)} is no C identifier; rename that function")
             require_runnable_size(contract := Contract.standard(layout, operation))
-        kernels.append(Kernel(name, symbol(name), contract))
+        kernels.append(Kernel(name + ending, symbol(name) + ending, contract))
     return Job(kernels)
+
+
+def _program(request: Request, program: ProgramFile, progress: Progress | None) -> Output:
+    compiler = request.freely(request.compiler(program.name), program)
+    symbol = partial(symbol_for, request.options.prefix)
+    job = job_of_program(compiler, program, symbol)
+    if request.instances == 1:
+        with program.blamed():
+            return request.output(compiler, [job], progress)
+    packed = request.packed(compiler, program)
+    jobs = job, job_of_program(packed, program, symbol, f"_{MARK}")
+    with program.blamed():
+        plan, functions = with_instances(compiler, packed, jobs, request.plain, progress)
+    return request.rendered(compiler, plan, functions)
 
 
 def compile_formula(
@@ -190,11 +257,8 @@ def compile_formula(
     given |= {"plain": plain, "points": points, "repeat": repeat}
     request = Request([formula], prime, target, given)
     [source] = request.sources
-    compiler = request.compiler(source.name)
     if isinstance(source, ProgramFile):
-        compiler = request.freely(compiler, source)
-        job = job_of_program(compiler, source, partial(symbol_for, request.options.prefix))
-        with source.blamed():
-            return request.output(compiler, [job], progress)
+        return _program(request, source, progress)
+    compiler = request.compiler(source.name)
     job = job_alone(compiler, source, compiler.options.prefix)
     return request.output(compiler, [job], progress)

@@ -36,8 +36,13 @@ from .plan import Plan, make_plan
 _MOST_PRODUCTS, _MOST_COST = 300, 120_000
 # The search seldom takes more than this off the scalar kernels' cycles.
 _UNTUNED_SHARE = 0.75
-_SCALAR, _IN_LANES = 1, 2
+# The values of the variable in which a file keeps what the CPU has said.
+SCALAR, IN_LANES = 1, 2
 Functions = dict[str, Function]
+
+
+def unit_variable(compiler: Compiler) -> str:
+    return f"{compiler.options.prefix}_unit"
 
 
 class StaysScalar(Exception):
@@ -145,10 +150,10 @@ class Vectoriser:
     def _divert(self, plan: Plan, name: str) -> None:
         """The scalar twin serves a processor without the unit, and copies for a count of 0."""
         kernel, routine = plan.kernels[name], plan.routines[name]
-        twin, prefix = f"{kernel.symbol}_scalar", self.compiler.options.prefix
+        twin, unit = f"{kernel.symbol}_scalar", unit_variable(self.compiler)
         if self.target.is_optional:
-            routine.diversions.append(Diversion(twin, variable=f"{prefix}_unit"))
-            plan.kernels[name] = replace(kernel, when={f"{prefix}_unit": _IN_LANES})
+            routine.diversions.append(Diversion(twin, variable=unit))
+            plan.kernels[name] = replace(kernel, when={unit: IN_LANES})
         position = kernel.contract.positions.get(COUNT.name)
         if position and position < len(self.target.machine.convention.arguments):
             routine.diversions.append(Diversion(twin, position))
@@ -162,7 +167,7 @@ class Vectoriser:
             )
             plan.routines[twin], plan.listed_as[twin] = routine, None
             if self.target.is_optional:
-                when = dict.fromkeys(plan.kernels[name].when, _SCALAR)
+                when = dict.fromkeys(plan.kernels[name].when, SCALAR)
                 plan.listed_as[twin] = replace(kernel, name=twin, helper=True, when=when)
                 plan.routines |= {x: y for x, y in scalar.routines.items() if x not in public}
                 plan.callees |= scalar.callees

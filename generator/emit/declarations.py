@@ -54,6 +54,8 @@ def _extent(contract: Contract, argument: Argument) -> str:
     if argument.is_count:
         return "any count, which is public"
     if argument.is_condition and not contract.operation.moves:
+        if contract.layout.lanes > 1:
+            return "a secret condition, of which bit k counts for element k"
         return "a secret condition, of which only bit 0 counts"
     layout = contract.layout
     if limbs := argument.limbs:

@@ -41,6 +41,11 @@ def has_simd(name: str) -> bool:
     return name in _SIMD_TARGETS
 
 
+def simd_machine(name: str) -> str:
+    """The target that has this one's vector unit."""
+    return _SIMD_TARGETS[name][0]
+
+
 def simd_is_optional(name: str) -> bool:
     """Whether the code asks the CPU for its vector unit, and can do without it."""
     return has_simd(name) and _SIMD_TARGETS[name][1].is_optional

@@ -140,7 +140,8 @@ class Writer(ABC):
         self.frame_word(True, multiple := self.convention.arguments[1], count.offset)
         powers = [at for at in range(factor.bit_length()) if factor >> at & 1]
         for before, power in pairwise([0, *powers]):
-            self._change(multiple, "mov", Shift("lsl", power - before), None)
+            if power:
+                self._change(multiple, "mov", Shift("lsl", power - before), None)
             self._change(register, "add", None, None, multiple)
 
     def _divsteps(self, count: int, registers: tuple[str, ...]) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import UNSET
+from msgspec import UNSET, structs
 
 from ...errors import BadInput, DoubtfulInput, quoted, suggestion
 from ...system.schema import given_or, parsed, require_known
@@ -100,11 +100,14 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
     if not table.kernels:
         raise BadInput("'kernels' is empty, so there is nothing to check")
     kernels: dict[str, Kernel] = {}
+    packed = _packed_layout(table, machine)
     for name, entry in [*table.kernels.items(), *table.helpers.items()]:
         try:
             if name in kernels:
                 raise BadInput("it is listed as a helper too")
-            kernel = parse_kernel(name, entry, layout, name in table.helpers, kernels)
+            if not (own := packed if parsed(entry, KernelTable).packed else layout):
+                raise BadInput("it is 'packed', but the manifest has no such layout")
+            kernel = parse_kernel(name, entry, own, name in table.helpers, kernels)
             kernels[name] = kernel
             free = set(machine.convention.kept) - {"sp", *table.reserved} if kernel.helper else ()
             if stray := [each for each in kernel.contract.clobbers if each not in free]:
@@ -164,6 +167,15 @@ def _layout(table: ManifestTable, machine: Machine) -> Layout:
         if given_or(getattr(table, key), value) != value:
             raise BadInput(f"{key!r} must be {value} for this prime on {machine.name}")
     return layout
+
+
+def _packed_layout(table: ManifestTable, machine: Machine) -> Layout | None:
+    if not table.packed:
+        return None
+    alike = [name for name, each in MACHINES.items() if each.isa == machine.isa]
+    require_known("target in 'packed'", [table.packed.target], alike)
+    own = structs.replace(table, **structs.asdict(table.packed), element_bytes=UNSET)
+    return _layout(own, MACHINES[own.target])
 
 
 def _vectors(table: ManifestTable, machine: Machine) -> list[int]:

@@ -118,10 +118,10 @@ class Manifest:
         return next(needed, self.machine)
 
     def for_kernel(self, kernel: Kernel, image: "Image") -> tuple["Manifest", "Image"]:
-        """The machine and the memory that the kernel is checked with."""
+        """The machine, the layout and the memory that the kernel is checked with."""
         for symbol, value in kernel.when.items():
             image = image.with_variable(symbol, value)
-        return self.with_units_for(kernel), image
+        return replace(self.with_units_for(kernel), layout=kernel.contract.layout), image
 
     def with_units_for(self, kernel: Kernel) -> "Manifest":
         if not kernel.needs:

@@ -38,11 +38,18 @@ def manifest_text(manifest: Manifest) -> str:
         "wipe": manifest.wipe,
         "execute_only": manifest.execute_only,
         "constants": dict(manifest.constants),
-        "kernels": {k.name: _kernel_document(k) for k in kernels if not k.helper},
-        "helpers": {k.name: _kernel_document(k) for k in kernels if k.helper},
+        "kernels": {k.name: _kernel_document(k, layout) for k in kernels if not k.helper},
+        "helpers": {k.name: _kernel_document(k, layout) for k in kernels if k.helper},
     }
     if layout.vector_bits:
         document |= {key: getattr(layout, key) for key in ("vector_bits", "lanes", "limb_slack")}
+    for packed in {each.contract.layout for each in kernels} - {layout}:
+        keys = ("lanes", "limb_bits", "limbs", "montgomery_bits")
+        document["packed"] = {
+            "target": manifest.widest.name,
+            **{key: getattr(packed, key) for key in keys},
+            "element_below": hex(packed.element_below),
+        }
     if manifest.machine.convention.red_zone:
         document["red_zone"] = bool(manifest.red_zone)
     if manifest.machine.windows:
@@ -50,7 +57,7 @@ def manifest_text(manifest: Manifest) -> str:
     return json.dumps(document, indent=2) + "\n"
 
 
-def _kernel_document(kernel: Kernel) -> dict[str, Any]:
+def _kernel_document(kernel: Kernel, usual: Layout) -> dict[str, Any]:
     contract = kernel.contract
     terms: dict[str, Any] = {
         "formula": contract.operation.formula,
@@ -79,6 +86,8 @@ def _kernel_document(kernel: Kernel) -> dict[str, Any]:
         document["operation"] = contract.operation.name
     document |= {"shape": dict(contract.operation.shape)} if contract.operation.shape else {}
     document |= {key: getattr(kernel, key) for key in ("needs", "when") if getattr(kernel, key)}
+    if contract.layout != usual:
+        document["packed"] = True
     if kernel.leaves:
         registers, stack_bytes = kernel.leaves
         document["leaves"] = {"registers": " ".join(registers), "stack_bytes": stack_bytes}

@@ -66,9 +66,8 @@ class Tracer:
     ) -> None:
         self.run = run = Execution(manifest, code, kernel, buffers, known)
         self.contract, self.layout, self.flow = kernel.contract, manifest.layout, Dataflow()
-        self.callees = {
-            code.image.symbols[k.symbol]: k for k in manifest.kernels.values() if not k.when
-        }
+        alike = (each for each in manifest.kernels.values() if each.contract.layout == self.layout)
+        self.callees = {code.image.symbols[each.symbol]: each for each in alike if not each.when}
         # By word: the number in it, and how many of the word's low bits are that number's.
         self.words: dict[Word, tuple[Number, int]] = {}
         self._flags: dict[tuple[Word, Word], Number] = {}

@@ -320,7 +320,7 @@ def _prove_each_case(
     for buffers in kernel.contract.aliasings():
         if not is_public:
             _proved(manifest, code, kernel, buffers, only_runs=True)
-        for lane, *values in product(lanes, *few.values()):
+        for lane, values in product(lanes, product(*few.values())):
             known = {each.name: value for each, value in zip(few, values, strict=True)}
             _proved(manifest, code, kernel, buffers, known, only_lane=lane)
 
