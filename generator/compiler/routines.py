@@ -17,7 +17,8 @@ from emulate.model.programs.types import Stream
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.helpers import Helpers, Kernels
 from ..arithmetic.calls.in_lanes import InLanes, no_lanes
-from ..arithmetic.calls.placing import Setting, place_function
+from ..arithmetic.calls.places import Setting
+from ..arithmetic.calls.placing import place_function
 from ..arithmetic.lanes.stages.loops import split
 from ..form.inlining import hottest
 from ..form.outlining import outlined

@@ -19,6 +19,7 @@ class Row(NamedTuple):
     needs: tuple[str, ...] = ()
 
 
+IFMA = ("avx512ifma",)
 S2N_X25519 = X25519(), "curve25519_x25519"
 P256 = Ecdh("nistp256", 0x5AC635D8AA3A93E7B3EBBD55769886BC651D06B0CC53B0F63BCE3C3E27D2604B)
 P384 = Ecdh(
@@ -27,7 +28,8 @@ P384 = Ecdh(
 )
 PRIMITIVES = (
     Row("X25519, `--no-simd`", "formula x25519 --no-simd", "x25519", *S2N_X25519),
-    Row("X25519", "formula x25519", "x25519", *S2N_X25519),
+    Row("X25519, with IFMA", "formula x25519", "x25519", *S2N_X25519, 1, IFMA),
+    Row("X25519, each of eight", "formula x25519 --lanes 8", "x25519_x8", *S2N_X25519, 8, IFMA),
     Row("P-256, variable base", "formula p256", "ecdh", P256, "p256_scalarmul"),
     Row("P-384, variable base", "formula p384", "ecdh", P384, "p384_montjscalarmul"),
     Row(

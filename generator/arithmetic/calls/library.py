@@ -14,7 +14,8 @@ from ...algebra.field import trailing_zeros
 from ...algebra.routine import Ref, Routine
 from ...form.rewriting import Style, field_form
 from .helpers import Helpers, Kernels
-from .placing import Setting, place_function
+from .places import Setting
+from .placing import place_function
 
 # Which root these give is part of their meaning, so they come from the language's own library.
 _OF_THE_LIBRARY = ("sqrt", "sqrt_ratio", "fp2_sqrt", "fp2_is_square")

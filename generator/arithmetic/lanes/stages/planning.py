@@ -97,14 +97,15 @@ class Planner:
         for each in needed(self.graph, [node], ChainMap[int, Any](self.where, known, self._bits)):
             step, operands, value = self.graph.nodes[each]
             elements = (self._expanded(x, known) for x in operands if x not in self._bits)
-            x, y, *_ = (*elements, (), ())
+            x, y, *_ = list[Parts]([*elements, (), ()])
             if step == "select":
                 known[each] = tuple(map(partial(choice, self._bits[operands[0]]), x, y))
             elif step == "constant":
                 parts = (Fraction(centred(part, self.graph.fp.p)) for part in value)
                 known[each] = tuple(((ONE, part),) if part else () for part in parts)
             elif step in ("add", "sub"):
-                sign, pairs = 1 if step == "add" else -1, zip(x, y, strict=True)
+                sign = 1 if step == "add" else -1
+                pairs = zip(x, y, strict=True)
                 known[each] = tuple(combined((1, one), (sign, other)) for one, other in pairs)
             else:
                 negated = tuple(combined((-1, part)) for part in x)
