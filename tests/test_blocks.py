@@ -77,7 +77,7 @@ def test_the_order_of_the_text_does_not_matter(tmp_path):
 
 @pytest.mark.parametrize(
     ("pattern", "replacement"),
-    [(r"adcs ", "adds "), (r"umulh ", "mul "), (r"(csel .*), (lo|hs|cc|cs)", r"\g<2>, eq")],
+    [(r"adcs ", "adds "), (r"umulh ", "mul "), (r"(csel .*), (lo|hs|cc|cs)", r"\g<2>, vs")],
 )
 def test_a_fault_in_a_block_is_not_proved(tmp_path, pattern, replacement):
     path = build_program(tmp_path, looped(), "2^127-1")

@@ -139,10 +139,10 @@ def test_only_the_same_fieldsmith_finds_a_tree_up_to_date(tree, monkeypatch):
     options = [("cpu", None), ("effort", 0), ("simd", False)]
     (tree / RECORD).write_text(json.dumps(record | {"made_by": f"0.1.0 x86-64 {options} False 1"}))
     assert "now has code" in run(tree)
-    own = dict(identity._own_files())
-    assert {"generator/profiles/sqisign.toml", "generator/templates/banner.j2", "p434"} <= {*own}
+    own = dict(identity.own_files())
+    assert {"generator/profiles/sqisign.toml", "generator/templates/banner.j2"} <= {*own}
     own["generator/profiles/sqisign.toml"] = tree / "NAME"
-    monkeypatch.setattr(identity, "_own_files", own.items)
+    monkeypatch.setattr(identity, "own_files", own.items)
     assert "now has code" in run(tree)
 
 

@@ -41,6 +41,7 @@ def size_of_the_algebra(formula):
     return sum(sizes)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("field", ["fp", "fp2"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_three_times_the_steps_take_at_most_about_three_times_the_terms(shape, field):

@@ -10,7 +10,8 @@ from support import assert_refused, assert_sound, fieldsmith, first_is_quick
 
 import emulate
 from emulate.run.assemble import build_image
-from emulate.run.runner import Call, Runner
+from emulate.run.runner import Call
+from emulate.run.testing import safe_caller
 from generator import compile_formula
 
 TARGETS = ("x86-64", "aarch64", "cortex-m4f", "riscv64", "c64")
@@ -60,7 +61,7 @@ def outcome(path, name, *arguments):
     manifest = emulate.load_manifest(path)
     kernel = manifest.kernels[name]
     values = {x.name: number(y) for x, y in zip(kernel.contract.inputs, arguments, strict=True)}
-    runner = Runner(*manifest.for_kernel(kernel, build_image(manifest)))
+    runner = safe_caller(*manifest.for_kernel(kernel, build_image(manifest)))
     return runner.call(kernel, Call(values, kernel.contract.separate))
 
 

@@ -219,6 +219,12 @@ class Block:
             return found
         return self._swapped[other]
 
+    def _forget_limit(self, x: Number) -> None:
+        """Past a cut the proof knows only the number's bound, so no carry may rest on more."""
+        code, top = self.code, x.words[-1]
+        if top not in code.program.constants:
+            code.limits[top] = max(code.limits[top], x.most >> code.word_bits * (len(x.words) - 1))
+
     def _made(self, node: int) -> Number:
         step, _, value = self.form.nodes[node]
         if step == "input":
@@ -239,6 +245,7 @@ class Block:
         below = min(bound, multiple_above(self.field.p, found.most))
         if words_needed(below - 1, self.code.word_bits) == len(found.words):
             found = replace(found, most=below - 1)
+            self._forget_limit(found)
         self.code.program.cuts[self.form.lines[node]] = CutValue(found.most + 1, found.words)
         return found
 
