@@ -10,7 +10,7 @@ from support import assert_refused, assert_sound, fieldsmith, first_is_quick
 
 import emulate
 from emulate.run.assemble import build_image
-from emulate.run.runner import Call
+from emulate.run.runner import Call, Runner
 from emulate.run.testing import safe_caller
 from generator import compile_formula
 

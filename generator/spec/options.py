@@ -109,7 +109,7 @@ def _checked(key: str, value: Any) -> Any:
         return _names(key, "register to reserve", value, RESERVABLE)
     if key == "pin":
         return _pins(value)
-    kind: type = bool if key == "simd" else type(OPTION_DEFAULTS[key])
+    kind: Any = bool if key == "simd" else type(OPTION_DEFAULTS[key])
     if type(value) is not kind:
         wanted = {str: "a string", int: "an integer", bool: "true or false"}[kind]
         raise BadInput(f"{key} must be {wanted}, not {quoted(value)}")

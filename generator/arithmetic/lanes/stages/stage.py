@@ -230,7 +230,8 @@ class StageCode:
     def _with_room(self, side: _Side, level: Level, x: Number) -> Number:
         """Leave room for the sums that the results are."""
         sums = (each or () for result in level.results for each in result.target)
-        growth = max(sum(abs(c) for lane, c in each if lane != ONE) for each in sums)
+        weights = ((abs(c) for lane, c in each if lane.vector != ONE.vector) for each in sums)
+        growth = max(map(sum, weights))
         size = max(limb.size for limb in x) * (growth + (growth > 1))
         side.unit.stage = "make room"
         if not size >> LONG_BITS - 1:
