@@ -112,3 +112,10 @@ def test_both_operations_are_proved(tmp_path, prime, target):
     with mock.patch.object(gcd, "is_cheaper", lambda field: True):
         report = assert_sound(build(tmp_path, prime, target, ops="inv,is_square"))
     assert sum("steps" in name for name in report.kernels) == 2
+
+
+@pytest.mark.long
+def test_a_last_step_that_needs_its_cases_is_proved(tmp_path):
+    p = 0xB69375A0159CCD43BE887A5D84B1483D0E459B91094552F528E75C4561A691D69F80051764AA0943F2B8C725
+    p = p << 224 | 0x7CE1BDBEF7B38EE5159A105EA86027B906677AF1E30BDF0246680001
+    assert_sound(build(tmp_path, p, "riscv64", ops=["inv"]))

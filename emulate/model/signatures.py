@@ -74,7 +74,7 @@ class Argument:
     # A count is public, and steers loops. A position is public too, and picks bits.
     is_count: bool = False
     is_position: bool = False
-    # If not 0, only so many values of it matter. Straight-line code is proved for each in turn.
+    # If not 0, only its remainder by this matters. Straight-line code is proved for each in turn.
     cases: int = 0
 
     @property

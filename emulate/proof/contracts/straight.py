@@ -1,6 +1,7 @@
 """Prove a kernel from its words: execute it, then check each term of its contract."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import product
 from typing import Any
@@ -150,10 +151,15 @@ class Attempt:
             return
         if self.contract.operation.needs_bytes and argument.kind == "bytes":
             spans, bits = [(at + i, 1) for at, length in spans for i in range(length)], 8
+        if isinstance(case := self._known.get(argument.name), int) and len(spans) == 1:
+            above = self.atoms.new("input", 0, (bound - 1) // argument.cases)
+            word: Word = case + above * argument.cases
+            self.run.regions[argument.name].cells[start] = spans[0][1], word
+            return
         for index, (offset, length) in enumerate(spans):
             unsigned = 0, min(bound - 1 >> bits * index, 256**length - 1)
             least, most = ranges[index] if in_limbs else unsigned
-            word: Word = self.atoms.new("input", least, most) if most else 0
+            word = self.atoms.new("input", least, most) if most else 0
             cell: Cell = Wrapped(word) if least else word
             if least and 8 * length < layout.word_bits:
                 cell = self.atoms.wrapped(word, 8 * length)
@@ -325,6 +331,16 @@ def _prove_each_case(
             _proved(manifest, code, kernel, buffers, known, only_lane=lane)
 
 
+def _prove_whole(manifest: Manifest, code: Code, kernel: Kernel) -> None:
+    contract = kernel.contract
+    separate = _proved(manifest, code, kernel, contract.separate)
+    for buffers in unproved_aliasings(contract, separate):
+        _proved(manifest, code, kernel, buffers)
+    is_overlaid = contract.operation.overlays_half and contract.in_place
+    if is_overlaid and clashes(separate, manifest.layout.element_bytes):
+        raise Stuck("cannot show that r may be the imaginary half of an input")
+
+
 def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     """Raise Stuck or Refuted unless the contract holds under every aliasing."""
     contract = kernel.contract
@@ -332,12 +348,12 @@ def prove_straight(manifest: Manifest, code: Code, kernel: Kernel) -> None:
         raise Stuck("cannot follow it for every count")
     if contract.operation.root:
         raise Stuck("a root can only be proved from calls to kernels, with the last one's flag")
-    if few := _few_values(contract):
-        _prove_each_case(manifest, code, kernel, few)
+    if not (few := _few_values(contract)):
+        _prove_whole(manifest, code, kernel)
         return
-    separate = _proved(manifest, code, kernel, contract.separate)
-    for buffers in unproved_aliasings(contract, separate):
-        _proved(manifest, code, kernel, buffers)
-    is_overlaid = contract.operation.overlays_half and contract.in_place
-    if is_overlaid and clashes(separate, manifest.layout.element_bytes):
-        raise Stuck("cannot show that r may be the imaginary half of an input")
+    # Cases are the slower way, and digits seldom need them.
+    if all(each.kind == "digits" for each in few):
+        with suppress(Stuck):
+            _prove_whole(manifest, code, kernel)
+            return
+    _prove_each_case(manifest, code, kernel, few)
