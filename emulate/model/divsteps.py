@@ -135,7 +135,11 @@ def settle(layout: Layout, bits: int) -> Operation:
         return {"r": (v["a"] - (1 << bits - 2)) * (1 - 2 * f.low_bit(f.quotient(v["b"], 1)))}
 
     formula = f"r = a - 2^{bits - 2} mod p, negated if bit 1 of b is set"
-    arguments = r, digits(layout, "a", bits), replace(digits(layout, "b", layout.word_bits), cases=4)
+    arguments = (
+        r,
+        digits(layout, "a", bits),
+        replace(digits(layout, "b", layout.word_bits), cases=4),
+    )
     return Operation("settle", formula, arguments, results)
 
 
