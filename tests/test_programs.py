@@ -198,6 +198,14 @@ def test_a_mask_with_gaps_and_a_choice_of_bits_are_proved(tmp_path):
     assert_sound(build_program(tmp_path, text))
 
 
+@pytest.mark.parametrize("target", ["x86-64", "cortex-m4f"])
+def test_bits_are_inverted_by_one_kernel(tmp_path, target):
+    text = "def f(k: Bits[90], c: Bit):\n    return ~k[3:80] + [~c, ~k[85], ~k[84]] + k[0:9]"
+    kernels = assert_sound(build_program(tmp_path, text, target=target)).kernels
+    # The second copies the result to its place, which may be that of k.
+    assert [name[:4] for name in kernels] == ["f", "wire", "wire"]
+
+
 def test_calls_that_double_at_each_level_are_compiled_once_each(tmp_path):
     text = "def _g(x, n):\n    return _g(x, n - 1) * _g(x + 1, n - 1) if n else x\n"
     path = build_program(tmp_path, text + "def f(x: Fp):\n    return _g(x, 32)")

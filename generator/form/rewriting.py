@@ -16,6 +16,7 @@ from ..algebra import extensions
 from ..algebra.chains import addition_chain
 from . import tower_calls
 from .terms import MOST_ADDITIONS, Double, Form, Term
+from .wiring import wired
 
 # Past this many steps in one function, its code would outgrow any cache and its proof take minutes.
 MOST_STEPS = 30_000
@@ -92,6 +93,8 @@ class Rewriter:
                 return form.part(given[0], detail.start, kind)
             case "select":
                 return self._select(given[0], given[1:], kind)
+            case "wire":
+                return wired(form, given, kind, detail)
             case "is_zero":
                 return form.is_zero(given[0])
             case "is_square" if root := self._root_taken(given[0]):

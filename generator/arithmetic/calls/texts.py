@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from emulate.model.contract import Contract
 from emulate.model.layout import Layout
-from emulate.model.programs.graph import Wire
 from emulate.model.programs.meaning import exported_operation
 from emulate.model.programs.program import program_on
 from emulate.model.programs.types import Bit, Type
 from emulate.model.rings import PlainModulus
+
+from ...form.wiring import InvertedWire, Strand
 
 # By step, its expression. "same" gives a flag of all ones from any Bit.
 LOGIC = {"same": "a", "not": "~a", "and": "a & b", "or": "a | b", "xor": "a != b"}
@@ -31,11 +32,11 @@ def helper_for(
     return name, replace(contract, in_place=step != "wire")
 
 
-def wiring(wires: Sequence[Wire], types: Sequence[Type], result: Type) -> str:
-    def run(wire: Wire) -> str:
+def wiring(wires: Sequence[Strand], types: Sequence[Type], result: Type) -> str:
+    def run(wire: Strand) -> str:
         if wire.source is None:
             return f"Bits[{wire.length}]({wire.start:#x})"
-        name = _NAMES[wire.source]
+        name = "~" * isinstance(wire, InvertedWire) + _NAMES[wire.source]
         is_a_bit = isinstance(types[wire.source], Bit)
         return f"Bits([{name}])" if is_a_bit else f"{name}[{wire.start}:{wire.start + wire.length}]"
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import groupby, islice, pairwise
+from typing import NamedTuple
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.types import BIT, size_of
@@ -13,12 +14,18 @@ from .arithmetic import WordArithmetic
 from .multipliers import Multiplier
 from .numbers import Chain
 
-# A bit of a result: an operand and the index in it, or else no operand and the bit's value.
-Origin = tuple[Part | None, int]
 _GATES = {"and": "and", "or": "orr", "xor": "eor"}
 # How many words of an entry a lookup holds in registers.
 _PICKED_BY_FLAG = 8
 _PICKED_BY_PRODUCT = 6
+
+
+class Origin(NamedTuple):
+    """A bit of a result: an operand and the index in it, or else no operand and the bit's value."""
+
+    part: Part | None
+    bit: int
+    is_inverted: bool = False
 
 
 def _byte(arithmetic: WordArithmetic, name: str, index: int, size: int = 1) -> Place:
@@ -46,17 +53,24 @@ def _field(arithmetic: WordArithmetic, part: Part, start: int, length: int) -> V
     return _low_bits(arithmetic, byte, start % 8, length)
 
 
+def _run_of(at: int, origin: Origin) -> tuple[Origin, int]:
+    """It is the same for neighbours that come from neighbours in one byte."""
+    return origin._replace(bit=origin.bit // 8), origin.bit - at
+
+
 def _gathered(arithmetic: WordArithmetic, origins: Sequence[Origin]) -> Value:
     """At most a byte."""
     code = arithmetic.code
-    known = sum(bit << at for at, (part, bit) in enumerate(origins) if part is None)
+    known = sum(each.bit << at for at, each in enumerate(origins) if each.part is None)
     total = code.constant(known)
-    runs = groupby(enumerate(origins), lambda x: (x[1][0], x[1][1] - x[0], x[1][1] // 8))
-    for (part, _, _), run in runs:
-        (at, (_, start)), *rest = run
+    for _, run in groupby(enumerate(origins), lambda pair: _run_of(*pair)):
+        (at, (part, start, is_inverted)), *rest = run
         if part is None:
             continue
         field = _field(arithmetic, part, start, 1 + len(rest))
+        if is_inverted:
+            ones = (2 << len(rest)) - 1
+            field = code.compute("sub", code.constant(ones), field, limit=ones)
         limit = code.limits[total] + (code.limits[field] << at)
         if total == code.zero and not at:
             total = field
@@ -70,12 +84,14 @@ def _origins(function: Function, parts: Sequence[Part], node: int) -> list[Origi
     step, operands, detail = function.nodes[node]
     size = size_of(function.types[node])
     if step == "input":
-        return [(parts[function.parameters.index(node)], at) for at in range(size)]
+        return [Origin(parts[function.parameters.index(node)], at) for at in range(size)]
     if step == "constant":
-        return [(None, detail >> at & 1) for at in range(size)]
+        return [Origin(None, detail >> at & 1) for at in range(size)]
     sources = [_origins(function, parts, each) for each in operands]
+    if step == "not":
+        return [each._replace(is_inverted=not each.is_inverted) for each in sources[0]]
     return [
-        (None, wire.start >> at & 1)
+        Origin(None, wire.start >> at & 1)
         if wire.source is None
         else sources[wire.source][wire.start + at]
         for wire in detail
@@ -86,8 +102,9 @@ def _origins(function: Function, parts: Sequence[Part], node: int) -> list[Origi
 def _rewire(arithmetic: WordArithmetic, origins: Sequence[Origin]) -> None:
     code, done = arithmetic.code, 0
     while own := origins[8 * done :][: code.word_bits]:
-        (part, start), size = own[0], code.word_bits // 8
-        if part and start % 8 == 0 and own == [(part, start + at) for at in range(code.word_bits)]:
+        (part, start, _), size = own[0], code.word_bits // 8
+        whole = [Origin(part, start + at) for at in range(code.word_bits)]
+        if part and start % 8 == 0 and own == whole:
             word = code.input(_byte(arithmetic, part.name, start // 8, size), code.word_max)
         else:
             word, size = _gathered(arithmetic, own[:8]), 1
@@ -180,15 +197,17 @@ def _masked(code: Multiplier, wanted: Value, table: Sequence[Sequence[Value]]) -
 
 
 def _picked(code: Multiplier, wanted: Value, table: Sequence[Sequence[Value]]) -> Iterator[Value]:
-    """A few words at a time stay in registers. Each entry up to the wanted one replaces them."""
+    """A few words at a time stay in registers. Each entry down to the wanted one replaces them."""
     length = len(table[0])
     groups = -(-length // (_PICKED_BY_FLAG if code.unit.selects else _PICKED_BY_PRODUCT))
     for start, end in pairwise(length * group // groups for group in range(groups + 1)):
         held = [code.zero] * (end - start)
-        for entry, words in enumerate(table):
+        entries = list(enumerate(table))
+        # Downwards, each comparison subtracts an immediate, and so needs no register for it.
+        for entry, words in reversed(entries) if code.unit.selects else entries:
             pairs = list(zip(words[start:end], held, strict=True))
-            if code.unit.selects and entry:
-                next(below := Chain(code, "sub", [code.constant(entry - 1)], [wanted]))
+            if code.unit.selects and entry + 1 < len(table):
+                next(below := Chain(code, "sub", [wanted], [code.constant(entry + 1)]))
                 held = [code.select(below.carry, *pair) for pair in pairs]
             elif code.unit.selects:
                 held = list(words[start:end])
