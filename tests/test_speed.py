@@ -2,6 +2,7 @@
 
 import importlib.util
 import random
+import re
 
 import pytest
 from reached import KERNELS, REACHED, REACHED_WITHOUT_FPU
@@ -22,6 +23,12 @@ def test_no_kernel_is_slower_than_it_has_been(tmp_path):
     cycles = _cycles(build(tmp_path, prime, effort=1, ops=KERNELS, wipe=False))
     bounds = dict(zip(KERNELS, REACHED[prime], strict=True))
     assert {name: cycles[name] for name, most in bounds.items() if cycles[name] > most} == {}
+
+
+def test_a_correction_of_one_word_is_one_selection(tmp_path):
+    path = build(tmp_path, "p25519", "aarch64", form="plain", ops=("sub",))
+    selections = re.findall(r"^ +csel .*", path.with_suffix(".S").read_text(), re.MULTILINE)
+    assert ["xzr" in each for each in selections] == [True]
 
 
 @pytest.mark.long

@@ -75,6 +75,11 @@ class Modular:
         code, count = self.code, words_needed(most, self.code.word_bits)
         chain = Chain(code, "sub", x.words, y.words)
         difference = chain.take(max(len(x.words), len(y.words)))
+        gap = (1 << code.word_bits * count) - modulus
+        if code.unit.selects and len(difference) == count and 0 < gap <= code.word_max:
+            code.stage = "after a borrow, take off what the modulus lacks to fill its words"
+            lack = self._mask_of_carry(chain, gap)
+            return Number.of(code, Chain(code, "sub", difference, [lack]), most)
         mask = chain.borrow_mask()
         code.stage = "add the modulus back after a borrow"
         difference += [mask] * (count - len(difference))

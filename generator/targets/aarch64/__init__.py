@@ -18,7 +18,7 @@ from ...schedules import sparse
 from ...schedules.karatsuba import deep_starts
 from ...tuning.choices import Answers, Choices
 from ..target import Target
-from .writer import A64Writer, halves, is_run
+from .writer import UNLESS_BORROW, A64Writer, halves, is_run
 
 _NAMES = [f"x{number}" for number in range(29)]
 # x18 is the platform's, and x29 the frame pointer.
@@ -39,6 +39,8 @@ def _select(program: Program, op: Op) -> Op:
     """An immediate of 0 is the zero register. It comes first in `rsb` and `csel`."""
     if op.name == "csel" and program.constants.get(op.ins[0]) == 0:
         return replace(op, ins=op.ins[1:], immediate=0)
+    if op.name == "csel" and program.constants.get(op.ins[1]) == 0:
+        return replace(op, name=UNLESS_BORROW, ins=op.ins[:1], immediate=0)
     if op.name not in ("add", "sub", "and") or op.shift:
         return op
     ins = op.ins[::-1] if op.name != "sub" and op.ins[0] in program.constants else op.ins

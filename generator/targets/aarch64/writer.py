@@ -8,7 +8,10 @@ from ...passes.allocation.steps import Action, Step
 from ..listing import TAG, Memory, Operand
 from .frame import A64Frame, immediates
 
+# A selection that gives 0 after a borrow.
+UNLESS_BORROW = "unless_borrow"
 _NAMES = {"mla": "madd", "mls": "msub", "rsb": "sub", "half_mul": "umull", "half_mla": "umaddl"}
+_NAMES |= {UNLESS_BORROW: "csel"}
 _WITH_CARRY = {"add": "adc", "sub": "sbc"}
 _PAIR_REACH = 504
 
