@@ -1,6 +1,7 @@
 """The formula language, and routines for a CPU."""
 
 import random
+import re
 
 import pytest
 from support import (
@@ -103,6 +104,13 @@ def test_only_the_reductions_that_the_bounds_need_are_kept(tmp_path):
 
     assert {"add_sub_2p_2p_to_4p_4p", "add_2p_16p_to_18p"} < helpers(ROOMY)
     assert "sum_of_products_2p_2p_2p_2p_to_2p" in helpers(P)
+
+
+def test_a_square_in_fp2_takes_a_sum_unreduced_and_is_called_after_all_the_sums(tmp_path):
+    formula = parse_formula("g", "field fp2\nin a, b, c\nout r, s\nr = (a + b)^2; s = (a + c)^2")
+    assert_sound(path := routine(tmp_path, formula, "p248_5", "x86-64"))
+    called = re.findall(r"call +\S+_fp2_(\w+)", path.with_suffix(".S").read_text())
+    assert called == [*["add_2p_2p_to_4p"] * 2, *["sqr_4p_to_2p"] * 2]
 
 
 @pytest.mark.parametrize(

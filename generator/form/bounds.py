@@ -13,13 +13,19 @@ WITH_RANGES = (*PRODUCTS, "add", "sub", "neg", "add_sub")
 _FP2_GROWTH = {"mul": 3, "sqr": 4, "sum_of_products": 3}
 
 
+def _fp2_growth(operation: str, layout: Layout) -> int:
+    """Words bound (a + b)(a - b + kp) with its terms multiplied out, and two of those cancel."""
+    is_tighter = operation == "sqr" and layout.saturated and layout.nonresidue == -1
+    return _FP2_GROWTH[operation] - is_tighter
+
+
 def fits(operation: str, operands: Sequence[int], in_fp2: bool, layout: Layout) -> bool:
     """Whether a product of operands below these multiples of p comes out below 2p unaided."""
     if layout.is_plain:  # a fold takes any product
         return max(operands) * layout.p <= 1 << layout.limbs * layout.limb_bits
     factors = [*operands] * (2 if operation == "sqr" else 1)
     load = sum(map(int.__mul__, factors[::2], factors[1::2]))
-    return load * (_FP2_GROWTH[operation] if in_fp2 else 1) * layout.p <= layout.radix
+    return load * (_fp2_growth(operation, layout) if in_fp2 else 1) * layout.p <= layout.radix
 
 
 class Bounds:

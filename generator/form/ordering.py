@@ -116,3 +116,13 @@ def in_waves(calls: Calls, results: Sequence[int], is_arithmetic: Test) -> Itera
         end = positions[keys[-1]]
         later = {x for each in keys for x in each if last_read.get(x, len(calls)) > end}
         yield from _Window({each: calls[each] for each in keys}, later, is_arithmetic).waves()
+
+
+def sums_first(calls: Calls, wave: Sequence[Results]) -> list[Results]:
+    """A product that is called just after its sum waits for that sum's stores."""
+    late: dict[Results, None] = {}
+    for each in wave:
+        waits = any(value in calls[each].operands for results in late for value in results)
+        if waits or calls[each].operation in PRODUCTS:
+            late[each] = None
+    return [*(each for each in wave if each not in late), *late]

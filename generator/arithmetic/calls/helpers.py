@@ -11,7 +11,7 @@ from ...algebra.contracts import Contracts
 from ...form.bounds import PRODUCTS, WITH_RANGES, Bounds, fits
 from ...form.fusing import BLOCK, can_fuse, fused
 from ...form.merging import KernelCall, Results, calls_of, paired
-from ...form.ordering import SUMS, Calls, in_waves
+from ...form.ordering import SUMS, Calls, in_waves, sums_first
 from ...form.terms import Form
 
 
@@ -85,7 +85,7 @@ class Helpers:
         if not self._kernels.reorders:
             return calls
         waves = in_waves(calls, results, lambda call: call.operation in (*PRODUCTS, *SUMS))
-        return {each: calls[each] for wave in waves for each in wave}
+        return {each: calls[each] for wave in waves for each in sums_first(calls, wave)}
 
     def _ordered(self, call: KernelCall) -> KernelCall:
         """The larger factor first, so that more products can share a kernel."""

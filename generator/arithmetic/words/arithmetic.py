@@ -107,11 +107,12 @@ class WordArithmetic(Arithmetic[Number]):
 
     def reduce(self, products: Products, addend: Number | None, goal: Part) -> Number:
         code, products = self.code, self._only_added(products)
+        meaning = sum_of_products((x.meaning, y.meaning, 1) for x, y, _ in products)
+        most = sum(x.most * y.most for x, y, _ in products)
         if addend:
-            meaning = sum_of_products((x.meaning, y.meaning, 1) for x, y, _ in products)
             most = most_of(combined((1, meaning), (1, addend.meaning)), self.parts)
-        else:
-            most = sum(x.most * y.most for x, y, _ in products)
+        elif all(x.meaning and y.meaning for x, y, _ in products):
+            most = min(most, most_of(meaning, self.parts))
 
         def fill(columns: Columns) -> Iterator[Pause]:
             columns.merges_by_multiplying = code.unit.is_quick and len(products) + bool(addend) > 1
