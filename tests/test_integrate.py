@@ -64,6 +64,10 @@ at = "for "
 drop = "block"
 put = "{{ prefix }}_formulas_climb(x, x, 5);"
 
+[[library.edits.changes]]
+simd = true
+put = "#error this is only for a build in lanes"
+
 [[library.edits]]
 file = "old.c"
 changes = [{ drop = "file" }]

@@ -5,6 +5,10 @@ import random
 import pytest
 from test_bundled_formulas import POINT, TWICE, A, P, apply, doubled, over, scaled
 
+from emulate.model.integers import Integers
+from emulate.model.programs.evaluation import Evaluator
+from emulate.model.rings import PlainModulus
+from generator.compiler.formulas import names_in
 from generator.emit.render import filled_in
 from generator.profiles import bundled_profiles, load_profile
 
@@ -14,6 +18,24 @@ A24 = (A + 2) // 4
 
 def own(name, *inputs, **bits):
     return apply(SQISIGN.formula(f"sqisign/{name}.formula"), *inputs, **bits)
+
+
+def chain(name, *arguments):
+    """A list is of values in Fp2 whose imaginary parts are 0, and so is the result."""
+
+    def given(x):
+        return tuple(part for each in x for part in (each % P, 0)) if isinstance(x, list) else x
+
+    modulus = PlainModulus(P, -1)
+    function = SQISIGN.formula("sqisign/chains.program").operations(modulus)[name].function
+    arguments = [[*map(given, x)] if isinstance(x, tuple) else given(x) for x in arguments]
+    results = Evaluator(Integers(modulus)).call(function, arguments)
+    rows = (row for each in results for row in (each if isinstance(each, list) else [each]))
+    return [part % P for row in rows for part in row[::2]]
+
+
+def squares(point):
+    return [x * x % P for x in point]
 
 
 def values(count):
@@ -64,6 +86,33 @@ def test_the_theta_constants_and_the_codomain():
     assert left != right
 
 
+def test_the_chains_on_curves_give_what_the_formulas_do():
+    given = values(9)
+    end, middle, far, (x, y, z) = given[0:2], given[2:4], given[4:6], given[6:]
+    sums = apply("xadd", *end, *middle, x, 1) + apply("xadd", *end, *far, y, 1)
+    for name, point in (("double_end", end), ("double_middle", middle)):
+        wanted = own("xdbl_affine", *point, A24) + sums
+        assert chain(name, end, middle, far, [x], [y], [A24]) == wanted
+    assert chain("images4", (end,), [x], [y], [z], 1) == own("image4", *end, x, y, z)
+    twice = own("modified_jacobian", *own("modified_jacobian", *given[:4]))
+    assert chain("double_jacobian", given[:3], given[3:4], 2) == twice[:3]
+    wanted = [y**4 - x**4, y**4, 4 * y**2, x - y, x + y]
+    assert chain("isogeny4", [x, y]) == [each % P for each in wanted]
+
+
+def test_the_chains_on_squares_give_what_the_formulas_do():
+    given = values(12)
+    point, other = given[:4], given[4:8]
+    last, *rest = given[4:]
+    twice = apply("theta_dbl", *point, *rest[:3], last, *rest[4:], rest[3])
+    assert chain("double_squares", squares(point), given[4:], 1) == squares(twice)
+    image = apply("theta_eval", *point, *other)
+    assert chain("images_of_squares", (squares(point),), other, 1) == image
+    assert chain("map_squares", (squares(point),), other, 1) == squares(image)
+    wanted = own("checked_codomain", *point, *other)
+    assert chain("codomain_of_squares", squares(point), squares(other)) == wanted
+
+
 @pytest.mark.parametrize("name", bundled_profiles())
 def test_every_profile_knows_its_library(name):
     profile = load_profile(name)
@@ -78,4 +127,4 @@ def test_every_profile_knows_its_library(name):
             assert not any("{{" in filled_in(text, given, name) for text in texts)
             edited = {filled_in(edit.file, given, name) for edit in library.edits}
             assert name == "sqisign3" or edited <= library.digests.keys()
-    assert all(profile.formula(use.source).outputs for use in library.formulas.values())
+    assert all(names_in(profile.formula(use.source)) for use in library.formulas.values())

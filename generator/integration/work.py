@@ -80,6 +80,8 @@ class Integration:
         data = self.edited.get(name, self.tree.original(name)) or b""
         text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
         for change in edit.changes:
+            if change.simd not in (None, self._options["simd"]):
+                continue
             at, put = (self._filled_in(each, values) for each in (change.at, change.put))
             try:
                 text = changed(text, structs.replace(change, at=at, put=put), edit.if_defined)

@@ -49,6 +49,8 @@ class Change(_Table, frozen=True):
     # What goes: the match; all up to the end of the block that follows it; the function's body; the
     # whole function; or the whole file. For "constants", see `sqisign_constants.py`.
     drop: Literal["nothing", "match", "block", "body", "function", "file", "constants"] = "nothing"
+    # If this is given, the change is made only when the vector unit may be used, or may not.
+    simd: bool | None = None
 
 
 class Edit(_Table, frozen=True):
