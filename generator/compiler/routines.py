@@ -50,6 +50,7 @@ def _kernels(compiler: Compiler, plain: bool, forms: Collection[Form], is_mixed:
         or (in_fp2 and held.field.nonresidue != -1 and not layout.saturated)
     )
     fuses = not (plain or layout.signed or is_in_calls)
+    has_two_chains = held.multiplier.accumulates or compiler.target.carry_flags > 1
     # A routine with a loop in lanes calls these kernels too.
     kept = compiler.simd.frame_pointers if compiler.simd and is_mixed else ()
     clobbers = tuple(name for name in compiler.target.callee_saved if name not in kept)
@@ -57,7 +58,7 @@ def _kernels(compiler: Compiler, plain: bool, forms: Collection[Form], is_mixed:
         held.contracts,
         merges=not (plain or held.field.is_long),
         fuses=fuses,
-        pairs=fuses and held.multiplier.accumulates,
+        pairs=fuses and layout.saturated and has_two_chains,
         reorders=compiler.target.overlaps_calls and not plain,
         clobbers=clobbers if layout.saturated else (),
     )
