@@ -146,7 +146,7 @@ def in_lanes(folder, p, target, **options):
 def in_blocks(folder, p, target, **options):
     source = random.Random(f"{p} {target}")
     formula = parse_formula("g", random_step(source, False))
-    if not Gap.of(p).obstacle and source.random() < 0.7:
+    if not (Gap.of(p).obstacle or MACHINES[target].vector_bits) and source.random() < 0.7:
         options["form"] = "plain"
     options |= {"repeat": True, "cpu": source.choice(MACHINES[target].cpus)}
     return compile_formula(formula, p, target, effort=0, **options).write(folder)

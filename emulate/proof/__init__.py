@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from ..errors import internal_error
@@ -90,7 +91,10 @@ def attempt_proof(
         return proof
     code = Code(image)
     first = _verdict(code, partial(prove_first_call, manifest, code, kernel), time_limit)
-    return proof if first.verdict == "proved" else first
+    if first.verdict != "proved":
+        return first
+    others = {x.name for x in manifest.kernels.values() if x.symbol == kernel.symbol and x.helper}
+    return replace(proof, relies_on=proof.relies_on | others)
 
 
 def landing_pad_proof(image: Image, kernel: Kernel) -> Proof:

@@ -160,6 +160,8 @@ def _layout(table: ManifestTable, machine: Machine) -> Layout:
     if not 0 < below <= 1 << width:
         raise BadInput(f"'element_below' must be positive and fit in {limbs} limbs")
     layout = Layout(p, word, limb_bits, limbs, montgomery_bits, below, *_vectors(table, machine))
+    if layout.saturated and layout.lanes > 1:
+        raise BadInput(f"where elements are packed, 'limb_bits' must be below {word}")
     if table.nonresidue is not UNSET:
         require_nonresidue(table.nonresidue, p)
         layout = replace(layout, nonresidue=table.nonresidue)

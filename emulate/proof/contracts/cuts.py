@@ -59,6 +59,8 @@ class Cutting:
 
     def _replace_word(self, origin: Origin, most: int) -> None:
         run = self._run
+        if run.state.vectors.low_lanes(origin.register):
+            raise Stuck(f"a cut in {origin.register} must name its lane")
         self._old[origin, None] = run.state.data(origin.register)
         self._new[origin, None] = run.atoms.new("input", 0, min(run.atoms.word_max, most))
         run.state[origin.register] = self._new[origin, None]

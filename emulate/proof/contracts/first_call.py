@@ -5,7 +5,7 @@ the file gives it. Whatever the CPU answers, the code must set one of those valu
 with nothing else changed that a caller could see.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from ...isa.folders import semantics_of
 from ...isa.interface import Cpu
@@ -101,7 +101,7 @@ def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int
             raise Refuted(f"it chooses {by_value[value].needs} code")
 
 
-def _promise(kernel: Kernel, states: set[str]) -> object:
+def _promise(kernel: Kernel, states: Collection[str]) -> object:
     contract, operation = kernel.contract, kernel.contract.operation
     if not isinstance(operation, ProgramOperation):
         return contract
@@ -117,9 +117,12 @@ def _promise(kernel: Kernel, states: set[str]) -> object:
 def _require_one_promise(kernel: Kernel, alike: list[Kernel]) -> None:
     """A caller cannot tell which of them will run."""
     # A state has limbs in one unit, and only the same unit's code ever reads it.
-    states = {x.name for each in alike for x in each.contract.operation.arguments if x.limbs}
+    arguments = kernel.contract.operation.arguments
+    states = {x.name: kernel.contract.layout.size(x) for x in arguments if x.limbs}
     for each in alike:
-        if _promise(each, states) != _promise(kernel, states) or each.leaves:
+        own = (x for x in each.contract.operation.arguments if x.name in states)
+        is_larger = any(each.contract.layout.size(x) > states[x.name] for x in own)
+        if _promise(each, states) != _promise(kernel, states) or each.leaves or is_larger:
             raise Stuck(f"{each.name} has its symbol, but promises something else")
         # The entry point for Windows saves only the registers of the exported kernel's units.
         if each.needs not in ("", kernel.needs):

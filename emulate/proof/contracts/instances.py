@@ -18,10 +18,11 @@ def _terms(contract: Contract) -> object:
     """All that it promises of one instance, if that does not depend on a layout."""
     operation = contract.operation
     is_bits = (x.is_condition or (x.byte_count and not x.size) for x in operation.arguments)
-    if type(operation) is not ProgramOperation or not all(is_bits):
+    takes_anything = set(contract.below.values()) == {"any"}
+    if type(operation) is not ProgramOperation or not (all(is_bits) and takes_anything):
         return None
     function = operation.program.text, operation.function.name, operation.function.key
-    return function, operation.arguments, contract.parameters, contract.below
+    return function, operation.arguments, contract.parameters
 
 
 def _serves(single: Contract, packed: Contract) -> bool:

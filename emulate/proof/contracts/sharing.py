@@ -1,6 +1,6 @@
 """Which ways of sharing buffers need a proof of their own, once one with none shared is made."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, permutations
 
 from ...model.contract import Contract, describe_aliasing
@@ -39,9 +39,23 @@ def clashes(run: Execution, result_offset: int = 0) -> set[frozenset[Region]]:
     }
 
 
-def _require_no_unlike_inputs(contract: Contract, pairs: Collection[frozenset[str]]) -> None:
+def _telling_pairs(contract: Contract, runs: Sequence[Execution]) -> set[frozenset[str]]:
+    """The buffers whose sharing some access of a run could notice."""
+    pairs: set[frozenset[str]] = set()
+    for run in runs:
+        names = {region: name for name, region in run.regions.items()}
+        pairs |= {frozenset(names[x] for x in pair) for pair in clashes(run) | run.memory.apart}
+    # An array's entries take turns at the same offsets, so those say nothing of it.
+    arrays = [each for each in contract.operation.arguments if each.length]
+    pairs |= {frozenset((x.name, y.name)) for x, y in permutations(arrays, 2) if x.written}
+    separate = contract.separate
+    return {pair for pair in pairs if len({separate[name] for name in pair}) > 1}
+
+
+def require_no_unlike_inputs(contract: Contract, *runs: Execution) -> None:
     """No proof has two inputs of different types in one buffer. So a result that may cover both
     must leave one of them alone until that has been read."""
+    pairs = _telling_pairs(contract, runs)
     for result in contract.outputs:
         covered = (x for x in contract.inputs if frozenset((result.name, x.name)) in pairs)
         for one, other in combinations(
@@ -53,17 +67,8 @@ def _require_no_unlike_inputs(contract: Contract, pairs: Collection[frozenset[st
 
 def unproved_aliasings(contract: Contract, *runs: Execution) -> Iterator[Mapping[str, int]]:
     """Those in which some access of a run with separate buffers could tell that they are shared."""
-    pairs: set[frozenset[str]] = set()
-    for run in runs:
-        names = {region: name for name, region in run.regions.items()}
-        pairs |= {frozenset(names[x] for x in pair) for pair in clashes(run) | run.memory.apart}
-    # An array's entries take turns at the same offsets, so those say nothing of it.
-    arrays = [each for each in contract.operation.arguments if each.length]
-    pairs |= {frozenset((x.name, y.name)) for x, y in permutations(arrays, 2) if x.written}
-    separate = contract.separate
-    pairs = {pair for pair in pairs if len({separate[name] for name in pair}) > 1}
-
-    _require_no_unlike_inputs(contract, pairs)
+    require_no_unlike_inputs(contract, *runs)
+    pairs = _telling_pairs(contract, runs)
 
     def is_unproved(buffers: Mapping[str, int]) -> bool:
         check_time()

@@ -24,7 +24,7 @@ from ..tactics.flags import tested_number, truths
 from .calls import as_returned
 from .claims import Claim, Input, discharge
 from .cuts import Cutting
-from .sharing import clashes, unproved_aliasings, with_aliasing
+from .sharing import clashes, require_no_unlike_inputs, unproved_aliasings, with_aliasing
 
 
 class Words(Ring):
@@ -328,7 +328,9 @@ def _prove_each_case(
             _proved(manifest, code, kernel, buffers, only_runs=True)
         for lane, values in product(lanes, product(*few.values())):
             known = {each.name: value for each, value in zip(few, values, strict=True)}
-            _proved(manifest, code, kernel, buffers, known, only_lane=lane)
+            run = _proved(manifest, code, kernel, buffers, known, only_lane=lane)
+            if buffers == kernel.contract.separate:
+                require_no_unlike_inputs(kernel.contract, run)
 
 
 def _prove_whole(manifest: Manifest, code: Code, kernel: Kernel) -> None:

@@ -219,8 +219,8 @@ class Placing:
         return [olds, *self._clusters(others, len(_SOURCES) - 1)], True
 
     def _text(self, steps: Sequence[Step], entries: Entries) -> tuple[str, list[Held]]:
-        """It has the names of the places in each vector, and adds those of the held ones."""
-        formula, held = self.formula, list[Held]()
+        """With a cut at each held vector that later products read."""
+        formula = self.formula
         leaves = (each for step in steps for each in step.leaves.items())
         inputs = {node: entries[x][at] for node, (x, at) in leaves if x in entries}
         bits = {node: f"if_{at}" for at, node in enumerate(formula.bits.values())}
@@ -231,9 +231,10 @@ class Placing:
             for at, node in enumerate(group)
         }
         text = Excerpt(formula.graph, formula.in_fp2, inputs, bits, outputs)
-        lines = iter(text.cut_at([[x for _, own in step.outputs for x in own] for step in earlier]))
-        for _, group in (each for step in earlier for each in step.outputs):
-            held.append(Held(tuple(islice(lines, len(group)))))
+        multiplied = {x for step in steps if step.products for x, _ in step.leaves.values()}
+        groups = [[own if x in multiplied else () for x, own in each.outputs] for each in earlier]
+        lines = iter(text.cut_at([[node for own in each for node in own] for each in groups]))
+        held = [Held(tuple(islice(lines, len(own)))) for each in groups for own in each]
         return text.finished(), held
 
     def _change_of_factor(self, source: Block | Elements, home: Home) -> int | None:

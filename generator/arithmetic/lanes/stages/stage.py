@@ -50,7 +50,7 @@ class Elements(NamedTuple):
 
 
 class Held(NamedTuple):
-    """A vector of numbers that stays in registers. Each lane is that line of the stage's text."""
+    """A vector of numbers that stays in registers. Its lanes are cut at those lines of the text."""
 
     lines: tuple[int, ...]
 
