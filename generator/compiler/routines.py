@@ -35,8 +35,8 @@ def _operation(contract: Contract) -> ProgramOperation:
 
 
 def _has_loop_for_lanes(form: Form) -> bool:
-    loops = (node for each in form.family for node, _ in each.inner() if node.step == "loop")
-    return any(split(node.detail, None) for node in loops)
+    loops = (node.detail for node, _ in form.inner() if node.step == "loop")
+    return any(split(each, None) or _has_loop_for_lanes(each.body) for each in loops)
 
 
 def _kernels(compiler: Compiler, plain: bool, forms: Collection[Form], is_mixed: bool) -> Kernels:

@@ -8,11 +8,15 @@ from ....algebra.field import multiple_above
 from ....algebra.protocol import Product
 from ....form.straight import straight
 from ....ir.program import CutValue
+from ..columns import Columns
+from ..radix import Radix
+from ..vectors import Vector
 from . import unsigned_sums as sums
 from .unsigned import UnsignedArithmetic
 from .unsigned_sums import Limbs
 
 _PRODUCTS = ("mul", "sqr")
+_BITS_TO_ESTIMATE = 3
 
 
 class _Block:
@@ -57,14 +61,42 @@ class _Block:
             return sums.add(unit, x, y)
         return sums.signed_difference(unit, x if step == "sub" else None, y, p)
 
+    def _less_an_estimate(self, x: Limbs) -> Limbs:
+        """Take off the multiple of p that the top limb gives, if p has enough bits there."""
+        unit, p = self.unit, self.layout.p
+        radix = Radix(p, unit.bits, x.length, 0)
+        if x.most < self.layout.element_below or not p >> radix.top_shift + _BITS_TO_ESTIMATE:
+            return x
+        unit.stage = "subtract a multiple of p, estimated from the top limb"
+        vectors = sums.normal(unit, x).vectors
+        reciprocal = unit.constant((1 << unit.bits + radix.top_shift) // p)
+        _, quotient = unit.multiply_add((unit.zero, unit.zero), vectors[-1], reciprocal)
+        columns = Columns(unit)
+        columns.replace_all(vectors)
+        columns.add_constant_row(radix.centred_digits(-p), quotient, 0, range(x.length))
+        most = p + (1 << radix.top_shift) + p * vectors[-1].most // unit.digit_max
+        return Limbs(list(map(columns.total, range(x.length))), x.length, most)
+
+    def _is_corrected(self, node: int, x: Limbs) -> bool:
+        """On its way out. That is far easier to prove if it starts from a cut."""
+        is_stored = any(node == each for _, each in self.outputs)
+        return is_stored and x.most >= self.layout.element_below
+
+    def _plainly_short(self, limb: Vector) -> Vector:
+        """The mask changes nothing, but a cut keeps only the range that the code shows."""
+        mask = self.unit.constant((1 << limb.most.bit_length()) - 1)
+        return self.unit.op("and", limb.limbs, limb, mask)
+
     def _carried(self, node: int, x: Limbs) -> Limbs:
         """Past half of R, a product would be no smaller than its factors."""
         unit, layout = self.unit, self.layout
         unit.stage = "carry"
         if x.most > layout.radix // 2:
-            x = sums.reduce_below(unit, x, layout.p, layout.element_below)
+            x = sums.reduce_below(unit, self._less_an_estimate(x), layout.p, layout.element_below)
         below = multiple_above(layout.p, x.most)
         x = sums.normal(unit, replace(x, most=below - 1))
+        if self._is_corrected(node, x):
+            x = replace(x, vectors=[*x.vectors[:-1], self._plainly_short(x.vectors[-1])])
         words = [each.value for each in x.vectors]
         unit.program.cuts[self.form.lines[node]] = CutValue(below, words)
         return x
@@ -77,7 +109,8 @@ class _Block:
             residue = value[0] * self.layout.radix % self.layout.p
             return sums.constant(self.unit, residue, self.layout.limbs)
         found = self._result_of(step, operands)
-        needs_carry = node in self.factors or found.most > self.layout.radix // 2
+        is_large = found.most > self.layout.radix // 2
+        needs_carry = node in self.factors or self._is_corrected(node, found) or is_large
         return self._carried(node, found) if needs_carry else found
 
     def write(self) -> None:
@@ -85,7 +118,9 @@ class _Block:
             if node not in self.conditions:
                 self.numbers[node] = self._made(node)
         for part, node in self.outputs:
-            self.arithmetic.store(part, replace(self.numbers[node], name="t"))
+            self.arithmetic.store(
+                part, replace(self._less_an_estimate(self.numbers[node]), name="t")
+            )
 
 
 def block(arithmetic: UnsignedArithmetic) -> None:
