@@ -123,3 +123,12 @@ def test_what_cannot_have_instances_is_refused(source, options, cause):
 def test_a_program_on_elements_is_refused(tmp_path):
     with pytest.raises(BadInput, match="for others use x86-64-ifma"):
         build_program(tmp_path, "def f(a: Fp):\n    return a^2\n", P, "x86-64", lanes=8)
+
+
+@pytest.mark.long
+def test_a_block_with_more_choices_than_masks_is_still_made(tmp_path):
+    choices = " + ".join(f"select(c, a, b + {n})" for n in range(1, 12))
+    loop = f"    for _ in range(16):\n        a, b = ({choices})^2, a * b\n"
+    text = f"def f(a: Fp, b: Fp, c: Bit):\n{loop}    return a\n"
+    path = build_program(tmp_path, text, P, "x86-64-ifma", lanes=8)
+    assert verdict_of(path, "block") == "proved"

@@ -27,6 +27,7 @@ from ..ir.printer import as_text
 from ..ir.program import Program
 from ..schedules.strips import PARKED_WORDS
 from ..spec.options import Options
+from ..targets.forms import AS_BUILT, ORDER
 from ..targets.listing import Listing
 from ..targets.lowering import lower
 from ..targets.registry import simd_is_optional, simd_target_for, target_for
@@ -51,6 +52,8 @@ _BLOCK_BUDGET = 30_000
 TIMED_OPERATIONS = tuple(_BUDGETS)
 # An instruction that is scheduled, or priced out of order, costs the search this many others.
 _PIPELINE_WORK = 4
+# The answers that need the fewest registers, for when the defaults give no kernel.
+_FRUGAL = {PARKED_WORDS: 0, ORDER: AS_BUILT}
 
 
 def _names_of(kernel: Kernel) -> set[str]:
@@ -113,12 +116,12 @@ class Compiler:
         build, starts = partial(self.candidate, kernel), self.representation.starts(kernel.contract)
         try:
             if any(f"{name}:{USUAL}" in self.options.pin for name in _names_of(kernel)):
-                return tune(build, (), {PARKED_WORDS: 0}, 0)
+                return tune(build, (), _FRUGAL, 0)
             if pins := self.pins(kernel):
                 cost, _, listing = build(pinned := Pinned(pins))
                 pinned.require_all_used()
                 return Candidate(cost, pinned, listing)
-            best = tune(build, starts, {PARKED_WORDS: 0}, self.budget(kernel))
+            best = tune(build, starts, _FRUGAL, self.budget(kernel))
             if self.target.clear_gain == 1 or best.result.program.uses_lanes:
                 return best
             usual = tune(build, (), {}, 0)

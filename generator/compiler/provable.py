@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from emulate.checks.report import Report
-from emulate.errors import DoubtfulInput
+from emulate.errors import BadInput, DoubtfulInput
 from emulate.system.progress import Progress
 
 from ..emit.output import Output
@@ -14,7 +14,7 @@ from ..tuning.choices import USUAL
 from .pipeline import generate
 
 Check = Callable[[Output], Report]
-# By option, how the names of the kernels start that only it makes.
+# By option, words in the names of the kernels that only it makes.
 _MAKES = {"simd": {"enter", "stage", "leave"}, "inline": {"block"}}
 
 
@@ -24,24 +24,36 @@ def _are_only_unproved(reports: Sequence[Report]) -> bool:
     return bool(failed) and all(row.proof and row.proof.verdict == "not proved" for row in failed)
 
 
+def _to_turn_off(reports: Sequence[Report]) -> list[str]:
+    """The options that made the kernels which failed, or else any that made some kernel."""
+    rows = [row for report in reports for row in report.kernels.values()]
+    causes = [row for row in rows if row.failures and not (row.proof and row.proof.relies_on)]
+    for suspects in (causes, rows):
+        words = {word for row in suspects for word in row.kernel.name.split("_")[:2]}
+        if options := [option for option, kinds in _MAKES.items() if words & kinds]:
+            return options
+    return []
+
+
 def fastest_proved(
     outputs: Sequence[Output], again: Callable[..., Sequence[Output]], check: Check
 ) -> tuple[Sequence[Output], list[Report]]:
     """`again` compiles the same routines with some options changed."""
-    reports = list(map(check, outputs))
-    if not _are_only_unproved(reports):
-        return outputs, reports
-    names = {name.partition("_")[0] for each in reports for name in each.kernels}
-    changes = {option: False for option, kinds in _MAKES.items() if names & kinds}
-    if not changes:
-        return outputs, reports
-    second = list(map(check, plainer := again(**changes)))
-    if not all(each.passed for each in second):
-        return outputs, reports
+    first = outputs, list(map(check, outputs))
+    plainer, reports = first
+    changes: dict[str, bool] = {}
+    while _are_only_unproved(reports) and (more := {*_to_turn_off(reports)} - changes.keys()):
+        changes |= dict.fromkeys(sorted(more), False)
+        try:
+            reports = list(map(check, plainer := again(**changes)))
+        except BadInput:  # another option rules that out
+            return first
+    if not changes or not all(each.passed for each in reports):
+        return first
     flags = " ".join(f"--no-{option}" for option in changes)
     message = f"the fastest code was not proved, so this is the code of {flags}"
     warnings.warn(message, DoubtfulInput, stacklevel=2)
-    return plainer, second
+    return plainer, reports
 
 
 def provable(

@@ -12,6 +12,8 @@ from ..passes.scheduling import most_urgent, schedule_ops
 from ..tuning.choices import Choices
 from .listing import Operand
 
+ORDER, AS_BUILT, _BY_URGENCY = "order", "as built", "by urgency"
+
 
 class Form(NamedTuple):
     mnemonic: str
@@ -36,9 +38,13 @@ def in_lanes_order(
 ) -> list[Op]:
     """As they were built, or with other work in the waits of the longest chain.
 
-    A chain of products is longer than a core can look past, so code with cuts has no choice.
+    A chain of products is longer than a core can look past, which the default table does not show.
     """
-    if not program.cuts and choose("order", ("as built", "by urgency")) == "as built":
+    if program.cuts:
+        order = choose.by_timing(ORDER, (_BY_URGENCY, AS_BUILT))
+    else:
+        order = choose(ORDER, (AS_BUILT, _BY_URGENCY))
+    if order == AS_BUILT:
         return ops
 
     def usage_of(op: Op) -> Usage:

@@ -53,7 +53,9 @@ class UnsignedTarget(Target):
         starts: list[Answers] = [{FP2_METHOD: "three products"}]
         starts += [{REDUCTION_METHOD: name} for name in reversed(methods)]
         writers = {"lookup": lookup} if field.lanes > 1 else {}
-        writers |= {"formula": block} if field.layout.group == 1 else {}
+        # A cut needs a number whose every limb is made by some instruction.
+        has_blocks = field.layout.group == 1 and field.p >> field.limb_bits
+        writers |= {"formula": block} if has_blocks else {}
 
         def serves(contract: Contract) -> bool:
             return contract.operation.name in (*OPERATIONS, *writers)
