@@ -18,7 +18,7 @@ from unittest import mock
 
 from common import build
 from mutants import KINDS, Listing, Mutator
-from programs import SAMPLES, build_program
+from programs import LADDER, ON_BITS, SAMPLES, build_program
 from tabulate import tabulate
 
 from emulate import BadInput, load_manifest
@@ -42,6 +42,12 @@ GENERATED = (
 IN_PROGRAMS = (
     *((name, "f") for name in SAMPLES),
     *(("windows", "lookup"), ("windows", "bits_at"), ("ladder", "bit_at"), ("calls", "call")),
+    ("rounds", "block"),
+)
+_IN_LANES = {"ladder": (LADDER, "p25519", {}), "instances": (ON_BITS, "2^89-1", {"lanes": 8})}
+IN_LANES = (
+    *(("ladder", name) for name in ("ladder", "stage_0", "leave_0")),
+    *(("instances", name) for name in ("f_x8", "f_x8_scalar", "x8_block")),
 )
 CAUGHT, REFUTED, UNPROVED, RIGHT = "fail the tests", "refuted", "not proved", "proved, right"
 WRONG, ERROR = "PROVED, WRONG", "ERROR"
@@ -123,11 +129,19 @@ def generated_outcomes(target, prime, operation, *arguments, **options):
 
 
 def program_outcomes(target, sample, stem, *arguments, **options):
-    """The kernel is the first whose name starts with the stem."""
+    """The kernel is the first whose name starts with the stem, or else the program's own."""
     with tempfile.TemporaryDirectory() as folder:
         wipe = not MACHINES[target].is_c
         path = build_program(Path(folder), SAMPLES[sample], target=target, wipe=wipe)
         manifest = load_manifest(path)
+        name = next((each for each in manifest.kernels if each.startswith(stem)), "f")
+        return outcomes(manifest, name, *arguments, **options)
+
+
+def lane_outcomes(target, sample, stem, *arguments, **options):
+    text, prime, given = _IN_LANES[sample]
+    with tempfile.TemporaryDirectory() as folder:
+        manifest = load_manifest(build_program(Path(folder), text, prime, target, **given))
         name = next(each for each in manifest.kernels if each.startswith(stem))
         return outcomes(manifest, name, *arguments, **options)
 
@@ -144,6 +158,7 @@ def _run(options):
     def generated(job):
         target, ((prime, name), count) = job
         make = program_outcomes if options.programs else generated_outcomes
+        make = lane_outcomes if options.lanes else make
         found = make(target, prime, name, count, **common)
         return target, f"{name} of {prime} on {target}", found
 
@@ -152,7 +167,9 @@ def _run(options):
         return "manifests", f"{name} of {path}", outcomes(manifest, name, count, **common)
 
     targets = options.target or ([] if options.manifests else MACHINES)
-    shares = _shares(options.count, IN_PROGRAMS if options.programs else GENERATED)
+    targets = ["x86-64"] if options.lanes else targets
+    subjects = IN_LANES if options.lanes else IN_PROGRAMS if options.programs else GENERATED
+    shares = _shares(options.count, subjects)
     jobs = [(target, share) for target in targets for share in shares]
     yield from parallel_map(generated, jobs)
     kernels = [
@@ -181,6 +198,7 @@ def _options(arguments):
     add("--batch", type=int, default=10, help="mutants of each kernel of the manifests, at least")
     add("--target", action="append", choices=MACHINES, help="only this target; can be repeated")
     add("--programs", action="store_true", help="mutate compiled programs instead of kernels")
+    add("--lanes", action="store_true", help="mutate programs in lanes, and their dispatch")
     add("--kind", action="append", choices=KINDS, help="only this kind of edit; can be repeated")
     add("--effort", type=float, default=1, help="more cases and search; at 20, that of `prove`")
     add("--seed", type=int, default=0)

@@ -4,6 +4,26 @@ from emulate.model.programs.files import ProgramFile
 from generator import compile_formula
 
 # Between them they have every kind of loop, call, lookup and frame.
+# Its loop goes into lanes for p25519.
+LADDER = """
+def ladder(k: Bits[9], x1: Fp, P: Fp[2], Q: Fp[2]) -> Fp[2]:
+    for bit in k:
+        P, Q = cswap(bit, P, Q)
+        a, b, c, d = P[0] + P[1], P[0] - P[1], Q[0] + Q[1], Q[0] - Q[1]
+        e, s, t = a^2 - b^2, d * a + c * b, d * a - c * b
+        P, Q = cswap(bit, [a^2 * b^2, e * (a^2 + 121665 * e)], [s^2, x1 * t^2])
+    return P
+"""
+# It can run as eight instances, for 2^89 - 1.
+ON_BITS = """
+def f(k: Bits[17], u: Bits[88], c: Bit) -> (Bit, Bits[96]):
+    x = Fp(u)
+    y = [x, x + 3][k[16]]
+    z = [x, y, x^2, Fp(7)][k[0:2]]
+    for i in range(16):
+        y, z = select(k[i] != c, y, z - 1)^2, y * z
+    return k[9] & c, bits(y + z)
+"""
 SAMPLES = {
     "ladder": """
 def f(k: Bits[12], a: Fp, b: Fp):

@@ -4,7 +4,7 @@ import ctypes
 import subprocess
 
 import pytest
-from programs import build_program
+from programs import ON_BITS, build_program
 from support import assert_sound, edit_manifest, edit_source, needs_host
 
 import emulate
@@ -14,15 +14,6 @@ from emulate.run.assemble import build_image
 from generator import compile_formula
 
 P = 2**89 - 1
-TEXT = """
-def f(k: Bits[17], u: Bits[88], c: Bit) -> (Bit, Bits[96]):
-    x = Fp(u)
-    y = [x, x + 3][k[16]]
-    z = [x, y, x^2, Fp(7)][k[0:2]]
-    for i in range(16):
-        y, z = select(k[i] != c, y, z - 1)^2, y * z
-    return k[9] & c, bits(y + z)
-"""
 
 
 def expected(k, x, c):
@@ -35,7 +26,7 @@ def expected(k, x, c):
 
 @pytest.fixture(scope="module")
 def files(tmp_path_factory):
-    path = build_program(tmp_path_factory.mktemp("x8"), TEXT, P, "x86-64", lanes=8)
+    path = build_program(tmp_path_factory.mktemp("x8"), ON_BITS, P, "x86-64", lanes=8)
     return {each.name: each.read_text() for each in path.parent.iterdir() if each.is_file()}
 
 

@@ -4,7 +4,7 @@ import json
 import warnings
 
 import pytest
-from programs import build_program
+from programs import LADDER, build_program
 from support import assert_sound, edit_manifest, edit_source
 
 import emulate
@@ -12,15 +12,6 @@ from emulate.proof import attempt_proof
 from emulate.run.assemble import build_image
 from generator import compile_formula
 
-LADDER = """
-def ladder(k: Bits[9], x1: Fp, P: Fp[2], Q: Fp[2]) -> Fp[2]:
-    for bit in k:
-        P, Q = cswap(bit, P, Q)
-        a, b, c, d = P[0] + P[1], P[0] - P[1], Q[0] + Q[1], Q[0] - Q[1]
-        e, s, t = a^2 - b^2, d * a + c * b, d * a - c * b
-        P, Q = cswap(bit, [a^2 * b^2, e * (a^2 + 121665 * e)], [s^2, x1 * t^2])
-    return P
-"""
 IN_FP2 = """
 def chain(P: Fp2[2], A: Fp2[2]) -> Fp2[2]:
     for _ in range(6):
