@@ -120,11 +120,12 @@ class Listing:
         return build_image(self.manifest)
 
     def executed_by(self, kernel):
-        image, call = self._labelled, next(calls(kernel))
-        if self.manifest.machine.has_emulator:
-            trace = Trace.emulated(Runner(self.manifest, image), kernel, call)
+        manifest, image = self.manifest.for_kernel(kernel, self._labelled)
+        call = next(calls(kernel))
+        if manifest.machine.has_emulator:
+            trace = Trace.emulated(Runner(manifest, image), kernel, call)
         else:
-            (interpreter := Interpreter(self.manifest, image)).call(kernel, call)
+            (interpreter := Interpreter(manifest, image)).call(kernel, call)
             trace = interpreter.trace
         spans = {(start, end) for start, end, _ in trace.runs}
         addresses = {i: image.even(image.symbols[label]) for i, label in self._labels.items()}

@@ -73,7 +73,8 @@ class _Judge:
 
     @cached_property
     def _more_cases(self):
-        number = _MORE_CASES if self.manifest.machine.has_emulator else _MORE_CASES_BY_RECORDS
+        machine = self.manifest.with_units_for(self.kernel).machine
+        number = _MORE_CASES if machine.has_emulator else _MORE_CASES_BY_RECORDS
         return list(islice(calls(self.kernel, seed=7), ceil(self.effort * number)))
 
     def __call__(self, image):
@@ -89,7 +90,7 @@ class _Judge:
         if proof.verdict != "proved":
             return REFUTED if failure else UNPROVED, failure or proof.detail
         try:
-            run_cases(safe_caller(manifest, image), kernel, self._more_cases)
+            run_cases(safe_caller(*manifest.for_kernel(kernel, image)), kernel, self._more_cases)
         except Fault as fault:
             failure = str(fault)
         return WRONG if failure else RIGHT, failure or ""
@@ -107,7 +108,8 @@ def outcomes(manifest, name, count, seed=0, kinds=KINDS, effort=1):
         proof = _proof(copy, listing.original, kernel)
         if proof.verdict != "proved":
             return found
-        callees = (listing.executed_by(manifest.kernels[each]) for each in proof.relies_on)
+        others = (manifest.kernels[each] for each in proof.relies_on)
+        callees = (listing.executed_by(each) for each in others if each.symbol != kernel.symbol)
         generator = random.Random(f"{manifest.machine.name} {manifest.layout.p} {name} {seed}")
         mutator = Mutator(listing, listing.executed_by(kernel).difference(*callees), generator)
         judge = _Judge(copy, kernel, effort)
