@@ -207,6 +207,13 @@ _\name:
     .macro unwind_save register, offset
     if_coff .seh_savexmm \register, \offset
     .endm
+    .macro unwind_frame register
+    if_coff .seh_setframe \register, 0
+    if_dwarf .cfi_def_cfa_register \register
+    .endm
+    .macro unwind_unframe
+    if_dwarf .cfi_def_cfa_register rsp
+    .endm
     .macro unwind_ready
     if_coff .seh_endprologue
     .endm
@@ -931,6 +938,8 @@ p248_5_must_have_one_layout:
     .purgem unwind_push
     .purgem unwind_grow
     .purgem unwind_save
+    .purgem unwind_frame
+    .purgem unwind_unframe
     .purgem unwind_ready
     .purgem unwind_shrink
     .purgem unwind_pop
