@@ -27,6 +27,6 @@ REACHED_ON_CURVES = {
 REACHED_WITHOUT_FPU = {"p434": 717, "p751": 1963, "p248_5": 182, "csidh512": 1308}
 # Instructions, and cycles by llvm-mca 19 for a Cortex-A57.
 REACHED_ON_NEON = {
-    "p503": {"mul": (490, 310), "sqr": (400, 240), "fp2_mul": (1360, 860)},
+    "p503": {"mul": (490, 310), "sqr": (400, 240), "fp2_mul": (1370, 860)},
     "p751": {"mul": (980, 570), "sqr": (730, 460), "fp2_mul": (2800, 1640)},
 }

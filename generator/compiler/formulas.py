@@ -183,9 +183,11 @@ class Request:
             raise BadInput(f"--lanes takes primes of up to {PRIME_BITS[-1]} bits")
         return compiler_for(layout.p, own)
 
-    def rendered(self, compiler: Compiler, plan: Plan, functions: Functions) -> Output:
+    def rendered(
+        self, compiler: Compiler, plan: Plan, functions: Functions, command: str = ""
+    ) -> Output:
         plan.field_prefix = self._field_prefix
-        return rendered(compiler, plan, functions, self.command)
+        return rendered(compiler, plan, functions, command or self.command)
 
     def output(
         self, compiler: Compiler, jobs: Sequence[Job], progress: Progress | None, command: str = ""
@@ -193,8 +195,7 @@ class Request:
         for formula in self.formulas:
             formula.warn_of_doubts()
         plan, functions = compile_jobs(compiler, jobs, self.plain, progress)
-        plan.field_prefix = self._field_prefix
-        return rendered(compiler, plan, functions, command or self.command)
+        return self.rendered(compiler, plan, functions, command)
 
 
 def _in_lanes(formula: Formula, kernel: Kernel, vectoriser: Vectoriser) -> Plan:

@@ -11,8 +11,9 @@ from figures import table
 
 from .contest import OURS, checked_calls, least_times
 from .native import cpu_name, obstacle
+from .own import OWN_TABLES, block_of
 from .peers import crate
-from .rows import TABLES
+from .rows import IFMA, TABLES
 
 PAGE = ROOT / "docs" / "performance.md"
 UNITS = {"µs": 1e-6, "ns": 1e-9}
@@ -47,15 +48,15 @@ def _write(name, block):
     PAGE.write_text(text, encoding="utf-8")
 
 
-def main(words):
-    if reason := obstacle():
-        sys.exit(f"Nothing can be timed here: it {reason}.")
-    wanted = {
-        name: [row for row in rows if _is_wanted(name, row, words)]
-        for name, (_, rows) in TABLES.items()
-    }
-    if not any(wanted.values()):
-        sys.exit(f"No row matches {' '.join(words)}; see scripts/bench/rows.py.")
+def _time_own(name):
+    if reason := obstacle(IFMA):
+        print(f"{name} is skipped: {reason}")
+        return
+    print(block := f"{block_of(OWN_TABLES[name])}\nCPU: {cpu_name()}.\n")
+    _write(name, block)
+
+
+def _time_beside_peers(wanted):
     timed = [row for rows in wanted.values() for row in rows if not obstacle(row.needs)]
     calls = {row: checked_calls(row) for row in timed}
     least = least_times([call for each in calls.values() for call in each.values()])
@@ -65,6 +66,23 @@ def main(words):
             print(block := _block(wanted[name], seconds, unit))
         if len(wanted[name]) == len(rows):
             _write(name, block)
+
+
+def main(words):
+    if reason := obstacle():
+        sys.exit(f"Nothing can be timed here: it {reason}.")
+    own = [name for name in OWN_TABLES if name in words or not words]
+    others = [word for word in words if word not in own]
+    wanted = {
+        name: [row for row in rows if _is_wanted(name, row, others) and (others or not words)]
+        for name, (_, rows) in TABLES.items()
+    }
+    if not (own or any(wanted.values())):
+        sys.exit(f"No row matches {' '.join(words)}; see scripts/bench/rows.py.")
+    if any(wanted.values()):
+        _time_beside_peers(wanted)
+    for name in own:
+        _time_own(name)
 
 
 if __name__ == "__main__":

@@ -41,6 +41,20 @@ def _add_rows(columns: Columns, product: PlacedProduct, band: Band) -> None:
         columns.next_row()
 
 
+def _add_diagonal(columns: Columns, product: PlacedProduct, band: Band) -> None:
+    """The square of each limb."""
+    unit = columns.unit
+    x, _, sign, offset = product
+    diagonal = dict.fromkeys(band, unit.zero)
+    for j in range(x.length):
+        index, place = columns.place(offset + 2 * j)
+        if index in band:
+            diagonal[index] = unit.add(diagonal[index], x.alone(j, place))
+    columns.settle(band)
+    for index, vector in diagonal.items():
+        columns.multiply(index, vector, vector, sign)
+
+
 def _add_square(columns: Columns, product: PlacedProduct, band: Band) -> None:
     """Each cross product once and doubled, and then the squares of the limbs.
 
@@ -49,7 +63,10 @@ def _add_square(columns: Columns, product: PlacedProduct, band: Band) -> None:
     unit = columns.unit
     x, _, sign, offset = product
     side = -1 if unit.group == 2 and not columns.place(offset)[1] else 1
-    diagonal = dict.fromkeys(band, unit.zero)
+    # A unit that cannot double a product doubles their sums, which must not have the squares yet.
+    doubles_at_once = 2 in unit.weights and unit.group > 1
+    if doubles_at_once:
+        _add_diagonal(columns, product, band)
     for j in range(x.length):
         for index, start in _reached(columns, product, j, band):
             is_wanted = [(start + at - j) * side > 0 for at in range(unit.group)]
@@ -60,12 +77,8 @@ def _add_square(columns: Columns, product: PlacedProduct, band: Band) -> None:
                     vector = unit.keep(vector, [vector.width * each for each in is_wanted])
                 columns.multiply(index, vector, limb, 2 * sign)
         columns.next_row()
-        index, place = columns.place(offset + 2 * j)
-        if index in band:
-            diagonal[index] = unit.add(diagonal[index], x.alone(j, place))
-    columns.settle(band)
-    for index, vector in diagonal.items():
-        columns.multiply(index, vector, vector, sign)
+    if not doubles_at_once:
+        _add_diagonal(columns, product, band)
 
 
 def add_products(columns: Columns, products: Sequence[PlacedProduct], band: Band) -> None:
