@@ -93,10 +93,11 @@ def test_a_planted_fault_is_not_proved(tmp_path, fault):
     assert attempt_proof(*loaded(written(tmp_path, target, old, new, **terms))).verdict != "proved"
 
 
-def test_a_loop_that_serves_only_the_first_lane_is_not_proved(tmp_path):
-    """The loop is right for one element, and never writes the other seven."""
+def test_a_loop_on_limbs_is_not_proved_as_one_on_words(tmp_path):
+    """The loop is right for one element in words, and never writes the other seven."""
     path = written(tmp_path, "x86-64")
-    edit_manifest(path, lambda document: document.update(target="x86-64-ifma", lanes=8))
+    packed = {"target": "x86-64-ifma", "lanes": 8, "limb_bits": 63}
+    edit_manifest(path, lambda document: document.update(packed))
     proof = attempt_proof(*loaded(path))
     assert proof.verdict != "proved"
     assert "only be proved from calls" in proof.detail

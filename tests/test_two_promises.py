@@ -1,7 +1,5 @@
 """What one kernel is proved to do must cover what another relies on."""
 
-import json
-
 import pytest
 from programs import build_program
 from support import edit_manifest, hand_written
@@ -13,6 +11,7 @@ from emulate.run.assemble import build_image
 from generator import compile_formula
 
 P = 2**61 - 1
+MOVES_A_UNIT_DOWN = "mov rdx, rcx;and rdx, 1;shr rcx, 1;add rcx, rcx;shl rdx, 32;add rax, rdx"
 SMALL = "def f(u: Bits[64], c: Bit) -> Bits[64]:\n    return bits(select(c, Fp(u), 3)^2)\n"
 
 
@@ -75,17 +74,11 @@ def test_a_lookup_is_not_proved_if_it_fails_only_when_all_its_buffers_are_one(tm
     assert "r = a = k" in proof_of(path, "lookup").detail
 
 
-def test_a_copy_of_a_canonical_number_need_not_have_carried_limbs(tmp_path):
-    body = "push rbx;sub rsp, 16;mov rbx, rdi;mov rdi, rsp;call .Lg;mov rdi, rbx;mov rsi, rsp"
-    body += ";call .Lh;add rsp, 16;pop rbx;ret;.globl g, h;g:;.Lg: ret;h:;.Lh: ret"
-    layout = {"limb_bits": 32, "limbs": 2, "element_below": hex(2 * P)}
-    canonical = {"below": {"a": "p"}, "in_place": False}
-    helpers = {
-        "copy": {"symbol": "g", "contract": {"below": {"r": "2p", "a": "p"}, "in_place": False}},
-        "last": {"symbol": "h", "operation": "to_words", "contract": canonical},
-    }
-    keys = {"contract": canonical, "helpers": helpers, **layout}
-    path = hand_written(tmp_path, body, "to_words", P, "x86-64", **keys)
-    assert proof_of(path, "to_words").verdict == "proved"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"limb_slack": 2**32}))
-    assert "is below p" in proof_of(path, "to_words").detail
+@pytest.mark.parametrize(("respelling", "is_proved"), [("", True), (MOVES_A_UNIT_DOWN, False)])
+def test_a_copy_must_keep_each_limb(tmp_path, respelling, is_proved):
+    """Its caller takes the copy of a canonical number to have carried limbs."""
+    body = f"mov rax, [rsi];mov rcx, [rsi + 8];{respelling};mov [rdi], rax;mov [rdi + 8], rcx;ret"
+    layout = {"limb_bits": 32, "limbs": 2, "limb_slack": 2**32, "element_below": hex(2 * P)}
+    contract = {"below": {"r": "2p", "a": "p"}}
+    path = hand_written(tmp_path, body, "copy", P, "x86-64", contract=contract, **layout)
+    assert (proof_of(path, "copy").verdict == "proved") == is_proved

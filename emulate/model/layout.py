@@ -85,6 +85,11 @@ class Layout:
         return not self.saturated and self.word_bits == 32
 
     @property
+    def is_redundant(self) -> bool:
+        """Whether one number can be spread over the limbs in several ways."""
+        return self.signed or bool(self.limb_slack)
+
+    @property
     def group(self) -> int:
         """Limbs are stored in groups of this size, and zeros fill the last group."""
         if self.vector_bits:

@@ -145,7 +145,7 @@ class Operation:
     # The kernel returns the flag as all ones or zero. The results read it as v["flag"], 1 or 0.
     flag: Callable[[Ring, Values], Test] | None = None
     true_is: int = FLAG_MASK
-    # Each result is one of the inputs, so it keeps their bound.
+    # Each result is one of the inputs, limb for limb, so it keeps their bound.
     moves: bool = False
     # The result is a square root of `a` when the flag is set; either root is right.
     root: bool = False

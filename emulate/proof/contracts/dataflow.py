@@ -10,7 +10,6 @@ from itertools import combinations
 
 from ...model.contract import Contract
 from ...model.integers import Integers
-from ...model.layout import Layout
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import FLAG_BITS, Argument
 from ..kernel.polynomial import Word
@@ -54,14 +53,6 @@ def _exact_mosts(contract: Contract, inputs: Mapping[str, Number]) -> dict[str, 
     known = {part: atoms.new("input", 0, number.most) for part, number in inputs.items()}
     results = operation.results(Integers(layout), {**known, "offset": contract.offset})
     return {part: atoms.interval(value)[1] for part, value in results.items()}
-
-
-def _most_of_a_copy(layout: Layout, promised: int, inputs: Mapping[str, Number]) -> int:
-    """It keeps an input's value, but perhaps not its limbs, of which a bound can say more too."""
-    most = max(number.most for part, number in inputs.items() if part != "c")
-    if layout.signed and promised >= layout.element_below:
-        return promised
-    return min(promised, max(most, layout.p) if layout.signed or layout.limb_slack else most)
 
 
 class Tracer:
@@ -232,7 +223,7 @@ class Tracer:
             for index, part in enumerate(argument.parts):
                 most = contract.bound(argument, part) - 1
                 if operation.moves:
-                    most = _most_of_a_copy(self.layout, most, inputs)
+                    most = min(most, max(number.most for p, number in inputs.items() if p != "c"))
                 outputs[part] = Number(min(most, exact_mosts.get(part, most)))
                 place = self._checked(call, words[argument], argument, index, True)
                 self.storage.write(*place, argument, outputs[part])

@@ -98,6 +98,8 @@ class Attempt:
         moved = sum(map(self.layout.size, self.contract.operation.arguments))
         self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes + 10 * moved)
         self.numbers: list[Input] = []
+        # By lane and part, an input's digits.
+        self._limbs: dict[tuple[int, str], list[Word]] = {}
         self._cutting: Cutting | None = None
         self.values = [dict(self.run.words) for _ in range(self.layout.lanes)]
         for word in self.run.words.values():
@@ -114,6 +116,7 @@ class Attempt:
                 digits = self.digits(argument, start, lane)
                 if digits is None:
                     raise Stuck("inputs of different sizes share a buffer")
+                self._limbs[lane, part] = digits
                 self.values[lane][part] = weighted(digits, self.layout.digit_bits(argument))
 
     def _fill_with_bits(self, argument: Argument, start: int, lane: int) -> None:
@@ -237,6 +240,18 @@ class Attempt:
         yield from self.claims_on_results(lane, wanted)
         for test in tests:
             yield from self._flag_claims(test, truth)
+        if self.contract.operation.moves and self.layout.is_redundant:
+            yield from self._claims_on_moved_limbs(lane)
+
+    def _claims_on_moved_limbs(self, lane: int) -> Iterator[Claim]:
+        operation, ring = self.contract.operation, Words(self.run, lane)
+        for argument in self.contract.outputs:
+            for index, part in enumerate(argument.parts):
+                digits = self.digits(argument, self.layout.start(argument, index), lane)
+                for at, digit in enumerate(digits or ()):
+                    limbs = {name: x[at] for (own, name), x in self._limbs.items() if own == lane}
+                    wanted = operation.results(ring, self.values[lane] | limbs)[part]
+                    yield Claim(f"limb {at} of {part} is an input's", "zero", digit - wanted)
 
     def claims_on_results(self, lane: int, wanted: Mapping[str, Word]) -> Iterator[Claim]:
         contract, layout = self.contract, self.layout

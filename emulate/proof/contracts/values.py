@@ -108,6 +108,8 @@ class Evaluation:
     def _apply(self, call: KernelCall) -> None:
         contract, ring = call.callee.contract, self.ring
         operation = contract.operation
+        if self.contract.operation.moves and contract.layout.is_redundant and not operation.moves:
+            raise Stuck(f"cannot show that {call.callee.name} leaves each limb as it is")
         if operation.wraps:
             raise Stuck(f"cannot follow the result of {call.callee.name} modulo p")
         if operation.moves and self.contract.operation.root and call.inputs.get("c") in self.truths:
