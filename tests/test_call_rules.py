@@ -183,7 +183,7 @@ def _with_a_twin(function):
 @pytest.mark.parametrize(
     "derivation",
     first_is_quick(
-        ["mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; shr rax, 9", "mov rax, rdx; and eax, 64"]
+        ["mov rax, rdx; shr rax, 9", "mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; and eax, 64"]
     ),
 )
 def test_a_value_made_from_the_length_is_no_invariant(tmp_path, derivation):

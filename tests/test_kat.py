@@ -33,6 +33,7 @@ def kat(folder, text):
     )
 
 
+@pytest.mark.long
 def test_a_round_trip_passes_and_wrong_records_name_their_field(tmp_path, record):
     def spoilt(name, count):
         text = re.sub(f"(?<={name} = ).", lambda d: "1" if d[0] == "0" else "0", record)

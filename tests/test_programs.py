@@ -14,7 +14,7 @@ from emulate.run.runner import Call, Runner
 from emulate.run.testing import safe_caller
 from generator import compile_formula
 
-TARGETS = ("x86-64", "aarch64", "cortex-m4f", "riscv64", "c64")
+TARGETS = ("aarch64", "x86-64", "cortex-m4f", "riscv64", "c64")
 FP12 = """
 Fp6 = extension(Fp2, 3, Fp2(1, 1))
 Fp12 = extension(Fp6, 2, Fp6(0, 1, 0))
