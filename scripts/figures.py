@@ -306,6 +306,18 @@ def formulas():
     return table(["Formula", "`--plain`", "Fused", "Saved"], rows)
 
 
+def programs():
+    cores = ("cortex-m4f", "cortex-m4"), ("aarch64", "neoverse-v1"), ("aarch64", "neoverse-n1")
+    rows = []
+    for name, function in (("x25519", "x25519"), ("p256", "ecdh")):
+        rows.append([f"`{name}`"])
+        for target, cpu in cores:
+            report = _counted(compile_formula(name, None, target, cpu=cpu).write)
+            counts = report.kernels[function].counts
+            rows[-1].append(f"{next(iter(counts.modelled_cycles.values()))} ({counts.code_bytes})")
+    return table(["Modelled cycles (bytes)", "Cortex-M4F", "Neoverse V1", "Neoverse N1"], rows)
+
+
 def in_lanes():
     rows = []
     for target, triple, core, cpu in (
@@ -374,6 +386,7 @@ BLOCKS = (
     methods,
     curves_aarch64,
     formulas,
+    programs,
     in_lanes,
     neon_cores,
     size,

@@ -16,12 +16,13 @@ from common import ROOT
 from figures import BLOCK
 
 FENCED = re.compile(r"^```(sh|python)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+TIMED = re.compile(r"<!-- timed: .*?<!-- end -->", re.DOTALL)
 # CI runs these itself, in the checkout.
 OWN = re.compile(r"^make( test)?( +#.*)?$", re.MULTILINE)
 
 
 def failure(page):
-    """figures.py runs the commands between its markers."""
+    """figures.py and `make bench` run the commands between their markers."""
     tools = Path(sys.executable).parent
     environment = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
     environment["FIELDSMITH_CACHE"] = "off"
@@ -29,7 +30,7 @@ def failure(page):
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "docs", Path(folder, "docs"))
         Path(folder, ".venv").symlink_to(tools.parent)
-        for language, code in FENCED.findall(BLOCK.sub("", page.read_text())):
+        for language, code in FENCED.findall(TIMED.sub("", BLOCK.sub("", page.read_text()))):
             shell = ["bash", "-euxo", "pipefail", "-c", OWN.sub("", code)]
             command = shell if language == "sh" else [sys.executable, "-c", code]
             done = subprocess.run(
