@@ -50,7 +50,10 @@ def test_a_run_leaves_the_same_stack_and_registers_for_any_operands(tmp_path, ta
 
 @pytest.mark.parametrize(
     ("target", "options"),
-    quick([("cortex-m4f", {"repeat": True}), ("armv7-a", {"simd": True}), ("x86-64", {})]),
+    # The emulator has no IFMA, so only the proof below speaks for the lanes of x86-64.
+    quick(
+        [("cortex-m4f", {"repeat": True}), ("armv7-a", {"simd": True}), ("x86-64", {"simd": False})]
+    ),
 )
 def test_a_formula_leaves_nothing(tmp_path, target, options):
     path = compile_formula("xdbl", P, target, effort=0, **options).write(tmp_path)
@@ -123,7 +126,7 @@ def test_a_large_frame_is_wiped_in_a_loop(tmp_path, target):
     (source := tmp_path / "wide.formula").write_text(
         f"field fp2\nin {names}\nout r\n{sums}r = {total}"
     )
-    path = compile_formula(source, "p751", target, effort=0).write(tmp_path)
+    path = compile_formula(source, "p751", target, effort=0, simd=False).write(tmp_path)
     assert "\n9:" in path.with_suffix(".S").read_text()
     assert left_behind(path) == []
     assert_sound(path)
