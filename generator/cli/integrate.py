@@ -28,7 +28,8 @@ def _print_patch(tree: "Tree", wanted: "Contents") -> None:
 def _contents(work: "Integration", checks: bool) -> "Contents":
     from emulate.checks.report import check
 
-    contents, progress = dict(work.edited), Progress()
+    contents = work.edited()
+    progress = Progress()
     cache = use_cache()
     for each in work.sets:
         progress.subject = f"{each.folder}: "
@@ -53,38 +54,61 @@ def _undo(tree: "Tree", dry_run: bool) -> None:
         click.echo(f"{tree.root} has nothing to undo")
 
 
+def _list_functions(work: "Integration", to_stderr: bool) -> None:
+    verdicts = work.editor.verdicts
+    if replaced := [name for name, cause in verdicts.items() if not cause]:
+        click.echo(wrapped(f"Replaced: {', '.join(replaced)}."), err=to_stderr)
+    if len(replaced) < len(verdicts):
+        click.echo("Left as they are:", err=to_stderr)
+    for name in (each for each in verdicts if each not in replaced):
+        click.echo(f"  {name}, since {verdicts[name]}", err=to_stderr)
+
+
 def _integrate(tree: "Tree", target: str, dry_run: bool, options: dict[str, Any]) -> None:
     from ..emit.output import require_writable
     from ..integration.identity import identity
     from ..integration.work import Integration
 
     folder = tree.root
-    checks, profile = not options.pop("no_verify"), options.pop("profile")
-    work = Integration(tree, target, profile, options)
+    checks = not options.pop("no_verify")
+    profile = options.pop("profile")
+    wants_digests = options.pop("digests")
+    primes = options.pop("prime")
+    work = Integration(tree, target, profile, options, primes)
+    if wants_digests:
+        click.echo(work.editor.knowledge.as_toml(), nl=False)
+        return
     library = work.library
-    folders = [each.folder for each in work.sets]
-    run = identity(profile is None, target, sorted(options.items()), checks, folders)
+    sets = [(each.folder, hex(each.spec.p)) for each in work.sets]
+    edited = work.edited()
+    # An edit to a file that no run changes can still make a function unknown.
+    verdicts = sorted(name for name, cause in work.editor.verdicts.items() if cause)
+    run = identity(profile is None, target, sorted(options.items()), checks, sets, verdicts)
     # A profile of the user's own may have changed since.
     if profile is None and tree.was_made_by(run):
         click.echo(f"{folder} is up to date", err=dry_run)
     elif dry_run:
         _print_patch(tree, _contents(work, checks=False))
+        _list_functions(work, to_stderr=True)
     else:
         require_writable(folder)
         tree.change(_contents(work, checks), run)
         done = "tested and proved" if checks else "not checked"
         click.echo(f"{library.name} {library.version} now has code for {target}, {done}, in:")
         click.echo("".join(f"  {folder / each.folder}\n" for each in work.sets))
-        click.echo(wrapped(f"Files edited: {len(work.edited)}. {library.advice}"))
+        _list_functions(work, to_stderr=False)
+        click.echo(wrapped(f"Files edited: {len(edited)}. {library.advice}"))
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--target", "-t", metavar="TARGET", help="See `fieldsmith list`.")
+@click.option("--prime", multiple=True, metavar="PRIME", help="A set to add, or a fork's prime.")
 @click.option("--dry-run", is_flag=True, help="Print the patch, and write nothing.")
 @click.option("--undo", is_flag=True, help="Restore the tree as it was.")
 @click.option("--force", is_flag=True, help="Go on after an edit, and keep it as FILE.edited.")
 @click.option("--profile", metavar="FILE", help="A profile of your own, with a [library] table.")
+@click.option("--digests", is_flag=True, help="Print the file of known functions for a profile.")
 @click.option("--cpu", metavar="CORE", help="The core whose timing table guides the search.")
 @click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster.")
 @wipe_option
@@ -104,7 +128,7 @@ def integrate(folder: Path, target: str | None, dry_run: bool, undo: bool, **opt
     from ..integration.lock import locked
     from ..integration.tree import Tree
 
-    with nullcontext() if dry_run else locked(folder):
+    with nullcontext() if dry_run or options["digests"] else locked(folder):
         tree = Tree(folder)
         tree.protect_edits(options.pop("force"))
         if undo:

@@ -30,11 +30,13 @@ def any_cpu_files(
     """The portable C, and the two files that choose between it and the assembly."""
     manifests = [parse_manifest(json.loads(x.manifest), Path(x.prefix)) for x in assembly]
     prefix = assembly[0].prefix
+    kernels = [x for each in manifests for x in each.kernels.values() if not x.helper]
     values = {
         "prefix": prefix,
         "profile": profile,
         "stems": [each.prefix for each in assembly],
-        "kernels": [x for each in manifests for x in each.kernels.values() if not x.helper],
+        "kernels": kernels,
+        "weak": [x.symbol for x in kernels if profile.kernels.get(x.name, {}).get("weak")],
         "constants": [x for each in manifests for x in each.constants.values()],
     }
     files = {f"{prefix}_any_cpu{end}": render(f"any_cpu{end}.j2", **values) for end in (".c", ".S")}

@@ -6,45 +6,27 @@ from emulate.errors import BadInput, quoted
 
 from ..profiles.library import Change
 from ..profiles.sqisign_constants import saturated
-
-_COMMENT_OR_STRING = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\])'""", re.S
-)
+from .syntax import Definition, Source, block_end, parsed_source
 
 
-def _code_only(text: str) -> str:
-    """The C text with its comments and strings blanked, and everything else in its place."""
-    return _COMMENT_OR_STRING.sub(lambda found: re.sub(".", " ", found[0]), text)
-
-
-def _block_end(code: str, start: int) -> int:
-    depth = 0
-    for brace in re.compile("[{}]").finditer(code, start):
-        depth += 1 if brace[0] == "{" else -1
-        if not depth:
-            return brace.end()
-    raise BadInput("a block has no end")
-
-
-def _function(code: str, name: str) -> tuple[int, int, int]:
-    """Where its definition starts, where its body starts, and where both end."""
-    found = re.search(
-        rf"^(?:\w[\w ]*\n)?(?:\w[^\n;]*[ *])?{re.escape(name)}\([^;{{]*\{{", code, re.M
-    )
-    if not found:
+def _function(source: Source, name: str) -> Definition:
+    functions = (each for each in source.definitions if each.body is not None)
+    if not (found := next((each for each in functions if each.name == name), None)):
         raise BadInput(f"it does not define {name}")
-    return found.start(), found.end(), _block_end(code, found.end() - 1)
+    return found
 
 
-def _spans(text: str, change: Change) -> list[tuple[int, int]]:
+def _spans(text: str, change: Change, file: str) -> list[tuple[int, int]]:
     """What the change replaces."""
     if change.drop in ("file", "constants"):
         return [(0, len(text))]
     code, start, end = text, 0, len(text)
     if change.function:
-        head, start, end = _function(code := _code_only(text), change.function)
+        source = parsed_source(text, file)
+        function = _function(source, change.function)
+        code, start, end = source.code, function.body or 0, function.end
         if change.drop == "function":
-            return [(head, end + text.startswith("\n", end))]
+            return [(function.start, end + text.startswith("\n", end))]
         if change.drop == "body":
             return [(start, end - 1)]
     matches = list(re.finditer(change.at, code[start:end], re.M))
@@ -52,7 +34,7 @@ def _spans(text: str, change: Change) -> list[tuple[int, int]]:
         raise BadInput(f"it has no place like {quoted(change.at)}")
     spans = [(start + match.start(), start + match.end()) for match in matches]
     if change.drop == "block":
-        return [(first, _block_end(code, first)) for first, _ in spans]
+        return [(first, block_end(code, first)) for first, _ in spans]
     return [(first, first if change.drop == "nothing" else last) for first, last in spans]
 
 
@@ -77,12 +59,22 @@ def _beside_the_old(text: str, first: int, last: int, new: str, macro: str) -> s
     return f"{before}{choice}#endif\n{'' if theirs else indent}{after}"
 
 
-def changed(text: str, change: Change, if_defined: str = "") -> str:
-    new = saturated(text) if change.drop == "constants" else change.put
-    new = f"\n{new}" if change.drop == "body" else new
-    for first, last in reversed(_spans(text, change)):
+def _put(text: str, spans: list[tuple[int, int]], new: str, if_defined: str) -> str:
+    for first, last in reversed(spans):
         if not if_defined:
             text = text[:first] + new + text[last:]
         elif new != text[first:last]:
             text = _beside_the_old(text, first, last, new, if_defined)
     return text
+
+
+def changed(text: str, change: Change, if_defined: str = "", file: str = "") -> str:
+    """The file's name tells its language. `change.helpers` is the text of the helpers."""
+    new = saturated(text) if change.drop == "constants" else change.put
+    new = f"\n{new}" if change.drop == "body" else new
+    result = _put(text, _spans(text, change, file), new, if_defined)
+    if not change.helpers:
+        return result
+    # All else that changes comes after this place.
+    start = _function(parsed_source(text, file), change.function).start
+    return _put(result, [(start, start)], change.helpers, if_defined)

@@ -105,6 +105,25 @@ class Tree:
         files = self._record.files
         return files[name].original if name in files else self.current(name)
 
+    def text(self, name: str) -> str:
+        """Of the original, with LF line ends. Bytes that are not UTF-8 survive an encoding."""
+        data = self.original(name) or b""
+        return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+    def paths_like(self, pattern: str) -> list[str]:
+        """The original tree's files and folders. A `*` stands for any part of one name."""
+        if Path(pattern).is_absolute():
+            raise BadInput(f"{quoted(pattern)} leads out of the library's folder")
+        record = self._record
+        there = (x.relative_to(self.root).as_posix() for x in self.root.glob(pattern))
+        removed = (name for name in record.files if Path("/", name).match(f"/{pattern}"))
+        ours = {name for name, file in record.files.items() if file.original is None}
+        return sorted({*there, *removed} - ours - {*record.new_folders})
+
+    def files_like(self, patterns: Iterable[str]) -> list[str]:
+        paths = (path for each in patterns for path in self.paths_like(each))
+        return [path for path in paths if not self._path(path).is_dir()]
+
     def _digest(self, name: str) -> str | None:
         return None if (data := self.current(name)) is None else digest(data)
 

@@ -1,12 +1,9 @@
 """Work out the new contents of a library's tree."""
 
-import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
-
-from msgspec import structs
 
 from emulate.errors import BadInput, DoubtfulInput
 from emulate.model.formulas import Formula
@@ -14,96 +11,107 @@ from emulate.model.machines import machine_named
 from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 
+from ..algebra.field import Field, words_needed
 from ..compiler.bundle import compile_bundle
-from ..compiler.kernels import compiler_for
+from ..compiler.kernels import Compiler, compiler_for
 from ..compiler.pipeline import generate
 from ..emit.output import Output
-from ..emit.render import filled_in
-from ..profiles.library import Edit, ParameterSet
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
-from .changes import changed
-from .recognition import recognise, require_as_tried, require_prime
+from .edits import Editor
+from .recognition import recognise, refuse_if_record_is_lost, require_as_tried
+from .sets import Instance, instances_in, require_fit
 from .tree import Tree
 
 
-class Integration:
-    """The edits are worked out on construction, so a bad tree is refused before any long run."""
+def _same_layout(field: Field) -> dict[str, Any]:
+    """The options that give that field with no profile."""
+    spare = field.words - words_needed(field.p, field.word_bits)
+    if spare > 1:
+        raise BadInput(f"formulas take at most one spare word, and word_multiple gives {spare}")
+    return {"reduced": field.reduced, "extra_word": bool(spare)}
 
-    def __init__(self, tree: Tree, target: str, profile: str | None, given: dict[str, Any]) -> None:
-        self.tree, self.machine, self._profile_argument = tree, machine_named(target), profile
+
+class Integration:
+    """A bad tree is refused on construction or by `edited`, and so before any long run."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        target: str,
+        profile: str | None,
+        given: dict[str, Any],
+        primes: Sequence[str] = (),
+    ) -> None:
+        self.tree = tree
+        self.machine = machine_named(target)
         self.profile, self.library = recognise(tree, profile)
+        self._profile_argument = profile or self.profile.name
         if target not in self.library.targets:
             served = ", ".join(self.library.targets)
             raise BadInput(f"{self.library.name} cannot take {target}, only {served}")
-        self.sets = [each for each in self.library.sets if (tree.root / each.if_present).exists()]
-        if not self.sets:
-            raise BadInput(f"{tree.shown('')} has no parameter set that the profile knows")
         simd = simd_runs_everywhere(target) and bool(self.library.formulas)
         self._options = given | {"simd": simd if given.get("simd") is None else given["simd"]}
-        spec = load_spec(self.sets[0].prime)
-        compiler = compiler_for(spec.p, spec.options(target, **self._options))
-        self._shared_values = {
-            "target": target,
+        self.sets = instances_in(tree, self.library, list(map(load_spec, primes)))
+        refuse_if_record_is_lost(tree, (f"{x.folder}/{x.prefix}.S" for x in self.sets))
+        for name in self.library.relies_on:
+            require_as_tried(tree, self.library, name)
+        self._values = {each.folder: self._values_of(each) for each in self.sets}
+        for values in self._values.values():
+            require_fit(tree, self.library, values)
+        self.editor = Editor(tree, self.profile, self.library)
+        for edit in (each for each in self.library.edits if self._is_among(each.targets)):
+            for each in self.sets if edit.each_set else self.sets[:1]:
+                self.editor.plan(edit, self._values[each.folder])
+        self._fault = self.editor.foundation_fault()
+
+    def _is_among(self, targets: list[str]) -> bool:
+        names = {self.machine.name, f"{self.machine.word_bits}-bit"}
+        return not targets or not names.isdisjoint(targets)
+
+    def _compiler(self, own: Instance) -> Compiler:
+        options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
+        return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
+
+    def _values_of(self, own: Instance) -> dict[str, Any]:
+        compiler = self._compiler(own)
+        return {
+            "prefix": own.prefix,
+            "folder": own.folder,
+            "bits": own.spec.p.bit_length(),
+            "words": compiler.representation.field.words,
+            "target": self.machine.name,
             "word_bits": self.machine.word_bits,
             "simd": self._options["simd"],
             "wipe": compiler.options.wipe,
             **build_conditions(compiler),
+            **own.values,
         }
-        for name in self.library.relies_on:
-            require_as_tried(tree, self.library, name)
-        for each in self.sets:
-            if each.prime_in:
-                require_prime(tree, each.prime_in, load_spec(each.prime).p)
-        self.edited: dict[str, bytes | None] = {}
-        for edit in self.library.edits:
-            for each in self.sets if edit.each_set else self.sets[:1]:
-                if self._is_among(edit.targets):
-                    self._make(edit, self._values(each))
 
-    def _is_among(self, targets: list[str]) -> bool:
-        return not targets or bool(
-            {self.machine.name, f"{self.machine.word_bits}-bit"} & {*targets}
-        )
+    def edited(self) -> dict[str, bytes | None]:
+        """The library's own files that change."""
+        if self._fault:
+            raise BadInput(
+                f"the field of {self.tree.shown('')} is not that of {self.library.name} "
+                f"{self.library.version}, so it is left alone: {self._fault}"
+            )
+        return dict(self.editor.contents())
 
-    def _values(self, own: ParameterSet) -> dict[str, Any]:
-        prefix = own.prefix or load_spec(own.prime).name
-        return {"prefix": prefix, "folder": own.folder, **self._shared_values, **own.values}
-
-    def _filled_in(self, template: str, values: Mapping[str, Any]) -> str:
-        return filled_in(template, values, f"profile {self.profile.name}, a template of [library]")
-
-    def _make(self, edit: Edit, values: Mapping[str, Any]) -> None:
-        """The file keeps its line ends, and any bytes that are not UTF-8."""
-        require_as_tried(self.tree, self.library, name := self._filled_in(edit.file, values))
-        data = self.edited.get(name, self.tree.original(name)) or b""
-        text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
-        for change in edit.changes:
-            if change.simd not in (None, self._options["simd"]):
-                continue
-            at, put = (self._filled_in(each, values) for each in (change.at, change.put))
-            try:
-                text = changed(text, structs.replace(change, at=at, put=put), edit.if_defined)
-            except (BadInput, re.error) as error:
-                raise BadInput(f"cannot edit {self.tree.shown(name)}: {error}") from None
-        text = text.replace("\n", "\r\n") if b"\r\n" in data else text
-        self.edited[name] = text.encode(errors="surrogateescape") or None
-
-    def outputs(self, own: ParameterSet, progress: Progress) -> Iterator[Output]:
-        options = self._options | {"prefix": self._values(own)["prefix"]}
+    def outputs(self, own: Instance, progress: Progress) -> Iterator[Output]:
+        options = self._options | {"prefix": own.prefix}
         yield from self._outputs_for(self.machine.name, own, options, progress)
         if self.library.any_cpu and self.machine.features:
             options |= {"simd": False, "cpu": None}
             yield from self._outputs_for(f"c{self.machine.word_bits}", own, options, progress)
 
     def _outputs_for(
-        self, target: str, own: ParameterSet, options: dict[str, Any], progress: Progress
+        self, target: str, own: Instance, options: dict[str, Any], progress: Progress
     ) -> Iterator[Output]:
-        spec = load_spec(own.prime)
-        profile = self._profile_argument or self.profile.name
-        yield generate(spec, target, progress=progress, profile=profile, **options)
-        alone, on_states = list[Formula | ProgramFile](), list[Formula]()
+        spec = own.spec
+        yield generate(spec, target, progress=progress, profile=self._profile_argument, **options)
+        alone = list[Formula | ProgramFile]()
+        on_states = list[Formula]()
         for name, use in self.library.formulas.items():
             if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
                 continue
@@ -118,20 +126,23 @@ class Integration:
         if not alone and not on_states:
             return
         command = f"fieldsmith integrate . --target {self.machine.name}"
+        # The formulas work on the elements of the profile's kernels.
+        options = options | _same_layout(self._compiler(own).representation.field)
         with warnings.catch_warnings():
             # The user did not ask for lanes, so a formula that is faster without them is no news.
             warnings.simplefilter("ignore", DoubtfulInput)
             bundle = compile_bundle(alone, on_states, spec, target, command, progress, **options)
         yield bundle
 
-    def new_files(self, own: ParameterSet, outputs: list[Output]) -> dict[str, bytes]:
+    def new_files(self, own: Instance, outputs: list[Output]) -> dict[str, bytes]:
         portable = [each for each in outputs if each.suffix != self.machine.source_suffix]
         assembly = [each for each in outputs if each not in portable]
         files = {name: data for output in assembly for name, data in output.files.items()}
         if portable:
             files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
-            files[name] = self._filled_in(self.profile.text(source), self._values(own)).encode()
+            text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
+            files[name] = text.encode()
         paths = {f"{own.folder}/{name}": data for name, data in files.items()}
         if taken := next((name for name in paths if self.tree.original(name) is not None), None):
             raise BadInput(f"{self.tree.shown(taken)} is in the way")

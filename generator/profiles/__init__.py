@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Meta, Struct, UnsetType, ValidationError, convert
 from msgspec.structs import replace
 
 from emulate.errors import BadInput, quoted, unknown
@@ -54,6 +54,12 @@ class Profile(_ProfileTable, frozen=True):
     def text(self, name: str) -> str:
         return read_text(self.folder / name, _LARGEST_TEMPLATE)
 
+    def known(self) -> dict[str, list[str]]:
+        """By name, the digests of the library's definitions that the edits were tried on."""
+        if not self.library or not self.library.known:
+            return {}
+        return read_toml(self.folder / self.library.known, _digests_in)
+
     def formula(self, source: str) -> Formula | ProgramFile:
         is_bundled = source in bundled_formulas() | bundled_programs()
         return load_source(source if is_bundled else self.folder / source)
@@ -66,6 +72,13 @@ class Profile(_ProfileTable, frozen=True):
             others = dict.fromkeys(name for k in self.kernels.values() for name in k["targets"])
             raise BadInput(f"profile {self.name} is for the {' and '.join(others)} targets")
         return replace(self, kernels=kernels)
+
+
+def _digests_in(table: dict[str, Any]) -> dict[str, list[str]]:
+    try:
+        return convert(table, dict[str, list[str]])
+    except ValidationError as error:
+        raise BadInput(f"each key must have a list of digests: {error}") from None
 
 
 def bundled_profiles() -> dict[str, Path]:

@@ -13,16 +13,29 @@ class _Table(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ParameterSet(_Table, frozen=True):
-    prime: str
-    # The tree has this set if it has this file or folder.
+    # The tree has this set if it has this file or folder. With a `*` it has a set for each match,
+    # and what the `*` stands for is `{name}` in the keys below, and `name` in the templates.
     if_present: str
     # Where the generated files go.
     folder: str
+    prime: str = ""
     prefix: str = ""
     # A file of the library that must spell each 64-bit word of the prime in hexadecimal.
     prime_in: str = ""
+    # A regular expression whose group is the prime in that file: one number, or its 64-bit words
+    # from the lowest up. What it finds takes the place of `prime`.
+    prime_at: str = ""
     # Further values for the templates of the edits.
     values: dict[str, Any] = {}
+
+
+class Requirement(_Table, frozen=True):
+    """For each set, the file must match the regular expression. All three are templates."""
+
+    file: str
+    at: str
+    # The complaint, which follows the file's name.
+    otherwise: str
 
 
 class FormulaUse(_Table, frozen=True):
@@ -40,12 +53,14 @@ class FormulaUse(_Table, frozen=True):
 class Change(_Table, frozen=True):
     """Put some text at one place in a file."""
 
-    # The place is in the body of this C function, if one is named.
+    # The place is in the body of this function of C or Rust, if one is named.
     function: str = ""
     # A regular expression, and which match of it counts, from 1. For every match it is 0.
     at: str = r"\A"
     nth: int = 1
     put: str = ""
+    # A template beside the profile, whose text goes just before the function.
+    helpers: str = ""
     # What goes: the match; all up to the end of the block that follows it; the function's body; the
     # whole function; or the whole file. For "constants", see `sqisign_constants.py`.
     drop: Literal["nothing", "match", "block", "body", "function", "file", "constants"] = "nothing"
@@ -56,8 +71,11 @@ class Change(_Table, frozen=True):
 class Edit(_Table, frozen=True):
     """The file, and the `at` and `put` of each change, are templates."""
 
-    file: str
     changes: list[Change]
+    # It may have a `*`. With no file, each change goes wherever `sources` define its function.
+    file: str = ""
+    # With this regular expression, a file that is missing or has no match is passed over.
+    if_it_holds: str = ""
     # Whether it is made for each parameter set, or only once.
     each_set: bool = False
     targets: list[str] = []
@@ -69,7 +87,8 @@ class Library(_Table, frozen=True):
     name: str
     version: str
     targets: list[str]
-    # By file, a regular expression that any version matches, and one that this version does.
+    # By file, a regular expression that any version matches, and one that this version does. A
+    # file's name may have a `*`, and then one match is enough.
     marks: dict[str, str]
     version_marks: dict[str, str]
     sets: list[ParameterSet]
@@ -80,6 +99,19 @@ class Library(_Table, frozen=True):
     # Where not every CPU of the target runs the assembly, each set also gets portable C, and the
     # files P_any_cpu.c and P_any_cpu.S, which choose between the two at run time.
     any_cpu: bool = False
+    requires: list[Requirement] = []
+    # A file beside the profile, as `integrate --digests` prints it. With one, a function is
+    # changed only if it is as that file knows it, and so is all that it or the new text uses
+    # from `sources`.
+    known: str = ""
+    sources: list[str] = []
+    # Sources whose numbers differ from prime to prime. Only the text of their exported functions
+    # counts, without its numbers.
+    per_prime: list[str] = []
+    # Such sources that the kernels replace whole. The tree is refused unless all their exported
+    # functions are as known, and the names in `needs` too.
+    superseded: list[str] = []
+    needs: list[str] = []
     # By file, the start of the SHA-256 of the text that the edits were tried on.
     digests: dict[str, str] = {}
     # Files that are not edited, but must be as they were tried.
@@ -93,8 +125,17 @@ def library_in(table: object) -> Library:
         library = convert(table, Library)
     except ValidationError as error:
         raise BadInput(f"in [library], {error}") from None
-    places = (change.at for edit in library.edits for change in edit.changes)
-    for pattern in (*library.marks.values(), *library.version_marks.values(), *places):
+    changes = [(edit, change) for edit in library.edits for change in edit.changes]
+    if any(not y.function and (y.helpers or not x.file) for x, y in changes):
+        raise BadInput("in [library], a change with helpers or with no file needs a function")
+    if any(not each.prime and not each.prime_in for each in library.sets):
+        raise BadInput("in [library], a set needs a prime, or prime_in")
+    patterns = [*library.marks.values(), *library.version_marks.values()]
+    patterns += (change.at for _, change in changes)
+    patterns += (each.at for each in library.requires)
+    patterns += (each.prime_at for each in library.sets)
+    patterns += (each.if_it_holds for each in library.edits)
+    for pattern in patterns:
         try:
             re.compile(pattern)
         except re.error as error:

@@ -1,0 +1,121 @@
+"""Find a library's parameter sets, and the prime of each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from msgspec import structs
+
+from emulate.errors import BadInput
+from emulate.model.primes import MAX_PRIME_BITS
+
+from ..emit.render import filled_in
+from ..profiles.library import Library, ParameterSet
+from ..spec import Spec, bundled_specs, load_spec
+from .tree import Tree
+
+_WORD_BITS = 64
+_NUMBER = r"\b(?:0[xX][0-9a-fA-F]+|[0-9]+)"
+# In decimal, which is the longer spelling.
+_MOST_DIGITS = MAX_PRIME_BITS // 3
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A parameter set as one tree has it."""
+
+    spec: Spec
+    prefix: str
+    # Where the generated files go.
+    folder: str
+    # For the templates, apart from those that every set has.
+    values: dict[str, Any]
+
+
+def _holds(tree: Tree, file: str, p: int) -> bool:
+    """People make a parameter set of their own by changing the constants of another."""
+    text = tree.text(file).lower()
+    words = (p >> at & (1 << _WORD_BITS) - 1 for at in range(0, p.bit_length(), _WORD_BITS))
+    return all(f"{word:x}" in text for word in words)
+
+
+def _stated(tree: Tree, entry: ParameterSet) -> Spec | None:
+    found = re.search(entry.prime_at, tree.text(entry.prime_in), re.M) if entry.prime_at else None
+    numbers = re.findall(_NUMBER, found[found.lastindex or 0] or "") if found else []
+    if not numbers:
+        return None
+    try:
+        if max(map(len, numbers)) > _MOST_DIGITS:
+            raise BadInput(f"the limit is {MAX_PRIME_BITS} bits")
+        words = (int(each, 16 if "x" in each.lower() else 10) for each in numbers)
+        p = sum(word << _WORD_BITS * index for index, word in enumerate(words))
+        return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
+    except BadInput as error:
+        raise BadInput(f"the prime in {tree.shown(entry.prime_in)} is unusable: {error}") from None
+
+
+def _prime_of(tree: Tree, entry: ParameterSet, given: Sequence[Spec]) -> Spec:
+    if stated := _stated(tree, entry):
+        return stated
+    usual = [load_spec(entry.prime)] if entry.prime else []
+    for spec in (*usual, *given):
+        if not entry.prime_in or _holds(tree, entry.prime_in, spec.p):
+            return spec
+    raise BadInput(
+        f"{tree.shown(entry.prime_in)} does not hold the prime that the profile expects there; "
+        "name its prime with --prime"
+    )
+
+
+def _named(entry: ParameterSet, name: str) -> ParameterSet:
+    """The name stands in for each `*`."""
+    keys = ("folder", "prefix", "prime_in", "prime_at")
+    texts = {key: getattr(entry, key).replace("{name}", name) for key in keys}
+    return structs.replace(entry, **texts, values={"name": name, **entry.values})
+
+
+def _present(tree: Tree, entry: ParameterSet) -> Iterator[ParameterSet]:
+    before, star, after = entry.if_present.partition("*")
+    if not star:
+        yield from [entry] if (tree.root / entry.if_present).exists() else []
+        return
+    for path in tree.paths_like(entry.if_present):
+        name = path.removeprefix(before).removesuffix(after)
+        if not re.fullmatch(r"\w{1,40}", name, re.ASCII):
+            folder = tree.shown(str(PurePosixPath(path)))
+            raise BadInput(f"{folder} cannot be a parameter set: its name is no identifier")
+        yield _named(entry, name)
+
+
+def _apart(instances: Sequence[Instance]) -> Iterator[Instance]:
+    """Two primes of one size would have the same prefix."""
+    for index, each in enumerate(instances):
+        is_taken = any(x.prefix == each.prefix and x.spec != each.spec for x in instances[:index])
+        yield replace(each, prefix=f"{each.prefix}_{index}") if is_taken else each
+
+
+def instances_in(tree: Tree, library: Library, given: Sequence[Spec]) -> list[Instance]:
+    """`given` are the primes that the user has named."""
+    found = []
+    for entry in (own for each in library.sets for own in _present(tree, each)):
+        spec = _prime_of(tree, entry, given)
+        found.append(Instance(spec, entry.prefix or spec.name, entry.folder, entry.values))
+    if not found:
+        raise BadInput(f"{tree.shown('')} has no parameter set that the profile knows")
+    for spec in given:
+        if all(spec.p != each.spec.p for each in found):
+            raise BadInput(
+                f"no parameter set of {tree.shown('')} has the prime {spec.argument}, and "
+                f"integrate cannot add one to {library.name}"
+            )
+    return list(_apart(found))
+
+
+def require_fit(tree: Tree, library: Library, values: dict[str, Any]) -> None:
+    """`values` are those of one set's templates."""
+    for rule in library.requires:
+        file, at, otherwise = (filled_in(x, values, "[library]") for x in structs.astuple(rule))
+        if not re.search(at, tree.text(file), re.M):
+            raise BadInput(f"{tree.shown(file)} {otherwise}")
