@@ -1,6 +1,7 @@
-"""Read the buffers of a formula's kernel, where the manifest says what each holds and where."""
+"""The buffers whose layout a manifest gives: those of a formula's kernel, and Residents."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -8,10 +9,11 @@ from ..errors import BadInput, quoted
 from .formulas import Formula
 from .formulas.meaning import array
 from .layout import Layout
-from .manifest_schema import BufferTable, LimbsTable
-from .signatures import Argument, Limbs, Operation
+from .manifest_schema import BufferTable, LimbsTable, ResidentTable
+from .signatures import Argument, Limbs, Operation, Residence
 
-_MOST_BUFFERS = 4
+MOST_BUFFERS = 6
+_MOST_LANES = 64
 _MOST_LIMBS = 400
 _FURTHEST = 1 << 16
 
@@ -54,8 +56,8 @@ def buffers_of(
     formula: Formula, tables: Mapping[str, BufferTable], layout: Layout
 ) -> list[Argument]:
     """Return r, and then the inputs."""
-    if "r" not in tables or not 1 < len(tables) <= _MOST_BUFFERS or formula.repeats:
-        raise BadInput(f"'buffers' needs r and up to {_MOST_BUFFERS - 1} inputs, and no 'repeat'")
+    if "r" not in tables or not 1 < len(tables) <= MOST_BUFFERS or formula.repeats:
+        raise BadInput(f"'buffers' needs r and up to {MOST_BUFFERS - 1} inputs, and no 'repeat'")
     if layout.signed or (not layout.saturated and any(each.limbs for each in tables.values())):
         raise BadInput("'buffers' needs unsigned elements, and 'limbs' needs those in whole words")
     found = []
@@ -72,6 +74,26 @@ def buffers_of(
     if stray := [name for name in formula.outputs if name not in found[0].entries]:
         raise BadInput(f"r does not hold the output {stray[0]}")
     return found
+
+
+def residence_of(table: ResidentTable, layout: Layout) -> Residence:
+    limbs = _limbs(table.limbs, layout)
+    if not layout.saturated or limbs.stride > _MOST_LANES * limbs.size:
+        raise BadInput(f"'resident' needs elements in whole words, and at most {_MOST_LANES} lanes")
+    if not all(re.fullmatch("[1-9][0-9]{0,5}", each) for each in table.below):
+        raise BadInput("in 'resident', each key of 'below' must be a number of elements")
+    below = {int(elements): layout.bound(text) for elements, text in table.below.items()}
+    most = layout.capacity(Argument("", "element", limbs=limbs))
+    if not all(0 < bound <= most for bound in below.values()):
+        raise BadInput("in 'resident', a bound is 0, or more than its number can hold")
+    return Residence(limbs, below)
+
+
+def resident_document(arguments: Sequence[Argument], layout: Layout) -> dict[str, Any]:
+    """They are all Residents in limbs."""
+    assert arguments[0].limbs
+    below = {each.resident: layout.bound_text(each.bounds[0]) for each in arguments}
+    return {"limbs": _limbs_document(arguments[0].limbs), "below": dict(sorted(below.items()))}
 
 
 def _limbs_document(limbs: Limbs) -> dict[str, int]:

@@ -104,7 +104,9 @@ class Contract:
     def may_share(self, one: Sequence[Argument], other: Sequence[Argument]) -> bool:
         """Whether two parameters may be the same buffer."""
         both = (*one, *other)
-        if any(a.kind in ("temporary", "constant") or a.offsets for a in both):
+        if len({a.resident for a in both}) > 1:
+            return False
+        if any(a.kind in ("temporary", "constant") or (a.offsets and not a.resident) for a in both):
             return False
         # An input that is destroyed could not serve as a second input.
         if any(a.destroyed and a.read for a in both) and sum(a.read for a in both) > 1:

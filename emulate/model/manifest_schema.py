@@ -16,6 +16,25 @@ class PackedTable(Struct, forbid_unknown_fields=True):
     element_below: str
 
 
+class LimbsTable(Struct, forbid_unknown_fields=True):
+    bits: int
+    count: int
+    size: int
+    stride: int
+    montgomery_bits: int
+    signed: bool = False
+    loose: bool = False
+
+
+class ResidentTable(Struct, forbid_unknown_fields=True):
+    """How Residents lie in each kernel that has this `when`. In any other they are plain lists."""
+
+    limbs: LimbsTable
+    # By the elements in a Resident.
+    below: dict[str, str]
+    when: dict[str, int] = {}
+
+
 class ManifestTable(Struct, kw_only=True):
     format: int
     command: str = ""
@@ -43,6 +62,7 @@ class ManifestTable(Struct, kw_only=True):
     limb_slack: int = 0
     nonresidue: int | UnsetType = UNSET
     packed: PackedTable | None = None
+    resident: ResidentTable | None = None
     reserved: list[str] = []
     scratch: list[str] = []
     wipe: bool = False
@@ -50,16 +70,6 @@ class ManifestTable(Struct, kw_only=True):
     red_zone: bool = True
     windows_entries: bool = False
     guessed: list[str] = []
-
-
-class LimbsTable(Struct, forbid_unknown_fields=True):
-    bits: int
-    count: int
-    size: int
-    stride: int
-    montgomery_bits: int
-    signed: bool = False
-    loose: bool = False
 
 
 class BufferTable(Struct, forbid_unknown_fields=True):

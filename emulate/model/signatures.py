@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from .rings import Ring
+from .rings import Modulus, Ring
 
 Kind = Literal[
     "element", "wide", "fp2", "bytes", "word", "words", "double", "digits", "temporary", "constant"
@@ -33,6 +33,25 @@ class Limbs:
     signed: bool = False
     # If so, a lower limb may exceed a digit, and be as large as the top limb may be.
     loose: bool = False
+
+
+@dataclass(frozen=True)
+class Residence:
+    """How the Residents of one file lie in lanes: in vectors of numbers, one after another."""
+
+    limbs: Limbs
+    # By the elements in a Resident, the bound on each number.
+    below: Mapping[int, int]
+
+    @property
+    def lanes(self) -> int:
+        return self.limbs.stride // self.limbs.size
+
+    def offsets(self, elements: int) -> tuple[int, ...]:
+        """Of every lane in the vectors that so many elements take."""
+        block = self.limbs.stride * self.limbs.count
+        starts = range(0, block * -(-elements // self.lanes), block)
+        return tuple(x + self.limbs.size * lane for x in starts for lane in range(self.lanes))
 
 
 @dataclass(frozen=True)
@@ -68,6 +87,8 @@ class Argument:
     is_exact: bool = False
     # The elements of Fp in it, or in each of its entries, if they have no names.
     width: int = 0
+    # For a Resident of a program: the elements in it. In limbs, any further parts are spare.
+    resident: int = 0
     # For an array: the count that is its length, and that count's value if it is settled.
     length: str = ""
     laps: int | None = None
@@ -199,6 +220,13 @@ class Operation:
 
 
 COUNT = Argument("n", "word", below="any", native=True, is_count=True)
+
+
+def radix_of(modulus: Modulus, argument: Argument, exponent: int = 1) -> int:
+    """The Montgomery factor of its numbers, or the inverse of that."""
+    if argument.limbs:
+        return pow(2, exponent * argument.limbs.montgomery_bits, modulus.p)
+    return modulus.radix if exponent > 0 else modulus.radix_inverse
 
 
 def stream_in(ring: Ring, values: Values, name: str, count: Any, width: int) -> Any:

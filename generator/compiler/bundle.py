@@ -9,7 +9,8 @@ from emulate.system.progress import Progress
 
 from ..emit.output import Output
 from ..spec import Spec
-from .formulas import IN_A_FIELDS_HEADER, Request, Source, job_alone, job_of_program, names_in
+from .formulas import IN_A_FIELDS_HEADER, Request, Source, job_alone, names_in
+from .programs import jobs_for, kernels_of
 from .resident import job_on_a_state
 
 # The file's own constants and macros have the same prefix as its routines.
@@ -34,11 +35,12 @@ def compile_bundle(
         raise BadInput(f"two routines would be called {twice[0]}")
     if taken := _TAKEN.intersection(names):
         raise BadInput(f"{prefix}.h needs the name {min(taken)} for itself; rename that routine")
-    jobs = [
-        job_alone(compiler, each, f"{prefix}_{each.name}")
-        if isinstance(each, Formula)
-        else job_of_program(compiler, each, lambda name: f"{prefix}_{name}")
-        for each in alone
+    jobs = [job_alone(compiler, x, f"{prefix}_{x.name}") for x in alone if isinstance(x, Formula)]
+    functions = [
+        kernel
+        for each in request.programs
+        for kernel in kernels_of(compiler, each, lambda name: f"{prefix}_{name}")
     ]
+    jobs += jobs_for(compiler, functions) if functions else ()
     jobs += (job_on_a_state(compiler, [each], f"{each.name}_") for each in on_states)
     return request.output(compiler, jobs, progress, command)

@@ -1,6 +1,6 @@
 """A formula as one routine for a CPU, and a program as one for each function that it exports."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -24,13 +24,14 @@ from ..arithmetic.lanes.stages.layouts import ROUNDS, place_alone
 from ..emit.output import Output
 from ..schedules import AUTO
 from ..spec import Spec, bundled_specs, load_spec
-from ..spec.options import Options, is_identifier
+from ..spec.options import Options
 from ..targets.registry import simd_is_optional, simd_machine
 from .instances import MARK, with_instances
 from .jobs import Job, compile_jobs
 from .kernels import Compiler, compiler_for
 from .pipeline import rendered
 from .plan import Plan
+from .programs import jobs_for, kernels_of
 from .simd import Functions, Vectoriser
 
 IN_A_FIELDS_HEADER = (
@@ -214,29 +215,15 @@ def job_alone(compiler: Compiler, formula: Formula, symbol: str) -> Job:
     return Job([kernel], partial(_in_lanes, formula, kernel))
 
 
-def job_of_program(
-    compiler: Compiler, program: ProgramFile, symbol: Callable[[str], str], ending: str = ""
-) -> Job:
-    """`symbol` gives that of a function. The ending follows each name and each symbol."""
-    layout, kernels = compiler.representation.field.layout, []
-    for name, operation in program.operations(layout).items():
-        with program.blamed():
-            if not is_identifier(name):
-                raise BadInput(f"the name {quoted(name)} is no C identifier; rename that function")
-            require_runnable_size(contract := Contract.standard(layout, operation))
-        kernels.append(Kernel(name + ending, symbol(name) + ending, contract))
-    return Job(kernels)
-
-
 def _program(request: Request, program: ProgramFile, progress: Progress | None) -> Output:
     compiler = request.freely(request.compiler(program.name), program)
     symbol = partial(symbol_for, request.options.prefix)
-    job = job_of_program(compiler, program, symbol)
+    kernels = kernels_of(compiler, program, symbol)
     if request.instances == 1:
         with program.blamed():
-            return request.output(compiler, [job], progress)
+            return request.output(compiler, list(jobs_for(compiler, kernels)), progress)
     packed = request.packed(compiler, program)
-    jobs = job, job_of_program(packed, program, symbol, f"_{MARK}")
+    jobs = Job(kernels), Job(kernels_of(packed, program, symbol, f"_{MARK}"))
     with program.blamed():
         plan, functions = with_instances(compiler, packed, jobs, request.plain, progress)
     return request.rendered(compiler, plan, functions)

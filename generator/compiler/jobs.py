@@ -28,7 +28,9 @@ class Job(NamedTuple):
 def compile_jobs(
     compiler: Compiler, jobs: Sequence[Job], plain: bool, progress: Progress | None
 ) -> tuple[Plan, Functions]:
-    routines = Routines(compiler, [kernel for job in jobs for kernel in job.kernels], plain)
+    kernels = [kernel for job in jobs for kernel in job.kernels]
+    unfolded = [kernel.name for job in jobs if job.in_lanes for kernel in job.kernels]
+    routines = Routines(compiler, kernels, plain, unfolded if compiler.simd else ())
     if routines.has_blocks:
         tune_products(compiler)
 

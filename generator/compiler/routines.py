@@ -100,11 +100,21 @@ def _require_one_lane(compiler: Compiler, function: Function) -> None:
 
 
 class Routines:
-    def __init__(self, compiler: Compiler, kernels: Sequence[Kernel], plain: bool) -> None:
+    def __init__(
+        self,
+        compiler: Compiler,
+        kernels: Sequence[Kernel],
+        plain: bool,
+        unfolded: Collection[str] = (),
+    ) -> None:
+        """The unfolded kernels may go whole into lanes. A proof does not look into a function that
+        has code of its own, so nothing that those call may have any."""
         self._compiler, self._field = compiler, compiler.representation.field
         operations = {each.name: _operation(each.contract) for each in kernels}
         exported = [each.function for each in operations.values()]
         inner = outlined(exported, compiler.options.optimize == "size")
+        needed = {each.key for name in unfolded for each in operations[name].function.family}
+        inner = {key: function for key, function in inner.items() if key not in needed}
         # By the name of each function with code of its own, a kernel whose program it is in.
         self.within: dict[str, str] = {}
         self._names: dict[str, str] = {}

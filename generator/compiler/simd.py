@@ -3,6 +3,7 @@
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
 from itertools import count
@@ -17,6 +18,7 @@ from emulate.system.progress import Progress
 
 from ..algebra.routine import Ref, Routine
 from ..arithmetic.calls.in_lanes import LaneLoop
+from ..arithmetic.calls.laps import Laps
 from ..arithmetic.lanes.stages import courses, layouts
 from ..arithmetic.lanes.stages.layouts import ROUNDS, Calls, Placed, place_alone
 from ..arithmetic.lanes.stages.levels import LANE_STEPS, PRODUCT_STEPS
@@ -24,7 +26,7 @@ from ..arithmetic.lanes.stages.loops import split
 from ..arithmetic.lanes.stages.placing import Call, StageKernel, Stages
 from ..arithmetic.lanes.stages.planning import Planner
 from ..emit.render import Function
-from ..form.straight import straight
+from ..form.straight import Straight, straight
 from ..ir.program import Diversion
 from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
@@ -66,8 +68,8 @@ class Vectoriser:
         helpers |= {name: x for name, x in functions.items() if plan.kernels[name].helper}
         return functions
 
-    def planner(self, source: Formula) -> Planner:
-        formula = straight(source, self.layout)
+    def planner(self, source: Formula | Straight) -> Planner:
+        formula = straight(source, self.layout) if isinstance(source, Formula) else source
         steps = {formula.graph.nodes[node].step for node in formula.order}
         if not steps.issubset(LANE_STEPS):
             raise StaysScalar("an inverse or a square root takes nearly all of its time")
@@ -96,15 +98,17 @@ class Vectoriser:
         routine.helpers[name] = self._stages[name].contract
         routine.call(name, *arguments)
 
-    def _routine(self, kernel: Kernel, calls: Calls) -> Routine:
+    def _routine(self, kernel: Kernel, calls: Calls, count: Ref | None) -> Routine:
+        """The count is that of a function's loop. A formula's own is its last parameter."""
         contract = kernel.contract
         routine = Routine(self.compiler.representation.field, contract)
         routine.frame_bytes = calls.frame_bytes
         bits = [contract.positions[each.name] for each in contract.inputs if each.is_condition]
+        body = routine.repeated(routine.parameters[-1] if COUNT in contract.inputs else 1)
         for phase, own in calls.phases.items():
-            repeats = own is calls.body and COUNT in contract.inputs
             routine.stage = phase
-            with routine.repeated(routine.parameters[-1] if repeats else 1):
+            laps = Laps(routine).running(count) if count else body
+            with laps if own is calls.body else nullcontext():
                 for call in own:
                     given = (Ref("parameter", bits[index]) for index in call.bits)
                     self._call(routine, phase, call, [*call.pointers, *given])
@@ -112,13 +116,18 @@ class Vectoriser:
 
     @staticmethod
     def _require_short(placed: Placed) -> None:
-        calls = (call for each in placed.routines for own in each.phases.values() for call in own)
-        if sum({(x.stage, x.text, x.buffers): x.cost for x in calls}.values()) > _MOST_COST:
-            raise StaysScalar("its code in lanes would be too long")
+        for routine in placed.routines:
+            calls = (call for own in routine.phases.values() for call in own)
+            if sum({(x.stage, x.text, x.buffers): x.cost for x in calls}.values()) > _MOST_COST:
+                raise StaysScalar("its code in lanes would be too long")
 
-    def plan(self, kernels: Sequence[Kernel], placed: Placed) -> Plan:
+    def plan(
+        self, kernels: Sequence[Kernel], placed: Placed, counts: Mapping[str, Ref] = {}
+    ) -> Plan:
+        """`counts` has that of each function with a loop, by its kernel's name."""
         self._require_short(placed)
-        only = [(x, self._routine(x, own)) for x, own in zip(kernels, placed.routines, strict=True)]
+        pairs = zip(kernels, placed.routines, strict=True)
+        only = [(x, self._routine(x, own, counts.get(x.name))) for x, own in pairs]
         return self.with_stages(
             make_plan(self.compiler.representation, self.compiler.options, only)
         )

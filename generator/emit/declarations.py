@@ -6,7 +6,7 @@ from itertools import product
 
 from emulate.model.contract import Contract
 from emulate.model.formulas.meaning import FormulaOperation
-from emulate.model.manifest import Kernel
+from emulate.model.manifest import Kernel, Manifest
 from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.signatures import Argument
 
@@ -58,6 +58,9 @@ def _extent(contract: Contract, argument: Argument) -> str:
             return "a secret condition, of which bit k counts for element k"
         return "a secret condition, of which only bit 0 counts"
     layout = contract.layout
+    if argument.resident and isinstance(operation, ProgramOperation):
+        written = dict(operation.written_types)[argument.name]
+        return f"{written}, in RESIDENT_WORDS({argument.resident}) words of a private layout"
     if limbs := argument.limbs:
         form = f"{limbs.count} limbs of {limbs.bits} bits, {limbs.stride} bytes apart"
         side = "within +-" if limbs.signed else "below "
@@ -129,8 +132,22 @@ def terms(kernel: Kernel) -> list[str]:
     return lines
 
 
+def resident_words(manifest: Manifest) -> str:
+    """A C expression for the words in a Resident of so many `elements`, if there is any."""
+    layout = manifest.layout
+    arguments = (x for k in manifest.kernels.values() for x in k.contract.operation.arguments)
+    residents = sorted((x for x in arguments if x.resident), key=lambda x: not x.limbs)
+    if not residents:
+        return ""
+    if not (limbs := residents[0].limbs):
+        return f"((elements) * {layout.element_words})"
+    lanes = limbs.stride // limbs.size
+    block = limbs.stride * limbs.count * 8 // layout.word_bits
+    return f"(((elements) + {lanes - 1}) / {lanes} * {max(block, lanes * layout.element_words)})"
+
+
 def body(lines: Sequence[str], tag: str) -> str:
     return "\n".join(lines).replace(TAG, tag)
 
 
-FILTERS = (body, c_bytes, c_parameters, prototype, rust_type, terms)
+FILTERS = (body, c_bytes, c_parameters, prototype, resident_words, rust_type, terms)

@@ -12,6 +12,7 @@ from emulate.errors import BadInput
 from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
+from emulate.model.programs.files import ProgramFile
 from emulate.system.files import file_argument
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
@@ -69,6 +70,14 @@ def _compiled(
     return [compile_formula(x, spec, target, progress=progress, **options) for x in sources]
 
 
+def _require_no_resident(source: Source, layout: Layout) -> None:
+    """One header serves every target, and the size of a Resident differs between them."""
+    operations = source.operations(layout) if isinstance(source, ProgramFile) else {}
+    for name, operation in operations.items():
+        if any(each.resident for each in operation.arguments):
+            raise BadInput(f"a package cannot have {name}, which has a Resident; use `formula`")
+
+
 def parts_of(
     spec: Spec,
     formulas: Sequence[Source],
@@ -84,7 +93,8 @@ def parts_of(
     layouts: dict[int, Layout] = {}
     options |= {"ops": _operations(spec, options, needed), "prefix": spec.prefix(given["prefix"])}
     for formula in formulas:  # A formula that does not fit is refused before the long work.
-        Request([formula], spec, PORTABLE[0], dict(options)).compiler(formula.name)
+        compiler = Request([formula], spec, PORTABLE[0], dict(options)).compiler(formula.name)
+        _require_no_resident(formula, compiler.representation.field.layout)
     for name in (*PORTABLE, *(each for each in IN_ASSEMBLY if each in targets)):
         machine, own = MACHINES[name], options
         # Where the CPU must be asked first, the package's own names belong to the dispatcher.

@@ -11,7 +11,7 @@ from ..programs.meaning import DIGEST_DIGITS, ProgramOperation
 from ..programs.program import program_on
 from ..rings import Modulus, PlainModulus, Ring
 from ..rounds import REPEAT, unrolled
-from ..signatures import COUNT, Argument, Values
+from ..signatures import COUNT, Argument, Values, radix_of
 from .formula import Formula
 from .functions import function_of
 
@@ -26,13 +26,6 @@ class FormulaOperation(ProgramOperation):
     @property
     def digest(self) -> str:
         return hashlib.sha256(self.source.text.encode(errors="replace")).hexdigest()[:DIGEST_DIGITS]
-
-
-def radix_of(modulus: Modulus, argument: Argument, exponent: int = 1) -> int:
-    """The Montgomery factor of its numbers, or the inverse of that."""
-    if argument.limbs:
-        return pow(2, exponent * argument.limbs.montgomery_bits, modulus.p)
-    return modulus.radix if exponent > 0 else modulus.radix_inverse
 
 
 def _results(formula: Formula, arguments: Sequence[Argument], ring: Ring, values: Values) -> Values:

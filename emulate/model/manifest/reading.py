@@ -11,7 +11,7 @@ from msgspec import UNSET, structs
 
 from ...errors import BadInput, DoubtfulInput, quoted, suggestion
 from ...system.schema import given_or, parsed, require_known
-from ..buffers import buffers_of
+from ..buffers import buffers_of, residence_of
 from ..contract_terms import contract_of
 from ..documents import hex_number, read_document
 from ..formulas import formula_in
@@ -27,7 +27,7 @@ from ..programs.source import is_program
 from ..programs.types import BIT
 from ..rings import PlainModulus
 from ..shaped import shaped_operation
-from ..signatures import Operation
+from ..signatures import Operation, Residence
 from ..sources import sources_in
 from .records import (
     FEWEST_LIMB_BITS,
@@ -101,14 +101,18 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
         raise BadInput("'kernels' is empty, so there is nothing to check")
     kernels: dict[str, Kernel] = {}
     packed = _packed_layout(table, machine)
+    residence = residence_of(table.resident, layout) if table.resident else None
     for name, entry in [*table.kernels.items(), *table.helpers.items()]:
         try:
             if name in kernels:
                 raise BadInput("it is listed as a helper too")
-            if not (own := packed if parsed(entry, KernelTable).packed else layout):
+            keys = parsed(entry, KernelTable)
+            if not (own := packed if keys.packed else layout):
                 raise BadInput("it is 'packed', but the manifest has no such layout")
-            kernel = parse_kernel(name, entry, own, name in table.helpers, kernels)
+            in_lanes = residence if table.resident and keys.when == table.resident.when else None
+            kernel = parse_kernel(name, entry, own, name in table.helpers, kernels, in_lanes)
             kernels[name] = kernel
+            _require_one_residence(kernel, table, layout)
             free = set(machine.convention.kept) - {"sp", *table.reserved} if kernel.helper else ()
             if stray := [each for each in kernel.contract.clobbers if each not in free]:
                 raise BadInput(f"it may not clobber {quoted(stray[0])}")
@@ -123,6 +127,18 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
         except BadInput as error:
             raise BadInput(f"kernel {quoted(name)}: {error}") from None
     return kernels
+
+
+def _require_one_residence(kernel: Kernel, table: ManifestTable, layout: Layout) -> None:
+    """What one function leaves in a Resident, any other must be able to read."""
+    contract = kernel.contract
+    residents = [each for each in contract.operation.arguments if each.resident]
+    if residents and contract.layout != layout:
+        raise BadInput("it has a Resident, so it cannot be 'packed'")
+    if residents and table.resident and kernel.when.keys() != table.resident.when.keys():
+        raise BadInput("it has a Resident, so its 'when' must name the variables of 'resident'")
+    if any(contract.below[each.name] != each.below or each.destroyed for each in residents):
+        raise BadInput("a Resident takes no bound of its own, and cannot be destroyed")
 
 
 def _warn_of_narrowed_inputs(kernel: Kernel) -> None:
@@ -199,12 +215,13 @@ def _operation_named(name: str, shape: Mapping[str, int], layout: Layout) -> Ope
     return CHECKABLE[name]
 
 
-def _program_operation(name: str, table: KernelTable, text: str, layout: Layout) -> Operation:
+def _program_operation(
+    name: str, table: KernelTable, text: str, layout: Layout, residence: Residence | None
+) -> Operation:
     program = program_on(text, PlainModulus(layout.p, layout.nonresidue))
     exported = exported_names(program.source)
-    operation = exported_operation(
-        program, table.function or (name if exported[1:] else exported[0])
-    )
+    function = table.function or (name if exported[1:] else exported[0])
+    operation = exported_operation(program, function, residence)
     if table.digest not in ("", operation.digest):
         raise BadInput(f"its 'digest' is not that of its text, which is {operation.digest}")
     return operation
@@ -223,7 +240,12 @@ def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel]) -> Opera
 
 
 def _operation(
-    name: str, entry: object, table: KernelTable, layout: Layout, earlier: Mapping[str, Kernel]
+    name: str,
+    entry: object,
+    table: KernelTable,
+    layout: Layout,
+    earlier: Mapping[str, Kernel],
+    residence: Residence | None,
 ) -> Operation:
     text = "" if table.formula is UNSET else "\n".join(parsed(entry, TextTable).formula)
     is_a_formula = table.formula is not UNSET and not is_program(text)
@@ -234,7 +256,7 @@ def _operation(
         buffers = buffers_of(formula, table.buffers, layout) if table.buffers else ()
         return operation_of(formula, layout, buffers)
     if text:
-        return _program_operation(name, table, text, layout)
+        return _program_operation(name, table, text, layout, residence)
     if table.within:
         return _inner_operation(table, earlier)
     return _operation_named(given_or(table.operation, name), table.shape, layout)
@@ -253,10 +275,15 @@ def _cut(text: str, layout: Layout) -> Cut:
 
 
 def parse_kernel(
-    name: str, entry: object, layout: Layout, helper: bool, earlier: Mapping[str, Kernel] = {}
+    name: str,
+    entry: object,
+    layout: Layout,
+    helper: bool,
+    earlier: Mapping[str, Kernel] = {},
+    residence: Residence | None = None,
 ) -> Kernel:
     table = parsed(entry, KernelTable)
-    operation = _operation(name, entry, table, layout, earlier)
+    operation = _operation(name, entry, table, layout, earlier, residence)
     contract = contract_of(parsed(table.contract, ContractTable, "contract key"), operation, layout)
     require_known("hint", table.hints, ("root_of_unity",))
     if table.hints and operation.counts:

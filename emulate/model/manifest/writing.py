@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from ..buffers import buffers_document
+from ..buffers import buffers_document, resident_document
 from ..documents import FORMAT
 from ..formulas.meaning import FormulaOperation
 from ..layout import Layout
@@ -50,6 +50,15 @@ def manifest_text(manifest: Manifest) -> str:
             **{key: getattr(packed, key) for key in keys},
             "element_below": hex(packed.element_below),
         }
+    residents = [
+        (kernel, argument)
+        for kernel in kernels
+        for argument in kernel.contract.operation.arguments
+        if argument.resident and argument.limbs
+    ]
+    if residents:
+        table = resident_document([each for _, each in residents], layout)
+        document["resident"] = table | {"when": residents[0][0].when}
     if manifest.machine.convention.red_zone:
         document["red_zone"] = bool(manifest.red_zone)
     if manifest.machine.windows:

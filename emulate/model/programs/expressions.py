@@ -19,7 +19,7 @@ from .formula_calls import BundledFormula, formula_names
 from .limits import MOST_BITS, MOST_ITEMS, TooLarge, require_at_most
 from .operators import SYMBOLS
 from .primitives import CONSTANTS, PRIMITIVES, PRIVATE, construct
-from .shapes import shape_of
+from .shapes import holds_only_elements, is_array, shape_of
 from .source import Misplaced
 from .types import Bit, Bits, Count
 from .values import Array, Items, ListOf, described, fresh, is_count
@@ -52,7 +52,15 @@ def shape_named(x: Any) -> Any:
     return x
 
 
+def _resident(shape: Any) -> ListOf:
+    if not isinstance(shape, ListOf) or is_array(shape) or not holds_only_elements(shape):
+        raise BadInput("Resident takes a list of elements of known length, as in Resident[Fp2[4]]")
+    return replace(shape, is_resident=True)
+
+
 def _sized(kind: Any, size: Any) -> Any:
+    if kind is PRIMITIVES["Resident"]:
+        return _resident(size)
     if kind is PRIMITIVES["tuple"]:
         return Items(size.items if isinstance(size, Items) else (size,), True)
     if is_count(size) and kind is not PRIMITIVES["Bits"]:
@@ -179,7 +187,7 @@ class Expressions(ABC):
 
     def _Subscript(self, node: ast.Subscript) -> Any:
         whole, index = self.value(node.value), self.value(node.slice)
-        is_generic = whole is PRIMITIVES["Bits"] or whole is PRIMITIVES["tuple"]
+        is_generic = any(whole is PRIMITIVES[name] for name in ("Bits", "tuple", "Resident"))
         if is_generic or isinstance(whole, Tower | Bit | Bits | ListOf):
             return _sized(whole, index)
         return indexing.item(self.builder, whole, index)

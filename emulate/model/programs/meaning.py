@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from ...errors import BadInput
 from ..integers import Integers
 from ..rings import Ring
 from ..rounds import REPEAT, unrolled
@@ -14,8 +15,10 @@ from ..signatures import (
     FLAG,
     Argument,
     Operation,
+    Residence,
     Values,
     among_the_results,
+    radix_of,
     stream_as_results,
     stream_in,
 )
@@ -51,7 +54,17 @@ def _input_names(ports: Sequence[Port]) -> dict[str, str]:
     return names
 
 
-def _argument(port: Port, name: str, length: str = "") -> Argument:
+def _in_lanes(argument: Argument, residence: Residence) -> Argument:
+    if argument.width not in residence.below:
+        raise BadInput(f"'resident' gives no bound for {argument.width} elements")
+    offsets = residence.offsets(argument.width)
+    bounds = (residence.below[argument.width],) * len(offsets)
+    return replace(
+        argument, width=len(offsets), offsets=offsets, bounds=bounds, limbs=residence.limbs
+    )
+
+
+def _argument(port: Port, name: str, length: str, residence: Residence | None) -> Argument:
     match port.kind:
         case Bit():
             return Argument(name, "word", below="any", is_condition=True)
@@ -59,7 +72,15 @@ def _argument(port: Port, name: str, length: str = "") -> Argument:
             return replace(COUNT, name=name)
         case Bits(size=size):
             return Argument(name, "bytes", below="any", byte_count=-(-size // 8), is_exact=True)
-    return Argument(name, "element", width=width_of(port.kind), length=length)
+    argument = Argument(name, "element", width=width_of(port.kind), length=length)
+    if not port.is_resident:
+        return argument
+    argument = replace(argument, resident=argument.width)
+    return _in_lanes(argument, residence) if residence else argument
+
+
+def _used_parts(argument: Argument) -> tuple[str, ...]:
+    return argument.parts[: argument.resident] if argument.resident else argument.parts
 
 
 def _operand(ring: Ring, values: Values, port: Port, argument: Argument) -> Any:
@@ -72,7 +93,8 @@ def _operand(ring: Ring, values: Values, port: Port, argument: Argument) -> Any:
             return ring.field(values[argument.name], 8 * argument.byte_count, 0, size)
         case Stream(width=width):
             return stream_in(ring, values, argument.name, values[argument.length], width)
-    return tuple(ring.residue(values[part] * ring.radix_inverse) for part in argument.parts)
+    scale = radix_of(ring, argument, -1)
+    return tuple(ring.residue(values[part] * scale) for part in _used_parts(argument))
 
 
 def _as_results(ring: Ring, argument: Argument | None, value: Any) -> dict[str, Any]:
@@ -82,7 +104,8 @@ def _as_results(ring: Ring, argument: Argument | None, value: Any) -> dict[str, 
         return stream_as_results(ring, argument.name, value)
     if argument.kind == "bytes":
         return {argument.name: value}
-    return {part: each * ring.radix for part, each in zip(argument.parts, value, strict=True)}
+    scale = radix_of(ring, argument)
+    return {part: each * scale for part, each in zip(_used_parts(argument), value, strict=True)}
 
 
 def _results(
@@ -106,15 +129,19 @@ def _results(
 
 
 def _operation(
-    program: Program, signature: Signature, literally: Callable[..., list[Any]] | None
+    program: Program,
+    signature: Signature,
+    literally: Callable[..., list[Any]] | None,
+    residence: Residence | None = None,
 ) -> ProgramOperation:
     names = _input_names(signature.parameters)
-    inputs = [_argument(x, names[x.name], names.get(x.length, "")) for x in signature.parameters]
+
+    def argument(port: Port, name: str) -> Argument:
+        return _argument(port, name, names.get(port.length, ""), residence)
+
+    inputs = [argument(port, names[port.name]) for port in signature.parameters]
     buffers = [port for port in signature.results if not isinstance(port.kind, Bit)]
-    results = {
-        port: _argument(port, f"r{at}" if buffers[1:] else "r", names.get(port.length, ""))
-        for at, port in enumerate(buffers)
-    }
+    results = {x: argument(x, f"r{at}" if buffers[1:] else "r") for at, x in enumerate(buffers)}
     results = {port: replace(each, read=False, written=True) for port, each in results.items()}
     has_flag = len(buffers) < len(signature.results)
     sides = ", ".join(results[x].name if x in results else "the flag" for x in signature.results)
@@ -135,8 +162,11 @@ def _operation(
     return operation.with_lengths(dict.fromkeys(operation.lengths, _USUAL_LENGTH))
 
 
-def exported_operation(program: Program, name: str) -> ProgramOperation:
-    return _operation(program, program.signature(name), partial(program.run, name))
+def exported_operation(
+    program: Program, name: str, residence: Residence | None = None
+) -> ProgramOperation:
+    """With no residence, a Resident is laid out like any other list."""
+    return _operation(program, program.signature(name), partial(program.run, name), residence)
 
 
 def inner_operation(program: Program, function: Function) -> ProgramOperation:

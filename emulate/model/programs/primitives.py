@@ -109,6 +109,12 @@ def _type(builder: Builder, x: Any) -> Any:
     return shape_of(builder, x)
 
 
+def _only_a_type(builder: Builder, x: Any) -> Any:
+    raise BadInput(
+        "Resident is only for types, as in Resident[Fp2[4]]; a value needs no conversion"
+    )
+
+
 PRIMITIVES: dict[str, Callable[..., Any]] = {
     "range": _range,
     "reversed": loops.reversed_walk,
@@ -131,6 +137,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
     "bits": _bits,
     "reverse_bytes": lambda builder, x: bit_strings.reverse_bytes(bit_strings.bit_string(x)),
     "Bits": lambda builder, x: bit_strings.bit_string(x),
+    "Resident": _only_a_type,
 }
 # Only the library sees these.
 PRIVATE: dict[str, Callable[..., Any]] = {

@@ -15,7 +15,7 @@ from .expressions import Frame
 from .graph import Function
 from .interpreter import Interpreter
 from .limits import MOST_COUNTS, MOST_PARAMETERS, require_at_most
-from .shapes import Shape, contents, is_array, packed, shape_of, type_of, unpacked
+from .shapes import Shape, contents, is_array, is_resident, packed, shape_of, type_of, unpacked
 from .source import Source, parsed
 from .types import BIT, COUNT, Type
 from .values import Array, Items, Value, named
@@ -32,6 +32,7 @@ class Port(NamedTuple):
     # Its type as a program writes it; and the Count that is its length, if one is.
     written: str = ""
     length: str = ""
+    is_resident: bool = False
 
 
 class Signature(NamedTuple):
@@ -154,12 +155,26 @@ class Program:
 
         def port(name: str, shape: Shape) -> Port:
             length = lengths[shape.length] if is_array(shape) else ""
-            return Port(name, type_of(shape), named(shape).replace("a Count", length), length)
+            written = named(shape).replace("a Count", length)
+            return Port(name, type_of(shape), written, length, is_resident(shape))
 
-        outputs = [port(str(index), shape) for index, shape in enumerate(results)]
+        declared = self._declared(frame, results)
+        outputs = [port(str(index), shape) for index, shape in enumerate(declared)]
         signature = Signature(function, list(map(port, names, shapes)), outputs)
         _require_callable(signature)
         return signature
+
+    def _declared(self, frame: Frame, results: Sequence[Shape]) -> list[Shape]:
+        """The shapes of the results, with the marks that only their annotation has."""
+        assert frame.definition
+        annotation = frame.definition.tree.returns
+        stated = self.interpreter.annotated(frame, annotation) if annotation else ()
+        each = stated if isinstance(stated, tuple) else (stated,)
+        if not any(map(is_resident, each)):
+            return list(results)
+        if len(each) != len(results):
+            raise BadInput("with a Resident, return a tuple for several results and a list for one")
+        return [x if is_resident(x) else y for x, y in zip(each, results, strict=True)]
 
     def _result(self, function: Function, x: Any, shape: Shape) -> Value:
         """An array gets a loop of its own, unless one has just made it."""

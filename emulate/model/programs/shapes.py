@@ -116,6 +116,16 @@ def holds_only_elements(shape: Shape) -> bool:
     return bool(leaves) and all(isinstance(each, Tower) for each in leaves)
 
 
+def is_resident(shape: Shape) -> bool:
+    """For the type of one buffer."""
+    members = (
+        shape if isinstance(shape, tuple) else [shape.shape] if isinstance(shape, ListOf) else []
+    )
+    if any(map(is_resident, members)):
+        raise BadInput("only a whole parameter or a whole result can be Resident")
+    return isinstance(shape, ListOf) and shape.is_resident
+
+
 def _whole_bytes(size: int) -> int:
     return size + -size % 8
 

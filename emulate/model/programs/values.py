@@ -132,9 +132,13 @@ class ListOf:
 
     shape: Any
     length: int | Value
+    # It changes only how an exported function's buffer holds the values.
+    is_resident: bool = False
 
     def __str__(self) -> str:
-        return f"{named(self.shape)}[{self.length if isinstance(self.length, int) else 'a Count'}]"
+        length = self.length if isinstance(self.length, int) else "a Count"
+        text = f"{named(self.shape)}[{length}]"
+        return f"Resident[{text}]" if self.is_resident else text
 
 
 def named(shape: Any) -> str:

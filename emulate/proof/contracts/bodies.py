@@ -6,13 +6,12 @@ from dataclasses import replace
 from typing import Any
 
 from ...model.divsteps import STEP_OPERATIONS
-from ...model.formulas.meaning import radix_of
 from ...model.limits import call_limit
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
 from ...model.rings import Ring
 from ...model.rounds import REPEAT, Repeat
-from ...model.signatures import FLAG_BITS, Argument
+from ...model.signatures import FLAG_BITS, Argument, radix_of
 from ..kernel.polynomial import Word, atoms_in, weighted
 from ..machine.code import Code
 from ..machine.execution import Execution

@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from ...model.formulas.meaning import radix_of
 from ...model.manifest import Cut, Origin
+from ...model.signatures import radix_of
 from ..kernel.polynomial import Word, atoms_in, weighted
 from ..machine.execution import Execution
 from ..outcome import Stuck

@@ -5,13 +5,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from emulate.model.layout import Layout
+from emulate.model.signatures import Residence
 
 from ....algebra.routine import Ref
 from ....ir.program import Program
 from ..radix import Radix
 from ..units.shuffling import ShufflingUnit
 from ..vectors import Overflow
-from .courses import Course
+from .courses import Course, InResident
 from .packing import Prices
 from .placing import Call, Home, Placing, Stages
 
@@ -20,6 +21,9 @@ ROUNDS = 8
 # In the plain form, a carry that has wrapped round must leave a limb this much room.
 _CARRY_BITS = 8
 _SPARE_BITS, _TRIES_OF_A_BOUND, _RIVALS = 4, 3, 4
+_TRIES_OF_SEVERAL_BOUNDS = 5
+# By the elements in a Resident, the bound on its numbers.
+Bounds = dict[int, int]
 
 
 class Calls(NamedTuple):
@@ -40,6 +44,7 @@ class Placed(NamedTuple):
     routines: list[Calls]
     # The vectors of a state that the routines share.
     state: list[Home]
+    residence: Residence | None = None
 
 
 def _work(radix: Radix, unit: type[ShufflingUnit]) -> int:
@@ -79,6 +84,12 @@ def prices(layout: Layout, unit: type[ShufflingUnit], scalar_ratio: float) -> Pr
     return Prices(product, reduction, 3, scalar_ratio, is_plain=not radix.steps)
 
 
+def _with_room(reached: int, stages: Stages) -> int:
+    """A little more than a bound has reached, since larger operands give larger results."""
+    p = stages.layout.p
+    return min(stages.largest, reached + reached // (4 * p) * p)
+
+
 def _settled(
     placings: Sequence[Placing], state: Sequence[int], least: int
 ) -> tuple[int, list[list[Call]]]:
@@ -92,14 +103,12 @@ def _settled(
             bodies = [each.body(below, may_grow) for each in placings]
             if (reached := max(most for _, most in bodies)) <= below:
                 return below, [calls for calls, _ in bodies]
-            below = min(
-                stages.largest, reached + reached // (4 * stages.layout.p) * stages.layout.p
-            )
+            below = _with_room(reached, stages)
     raise Overflow("no bound on the state holds")
 
 
-def place_alone(stages: Stages, course: Course) -> Placed:
-    placing = Placing(stages, course)
+def _placed(placing: Placing) -> Calls:
+    course = placing.course
     entry = placing.calls(course.entry, (*course.body, *course.exit))
     if course.overwrites:
         least = max(placing.homes[vector].below for vector in placing.kept)
@@ -107,7 +116,49 @@ def place_alone(stages: Stages, course: Course) -> Placed:
     else:
         body = placing.calls(course.body, course.exit)
     leaving = placing.calls(course.exit)
-    return Placed(stages, [Calls(entry, body, leaving, placing.frame_bytes)], [])
+    return Calls(entry, body, leaving, placing.frame_bytes)
+
+
+def place_alone(stages: Stages, course: Course) -> Placed:
+    return Placed(stages, [_placed(Placing(stages, course))], [])
+
+
+def _with_residents(stages: Stages, course: Course, below: Bounds, may_grow: bool) -> Placing:
+    def home(place: InResident, most: int) -> Home:
+        return Home(Ref("parameter", place.parameter, stages.block_bytes * place.index_in_it), most)
+
+    homes = {x: home(at, below[at.elements]) for x, at in course.resident_inputs.items()}
+    for vector, place in course.resident_results.items():
+        homes[vector] = home(place, stages.largest if may_grow else below[place.elements])
+    return Placing(stages, course, homes)
+
+
+def _reached(placings: Sequence[Placing], below: Bounds) -> Bounds:
+    reached = dict(below)
+    for placing in placings:
+        for vector, place in placing.course.resident_results.items():
+            reached[place.elements] = max(reached[place.elements], placing.homes[vector].below)
+    return reached
+
+
+def place_functions(stages: Stages, courses: Sequence[Course]) -> Placed:
+    """Find bounds on the Residents that all keep. Failing that, they reduce their results."""
+    p = stages.layout.p
+    places = (
+        x for c in courses for x in (*c.resident_inputs.values(), *c.resident_results.values())
+    )
+    below = {each.elements: 2 * p for each in places}
+    for may_grow in (*[True] * _TRIES_OF_SEVERAL_BOUNDS, False):
+        below = below if may_grow else dict.fromkeys(below, min(stages.largest, 8 * p))
+        placings = [_with_residents(stages, each, below, may_grow) for each in courses]
+        try:
+            routines = list(map(_placed, placings))
+        except Overflow:
+            continue
+        if (reached := _reached(placings, below)) == below:
+            return Placed(stages, routines, [], Residence(stages.limbs, below))
+        below = {x: y if y == below[x] else _with_room(y, stages) for x, y in reached.items()}
+    raise Overflow("no bounds on the Residents hold")
 
 
 def place_together(stages: Stages, state: Sequence[int], courses: Sequence[Course]) -> Placed:

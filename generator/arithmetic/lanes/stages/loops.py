@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from emulate.model.formulas import Formula, parse_formula
 from emulate.model.programs.graph import Loop, Node
-from emulate.model.programs.types import BIT, Bits
-from emulate.model.towers import Tower
+from emulate.model.programs.types import Bits
 
 from ....form.excerpts import Excerpt
 from ....form.terms import Form
-from .levels import LANE_STEPS, PRODUCT_STEPS
+from .flat import Flat
+from .levels import PRODUCT_STEPS
 
 # The step of `Split.rest` that stands for the formula. Its operands are the formula's bits.
 STAGES = "stages"
@@ -46,65 +46,15 @@ def _rest(body: Form, bits: list[int]) -> Form:
     return rest
 
 
-class _Flat:
-    """A body's elements, with every list taken apart into values of one field."""
-
-    def __init__(self, body: Form, kind: Tower) -> None:
-        self.body = body
-        self.kind = kind
-        self.form = Form(body.name, body.modulus, body.most_additions)
-        # By a node of the body, those that it comes to.
-        self.values: dict[int, list[int]] = {}
-        self.bits: dict[int, int] = {}
-        for node in body.parameters:
-            count = body.width(node) // kind.width
-            self.values[node] = [self.form.add_parameter(kind, 0) for _ in range(count)]
-
-    def _bit(self, node: int) -> int:
-        if node not in self.bits:
-            self.bits[node] = self.form.add_parameter(BIT, 0)
-        return self.bits[node]
-
-    def _values_of(self, node: int) -> list[int] | None:
-        form, kind, width = self.form, self.kind, self.kind.width
-        step, operands, detail = self.body.nodes[node]
-        given = [self.values[each] for each in operands if self.body.width(each)]
-        count = self.body.width(node) // width
-        if step == "input":
-            return self.values[node]
-        if step == "constant":
-            starts = range(0, len(detail), width)
-            return [form.constant(detail[at : at + width], kind) for at in starts]
-        if step == "pack":
-            return [value for each in given for value in each]
-        if step == "part" and not operands[1:] and detail.start % width == 0:
-            return given[0][detail.start // width :][:count]
-        if step == "select":
-            bit = self._bit(operands[0])
-            return [form.select(bit, x, y, kind) for x, y in zip(*given, strict=True)]
-        if step in LANE_STEPS and count == 1:
-            return [form.shared(step, [value for [value] in given], kind)]
-        return None
-
-    def take(self, node: int) -> bool:
-        """Return whether the lanes can do its step."""
-        is_whole = self.body.width(node) % self.kind.width == 0
-        self.values[node] = (is_whole and self._values_of(node)) or []
-        return bool(self.values[node])
-
-
-def _flattened(body: Form) -> _Flat | None:
+def _flattened(body: Form) -> Flat | None:
     """None unless its elements are of one field, take only steps of the lanes, and give no bits."""
     elements = [each for each in body.order if body.width(each)]
     others = [body.nodes[each] for each in body.order if not body.width(each)]
     if any(x.step in ("loop", "call") or any(map(body.width, x.operands)) for x in others):
         return None
-    widths = {body.width(each) for each in elements if body.nodes[each].step in PRODUCT_STEPS}
-    if len(widths) != 1:
+    if not body.has(*PRODUCT_STEPS) or not (flat := Flat.of(body)):
         return None
-    flat = _Flat(body, body.fp if widths == {1} else body.fp2)
-    is_whole = all(body.width(each) % flat.kind.width == 0 for each in body.parameters)
-    return flat if is_whole and all(map(flat.take, elements)) else None
+    return flat if all(map(flat.take, elements)) else None
 
 
 def split(loop: Loop, laps: int | None) -> Split | None:

@@ -28,7 +28,9 @@ from .planning import Step, in_products, renumbered
 from .stage import CARRIED, CARRIES, Block, Elements, Held, Level, Result, Stage, StageCode
 from .sums import Role, Slot
 
-_SOURCES = "abc"
+_SOURCES = "abcde"
+# Up to so many vectors have a pointer each. More share one for each area that they lie in.
+_USUAL_POINTERS = 3
 # In the plain form a state's limbs may have so many bits, which leaves room for a sum of 16.
 _LOOSE_BITS = 60
 # A few vectors of products wait mostly for one another, so a trip through memory would show.
@@ -156,17 +158,16 @@ def _level(
 
 
 class Placing:
-    """The calls of one routine. Its result and its input are its first two parameters."""
+    """The calls of one routine. `state` has the homes of the vectors that its caller keeps."""
 
     def __init__(self, stages: Stages, course: Course, state: Mapping[int, Home] = {}) -> None:
         self.stages, self.course, self.formula = stages, course, course.formula
         self.homes, self.frame_bytes = dict(state), 0
         self.width, self._free = 2 if self.formula.in_fp2 else 1, list[Ref]()
         size, below = stages.layout.element_bytes, stages.layout.element_below
-        for parameter, vectors in enumerate((course.outputs, course.inputs)):
-            for vector, indices in vectors.items():
-                lanes = (size * (self.width * x + i) for x in indices for i in range(self.width))
-                self.homes[vector] = Home(Ref("parameter", parameter), below, tuple(lanes))
+        for vector, (parameter, indices) in course.words.items():
+            lanes = (size * (self.width * x + i) for x in indices for i in range(self.width))
+            self.homes[vector] = Home(Ref("parameter", parameter), below, tuple(lanes))
 
     def _new_home(self) -> Home:
         if not self._free:
@@ -214,9 +215,9 @@ class Placing:
         read = [vector for vector in dict.fromkeys(leaves) if vector not in made]
         olds = [self.course.overwrites.get(vector, vector) for vector, _ in steps[-1].outputs]
         if set(olds).isdisjoint(read):
-            return self._clusters(read, len(_SOURCES)), False
+            return self._clusters(read, _USUAL_POINTERS), False
         others = [vector for vector in read if vector not in olds]
-        return [olds, *self._clusters(others, len(_SOURCES) - 1)], True
+        return [olds, *self._clusters(others, _USUAL_POINTERS - 1)], True
 
     def _text(self, steps: Sequence[Step], entries: Entries) -> tuple[str, list[Held]]:
         """With a cut at each held vector that later products read."""
@@ -253,6 +254,8 @@ class Placing:
         if not all(step.leaves for step in steps):
             raise Overflow("a vector of results depends on no input")
         clusters, is_in_place = self._sources(steps)
+        if len(clusters) > len(_SOURCES):
+            raise Overflow("a stage reads too many buffers")
         given = [
             self.buffer(name, [self.homes[x] for x in cluster])
             for name, cluster in zip(_SOURCES, clusters, strict=False)
@@ -293,7 +296,7 @@ class Placing:
         sizes = [len(step.products) for step in steps]
         is_short = all(sizes[:-1]) and sum(sizes) <= _MOST_FUSED
         is_closed = held.isdisjoint([*needed, *self.course.overwrites])
-        return is_short and is_closed and len(self._sources(steps)[0]) <= len(_SOURCES)
+        return is_short and is_closed and len(self._sources(steps)[0]) <= _USUAL_POINTERS
 
     def calls(self, steps: Sequence[Step], later: Sequence[Step] = ()) -> list[Call]:
         """A vector that these steps make gives up its place once no step needs it."""

@@ -240,8 +240,23 @@ class StageCode:
             return side.numbers.settled(x)
         return carried_once(side.unit, x, len(x) - 1)
 
+    def _bound_of_a_copy(self, target: Target) -> int | None:
+        """That of its sources, if it only moves lanes. Its top limb would give a larger one."""
+        sums = [each for each in target if each is not None]
+        lanes = [lane for each in sums for lane, times in each if times == 1 and not lane.when]
+        if len(lanes) != len(sums) or any(len(each) != 1 for each in sums):
+            return None
+        blocks = {
+            (Role.STORED, at): x for at, x in enumerate(self.stage.sources) if isinstance(x, Block)
+        }
+        if len(rows_of(target, type(self.unit))[1]) > 1 or any(
+            x.vector not in blocks for x in lanes
+        ):
+            return None
+        return max(blocks[each.vector].below for each in lanes)
+
     def _store(self, result: Result, x: Number) -> int:
-        numbers, (_, where, factor) = self.side.numbers, result
+        numbers, (target, where, factor) = self.side.numbers, result
         assert not isinstance(where, Held)
         if factor is not None:
             self.unit.stage, x = "change the Montgomery factor", numbers.times(x, factor)
@@ -250,14 +265,19 @@ class StageCode:
             x = numbers.canonical(x) if where.below < 2 * self.radix.p else x
             numbers.to_words(x, self.side.places(where))
             return where.below
-        if numbers.bound(x := numbers.to_store(x, where.below)) > where.below:
-            self.unit.stage, x = "reduce", numbers.times(x, 1)
-        if numbers.bound(x) > where.below:
+        x = numbers.to_store(x, where.below)
+        bound = numbers.bound(x)
+        if factor is None:
+            bound = min(bound, self._bound_of_a_copy(target) or bound)
+        if bound > where.below:
+            self.unit.stage = "reduce"
+            bound = numbers.bound(x := numbers.times(x, 1))
+        if bound > where.below:
             raise Overflow("a result stays too large")
         for limb, place in zip(x, self.side.places(where), strict=True):
             stored = self.unit.narrowed(limb) if self.unit.has_short_factors else limb
             self.program.store(stored.value, place)
-        return numbers.bound(x)
+        return bound
 
     def _hold(self, where: Held, x: Number) -> Number:
         x = self.side.numbers.factor(x)
