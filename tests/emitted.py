@@ -12,7 +12,7 @@ from emulate.model.machines import MACHINES
 # One has headroom and zero words. The other has neither.
 ROOMY, FULL = "2^181*3^43-1", "2^192-237"
 SEVEN_BYTES = "2^55-55"
-LADDER = ROOT / "generator/profiles/sqisign/ladder.formula"
+LADDER = ROOT / "tests/ladder.formula"
 
 
 @cache
