@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ...arithmetic.lanes.units.base import Totals
 from ...arithmetic.lanes.units.masked import MaskedUnit
-from ...arithmetic.lanes.units.shuffling import Pick, Row, ShufflingUnit
+from ...arithmetic.lanes.units.shuffling import Pick, Row, ShufflingUnit, Tariff
 from ...arithmetic.lanes.vectors import ANYTHING, LONG_BITS, MASK, Vector, hull, plus
 from ...ir.program import Op, Place, Program, Value
 from ...tuning.choices import APART, BAND
@@ -53,6 +53,9 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
     limb_bytes = 8
     plain_bits = _BITS - 1
     blends = True
+    # A multiply issues as quickly as a shuffle, and a square's columns must all be doubled.
+    tariff = Tariff(multiply=1.2, square=0.85, upkeep=5)
+    carries_early = False
     factors = 0, (1 << _BITS) - 1
     variants = ({BAND: 3, APART: True},)
     destructive = (

@@ -10,7 +10,7 @@ from emulate.model.signatures import Residence
 from ....algebra.routine import Ref
 from ....ir.program import Program
 from ..radix import Radix
-from ..units.shuffling import ShufflingUnit
+from ..units.shuffling import ShufflingUnit, Tariff
 from ..vectors import Overflow
 from .courses import Course, InResident
 from .packing import Prices
@@ -79,9 +79,10 @@ def radixes(layout: Layout, unit: type[ShufflingUnit]) -> list[Radix]:
 
 def prices(layout: Layout, unit: type[ShufflingUnit], scalar_ratio: float) -> Prices:
     radix = radixes(layout, unit)[0]
-    product = 2 * unit.halves * radix.limbs
-    reduction = 2 * _work(radix, unit) / radix.limbs - product
-    return Prices(product, reduction, 3, scalar_ratio, is_plain=not radix.steps)
+    tariff = unit.tariff if radix.steps else Tariff()
+    product = tariff.multiply * unit.halves * radix.limbs
+    reduction = tariff.multiply * _work(radix, unit) / radix.limbs - product + tariff.upkeep
+    return Prices(product, reduction, 3, tariff.square, scalar_ratio, is_plain=not radix.steps)
 
 
 def _with_room(reached: int, stages: Stages) -> int:

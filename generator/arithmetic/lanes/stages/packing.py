@@ -95,6 +95,8 @@ class Prices(NamedTuple):
     product: float
     reduction: float
     carry: float
+    # The share of a product that a square takes.
+    square: float
     # A product on the scalar multiplier, over one in the lanes; or 0 if it is not to help.
     scalar_ratio: float = 0
     # Whether numbers are in the plain form.
@@ -172,7 +174,7 @@ class Packer:
             cost += prices.carry * sum(not _is_carried(each, self.loose) for each in targets)
         if products.condition:
             return cost + 2
-        shares = (0.6 if x == y else 1 for x, y in products.pairs)
+        shares = (prices.square if x == y else 1 for x, y in products.pairs)
         return cost + prices.product * sum(shares) + prices.reduction
 
     def _packing(self, seats: Sequence[_Seat], splits: Mapping[int, Split], helped: int) -> Packing:

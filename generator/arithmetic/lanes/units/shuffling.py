@@ -25,6 +25,16 @@ class Pick(NamedTuple):
 Row = tuple[Pick | str | None, ...]
 
 
+class Tariff(NamedTuple):
+    """What a vector of products costs, in additions."""
+
+    multiply: float = 2
+    # The share of a product's cost that a square takes.
+    square: float = 0.6
+    # For each limb, beyond the multiplies of the reduction.
+    upkeep: float = 0
+
+
 class ShufflingUnit(Unit):
     lanes: ClassVar[int]
     # The sizes of limb that are worth a try, and the bytes that one takes.
@@ -34,6 +44,11 @@ class ShufflingUnit(Unit):
     plain_bits: ClassVar = 0
     # Whether it has masks, so that a choice can be a part of a sum and need no stage of its own.
     blends: ClassVar = False
+    # For Montgomery's form.
+    tariff = Tariff()
+    # Whether a column may start from the carry below it. That spares an addition, but its products
+    # then wait for the carry.
+    carries_early = True
     # The answers that the search tries for each stage. The first is the default.
     variants: ClassVar[Sequence[Answers]]
 
