@@ -18,7 +18,8 @@ from emulate.accelerator.checks import simulate
 from emulate.accelerator.design import load_design
 from emulate.errors import Fault
 from emulate.model.formulas import bundled, load_formula
-from emulate.sike.records import parameter_sets, read_records
+from emulate.sike.parameters import parameter_sets
+from emulate.sike.records import read_records
 from generator import compile_formula, load_spec
 from generator.accelerator.blocks import design_for
 from generator.accelerator.description import load_machine

@@ -16,7 +16,7 @@ from emulate.accelerator.simulator import Simulator
 from emulate.errors import Fault
 from emulate.model.formulas import bundled, bundled_formulas, parse_formula
 from emulate.proof import Proof
-from emulate.sike.records import parameter_sets
+from emulate.sike.parameters import parameter_sets
 from generator import load_spec
 from generator.accelerator.blocks import design_for
 from generator.accelerator.description import load_machine

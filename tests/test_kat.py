@@ -7,8 +7,8 @@ from emulate.errors import BadInput, Fault
 from emulate.model.formulas.integers import IntegerField
 from emulate.model.machines import MACHINES
 from emulate.sike import KERNELS, KernelField, require_processor
+from emulate.sike.parameters import parameter_sets
 from emulate.sike.protocol import Sike
-from emulate.sike.records import parameter_sets
 
 PUBLISHED = ROOT.parent / "shared" / "sike"
 

@@ -15,7 +15,8 @@ from support import ROOT, build, fieldsmith
 import emulate
 from emulate import BadInput
 from emulate.errors import DoubtfulInput
-from emulate.sike.records import parameter_sets, read_records
+from emulate.sike.parameters import parameter_sets
+from emulate.sike.records import read_records
 from emulate.system.files import read_text
 from generator import load_spec
 from generator.search.saved_twins import read_twins

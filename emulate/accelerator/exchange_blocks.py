@@ -14,7 +14,7 @@ from typing import Any, Protocol
 from ..errors import BadInput, quoted
 from ..model.programs.graph import Function
 from ..model.towers import quadratic
-from ..sike.records import Parameters
+from ..sike.parameters import Parameters
 from ..sike.sidh import sidh_program
 from .design import LADDER
 

@@ -14,7 +14,7 @@ from ..model.towers import Element, Tower, quadratic
 from ..proof.deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
 from ..proof.kernel.residues import Residue, Residues
 from ..proof.outcome import Proof, Stuck
-from ..sike.records import parameters_for
+from ..sike.parameters import parameters_for
 from .checks import simulate
 from .design import LADDER, Design
 from .exchange_blocks import PARTIES, Block, meaning_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..model.formulas import Formula
 from ..model.formulas.formula import residue
 from ..model.formulas.integers import Element, IntegerField
-from ..sike.records import parameters_for
+from ..sike.parameters import parameters_for
 from ..sike.sidh import Sidh
 from .design import FORMULA, Design
 from .exchange_blocks import BASIS, CARRIED, KEY, PARTIES

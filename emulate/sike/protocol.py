@@ -2,7 +2,8 @@
 
 import hashlib
 
-from .records import Parameters, Record
+from .parameters import Parameters
+from .records import Record
 from .running import Compiler, Field, as_written
 from .sidh import Sidh, Values
 

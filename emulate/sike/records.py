@@ -1,52 +1,18 @@
-"""SIKE's parameter sets, and the known-answer files for them."""
+"""Read and write files of known answers for SIKE."""
 
 import re
-import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import BadInput, quoted
+from ..model.primes import require_odd_prime
 from ..system.files import read_text
+from .parameters import Parameters, Shape, parameter_sets, parameters_for
 
 _FIELDS = ("pk", "sk", "ct", "ss")
 _LARGEST_FILE = 16 << 20
-
-
-@dataclass(frozen=True)
-class Parameters:
-    name: str
-    twos: int
-    threes: int
-    message_bytes: int
-    two_basis: tuple[int, ...]
-    three_basis: tuple[int, ...]
-    starting_a: int = 6
-
-    def bases(self, party: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
-        """Return the basis of the party with this prime, and then that of the other party."""
-        both = self.two_basis, self.three_basis
-        return both if party == 2 else both[::-1]
-
-    def ladder_bits(self, party: int) -> int:
-        return self.twos if party == 2 else self.secret_bits
-
-    @property
-    def p(self) -> int:
-        return int(2**self.twos * 3**self.threes - 1)
-
-    @property
-    def element_bytes(self) -> int:
-        return (self.p.bit_length() + 7) // 8
-
-    @property
-    def secret_bits(self) -> int:
-        return int(3**self.threes).bit_length() - 1
-
-    @property
-    def lengths(self) -> dict[str, int]:
-        pk, ss = 6 * self.element_bytes, self.message_bytes
-        return {"pk": pk, "sk": ss + (self.secret_bits + 7) // 8 + pk, "ct": pk + ss, "ss": ss}
+_PRIME_LINE = re.compile(r"^# p = 2\^([0-9]{1,4})\*3\^([0-9]{1,4})-1\s*$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -56,21 +22,8 @@ class Record:
     sk: bytes
     ct: bytes
     ss: bytes
-
-
-def parameter_sets() -> dict[str, Parameters]:
-    tables = tomllib.loads(Path(__file__).with_name("parameters.toml").read_text())
-    for table in tables.values():
-        for key in ("two_basis", "three_basis"):
-            table[key] = tuple(int(text, 16) for text in table[key])
-    return {name: Parameters(name, **table) for name, table in tables.items()}
-
-
-def parameters_for(p: int) -> Parameters:
-    for parameters in parameter_sets().values():
-        if parameters.p == p:
-            return parameters
-    raise BadInput("an exchange needs SIKE's public parameters: use p434, p503, p610 or p751")
+    # Of the generator that gave its randomness. No check here reads it.
+    seed: bytes = b""
 
 
 # Each name maps to the number of its line and to its value.
@@ -109,24 +62,54 @@ def _record(entries: _Entries, parameters: Parameters) -> Record:
     return Record(int(entries["count"][1]), *(bytes.fromhex(entries[name][1]) for name in _FIELDS))
 
 
-def _parse(text: str) -> tuple[Parameters, list[Record]]:
-    records = _entries(text)
-    if not records:
-        raise BadInput("line 1: it has no record")
-    sizes = {name: len(value) // 2 for name, (_, value) in records[0].items()}
+def _published_parameters(first: _Entries) -> Parameters:
+    sizes = {name: len(value) // 2 for name, (_, value) in first.items()}
     for parameters in parameter_sets().values():
         if any(sizes.get(name) == parameters.lengths[name] for name in ("pk", "sk")):
-            return parameters, [_record(entries, parameters) for entries in records]
-    line = records[0].get("pk", records[0]["count"])[0]
+            return parameters
+    line = first.get("pk", first["count"])[0]
     raise BadInput(
-        f"line {line}: the keys are not those of uncompressed SIKEp434, p503, p610 or p751"
+        f"line {line}: the keys are not those of uncompressed SIKEp434, p503, p610 or p751; "
+        "name the prime with --prime"
     )
 
 
-def read_records(path: Path | str) -> tuple[Parameters, list[Record]]:
-    """The parameter set is recognised from the lengths of the keys."""
+def _stated_prime(text: str, given: int | None) -> int | None:
+    if not (found := _PRIME_LINE.search(text)):
+        return given
+    shape = Shape(int(found[1]), int(found[2]))
+    line = text.count("\n", 0, found.start()) + 1
+    if given not in (None, shape.p):
+        raise BadInput(f"line {line}: the answers are for another prime, {shape}")
+    try:
+        require_odd_prime(shape.p)
+    except BadInput as error:
+        raise BadInput(f"line {line}: {error}") from None
+    return shape.p
+
+
+def _parse(text: str, given: int | None) -> tuple[Parameters, list[Record]]:
+    records = _entries(text)
+    if not records:
+        raise BadInput("line 1: it has no record")
+    p = _stated_prime(text, given)
+    parameters = parameters_for(p) if p else _published_parameters(records[0])
+    return parameters, [_record(entries, parameters) for entries in records]
+
+
+def read_records(path: Path | str, p: int | None = None) -> tuple[Parameters, list[Record]]:
+    """Unless the prime is given or the file states it, the lengths of the keys tell the set."""
     text = read_text(Path(path), _LARGEST_FILE, errors="replace")
     try:
-        return _parse(text)
+        return _parse(text, p)
     except BadInput as error:
         raise BadInput(f"{quoted(str(path), 200)}, {error}") from None
+
+
+def records_text(parameters: Parameters, records: Iterable[Record]) -> str:
+    """It is in NIST's format, with the prime in a comment."""
+    lines = [f"# {parameters.name}", f"# p = {parameters.shape}"]
+    for record in records:
+        lines += ["", f"count = {record.count}"]
+        lines += (f"{name} = {getattr(record, name).hex().upper()}" for name in ("seed", *_FIELDS))
+    return "\n".join(lines) + "\n"

@@ -7,7 +7,7 @@ from ..model.programs.files import bundled_programs
 from ..model.programs.graph import Function
 from ..model.programs.program import Program, exported_names, program_on
 from ..model.rings import PlainModulus
-from .records import Parameters
+from .parameters import Parameters
 from .running import Compiler, Field, FieldRunner, as_written
 
 # These are the elements of a basis or of a key.

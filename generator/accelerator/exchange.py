@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from emulate.accelerator.design import LADDER, Design
 from emulate.accelerator.exchange_blocks import CARRIED, PARTIES, meaning_of, variables
 from emulate.accelerator.machine import Accelerator
-from emulate.sike.records import Parameters
+from emulate.sike.parameters import Parameters
 
+from ..algebra.strategy import Strategy
 from .blocks import Block, Rom
-from .strategy import Strategy
 
 _MOST_WAITING = 16
 

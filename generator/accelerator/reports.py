@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from emulate.accelerator.checks import Outcome, simulate
 from emulate.accelerator.design import Design
 from emulate.accelerator.machine import Accelerator
-from emulate.sike.records import Parameters
+from emulate.sike.parameters import Parameters
 from emulate.system.parallel import parallel_map
 
 from ..reports.published import exchange_cycles

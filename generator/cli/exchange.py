@@ -33,7 +33,7 @@ def exchange(
 ) -> None:
     """Simulate a whole SIDH exchange on the accelerator, and count its cycles.
 
-    Both parties' keys and j-invariants must equal those from integers. PRIME is one of SIKE's.
+    Both parties' keys and j-invariants must equal those from integers. PRIME is 2^a*3^b-1.
     The gain is in the cycles of the isogeny chains, over mapping one point after another.
 
     \b
@@ -41,7 +41,7 @@ def exchange(
       fieldsmith exchange p503 --multipliers 6,8,10
       fieldsmith exchange p503 --rtl -o build
     """
-    from emulate.sike.records import parameters_for
+    from emulate.sike.parameters import parameter_sets, parameters_for
     from emulate.system.files import file_argument
 
     from ..accelerator.circuit import require_buildable
@@ -61,6 +61,7 @@ def exchange(
             raise BadInput("--rtl writes one circuit, so give one number of --multipliers")
         require_buildable(machines[0], parameters.p)
     name = parameters.name.removeprefix("SIKE")
+    argument = name if parameters.name in parameter_sets() else f'"{parameters.shape}"'
     circuit = name if rtl else ""
     prefixes = {each.multipliers: f"{name}_exchange_{each.multipliers}" for each in machines}
     delivery = None
@@ -76,7 +77,7 @@ def exchange(
         return
     for design in (replace(each, is_packed=bool(rtl)) for each in designs):
         count = design.machine.multipliers
-        command = f"fieldsmith exchange {name} --multipliers {count}"
+        command = f"fieldsmith exchange {argument} --multipliers {count}"
         command += f" --machine {file_argument(machine)}" if machine else ""
         command += f" --seed {seed} --rtl" if rtl else ""
         microcode = Microcode(prefixes[count], design, command, circuit, seed)

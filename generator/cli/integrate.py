@@ -33,6 +33,7 @@ def _contents(work: "Integration", checks: bool) -> "Contents":
     cache = use_cache()
     for each in work.sets:
         progress.subject = f"{each.folder}: "
+        contents |= work.files_around(each)
         outputs = list(work.outputs(each, progress))
         contents |= work.new_files(each, outputs)
         for output in outputs if checks else ():
@@ -92,12 +93,15 @@ def _integrate(tree: "Tree", target: str, dry_run: bool, options: dict[str, Any]
         _list_functions(work, to_stderr=True)
     else:
         require_writable(folder)
-        tree.change(_contents(work, checks), run)
+        added = [each.added for each in work.sets if each.added]
+        tree.change(_contents(work, checks), run, (each.shape.p for each in added))
         done = "tested and proved" if checks else "not checked"
         click.echo(f"{library.name} {library.version} now has code for {target}, {done}, in:")
         click.echo("".join(f"  {folder / each.folder}\n" for each in work.sets))
         _list_functions(work, to_stderr=False)
         click.echo(wrapped(f"Files edited: {len(edited)}. {library.advice}"))
+        for each in added:
+            click.echo(wrapped(each.advice))
 
 
 @click.command()

@@ -14,6 +14,7 @@ from emulate.model.primes import MAX_PRIME_BITS
 from ..emit.render import filled_in
 from ..profiles.library import Library, ParameterSet
 from ..spec import Spec, bundled_specs, load_spec
+from .sike import NewSet, new_sets
 from .tree import Tree
 
 _WORD_BITS = 64
@@ -32,6 +33,8 @@ class Instance:
     folder: str
     # For the templates, apart from those that every set has.
     values: dict[str, Any]
+    # Only for a set that the library does not have.
+    added: NewSet | None = None
 
 
 def _holds(tree: Tree, file: str, p: int) -> bool:
@@ -96,6 +99,18 @@ def _apart(instances: Sequence[Instance]) -> Iterator[Instance]:
         yield replace(each, prefix=f"{each.prefix}_{index}") if is_taken else each
 
 
+def _with_added(tree: Tree, own: Sequence[Instance], given: Sequence[Spec]) -> Iterator[Instance]:
+    """Whatever an earlier run gave code to keeps it."""
+    named = [spec.p for spec in given]
+    for each in own:
+        if not named or each.spec.p in named or tree.has_written(f"{each.folder}/{each.prefix}.S"):
+            yield each
+    strangers = (p for p in named if all(p != each.spec.p for each in own))
+    for new in new_sets(tree, dict.fromkeys([*tree.added_primes, *strangers])):
+        folder = f"{new.folder}/fieldsmith"
+        yield Instance(load_spec(new.shape.p), f"p{new.label}", folder, {}, new)
+
+
 def instances_in(tree: Tree, library: Library, given: Sequence[Spec]) -> list[Instance]:
     """`given` are the primes that the user has named."""
     found = []
@@ -104,6 +119,8 @@ def instances_in(tree: Tree, library: Library, given: Sequence[Spec]) -> list[In
         found.append(Instance(spec, entry.prefix or spec.name, entry.folder, entry.values))
     if not found:
         raise BadInput(f"{tree.shown('')} has no parameter set that the profile knows")
+    if library.adds:
+        return list(_with_added(tree, list(_apart(found)), given))
     for spec in given:
         if all(spec.p != each.spec.p for each in found):
             raise BadInput(

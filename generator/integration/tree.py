@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, count
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -46,6 +47,8 @@ class _Record(msgspec.Struct):
     made_by: str = ""
     files: dict[str, _File] = {}
     new_folders: list[str] = []
+    # The primes of the parameter sets that runs have added, from the first.
+    added: list[Annotated[str, msgspec.Meta(pattern=r"\A0x[0-9a-f]+\Z")]] = []
 
 
 class Tree:
@@ -159,6 +162,13 @@ class Tree:
     def is_integrated(self) -> bool:
         return bool(self._record.files)
 
+    @property
+    def added_primes(self) -> list[int]:
+        return [int(each, 16) for each in self._record.added]
+
+    def has_written(self, name: str) -> bool:
+        return name in self._record.files
+
     def was_made_by(self, run: str) -> bool:
         files = self._record.files.items()
         return self._record.made_by == run and all(self._digest(x) in y.written for x, y in files)
@@ -215,12 +225,13 @@ class Tree:
         missing = (x.as_posix() for x in Path(name).parents if not (self.root / x).exists())
         record.new_folders = sorted({*record.new_folders, *missing})
 
-    def change(self, wanted: Contents, run: str) -> None:
+    def change(self, wanted: Contents, run: str, added_primes: Iterable[int] = ()) -> None:
         """The record goes first, so that even an interrupted run can be undone."""
         record, differences = self._record, self.differences(wanted)
         for name, data in differences.items():
             self._note(name, data)
         record.made_by = ""
+        record.added = list(map(hex, added_primes))
         self._put({RECORD: msgspec.json.encode(record), **self._copies_of_edits(), **differences})
         self._remove_empty_folders()
         record.made_by = run

@@ -22,6 +22,7 @@ from .builds import any_cpu_files, build_conditions
 from .edits import Editor
 from .recognition import recognise, refuse_if_record_is_lost, require_as_tried
 from .sets import Instance, instances_in, require_fit
+from .sike import files_of
 from .tree import Tree
 
 
@@ -58,11 +59,12 @@ class Integration:
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
         self._values = {each.folder: self._values_of(each) for each in self.sets}
-        for values in self._values.values():
-            require_fit(tree, self.library, values)
+        for own in (each for each in self.sets if not each.added):
+            require_fit(tree, self.library, self._values[own.folder])
         self.editor = Editor(tree, self.profile, self.library)
         for edit in (each for each in self.library.edits if self._is_among(each.targets)):
-            for each in self.sets if edit.each_set else self.sets[:1]:
+            sets = [each for each in self.sets if bool(each.added) == edit.added]
+            for each in sets if edit.each_set else sets[:1]:
                 self.editor.plan(edit, self._values[each.folder])
         self._fault = self.editor.foundation_fault()
 
@@ -70,8 +72,11 @@ class Integration:
         names = {self.machine.name, f"{self.machine.word_bits}-bit"}
         return not targets or not names.isdisjoint(targets)
 
+    def _profile_options(self, own: Instance) -> dict[str, Any]:
+        return own.added.options if own.added else {"profile": self._profile_argument}
+
     def _compiler(self, own: Instance) -> Compiler:
-        options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
+        options = self._options | {"prefix": own.prefix} | self._profile_options(own)
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
     def _values_of(self, own: Instance) -> dict[str, Any]:
@@ -109,7 +114,7 @@ class Integration:
         self, target: str, own: Instance, options: dict[str, Any], progress: Progress
     ) -> Iterator[Output]:
         spec = own.spec
-        yield generate(spec, target, progress=progress, profile=self._profile_argument, **options)
+        yield generate(spec, target, progress=progress, **self._profile_options(own), **options)
         alone = list[Formula | ProgramFile]()
         on_states = list[Formula]()
         for name, use in self.library.formulas.items():
@@ -143,7 +148,14 @@ class Integration:
         for name, source in self.library.files.items():
             text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
             files[name] = text.encode()
-        paths = {f"{own.folder}/{name}": data for name, data in files.items()}
+        return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
+
+    def files_around(self, own: Instance) -> dict[str, bytes]:
+        """What an added set needs beside its kernels."""
+        files = files_of(self.tree, own.added, self._compiler(own)) if own.added else {}
+        return self._unless_taken(files)
+
+    def _unless_taken(self, paths: dict[str, bytes]) -> dict[str, bytes]:
         if taken := next((name for name in paths if self.tree.original(name) is not None), None):
             raise BadInput(f"{self.tree.shown(taken)} is in the way")
         return paths

@@ -78,6 +78,8 @@ class Edit(_Table, frozen=True):
     if_it_holds: str = ""
     # Whether it is made for each parameter set, or only once.
     each_set: bool = False
+    # Whether it is for the sets that `integrate` adds, or for those that the library has.
+    added: bool = False
     targets: list[str] = []
     # In C, the changes count only where this macro is defined. Other builds see the file as it was.
     if_defined: Annotated[str, Meta(pattern=r"\A\w*\Z")] = ""
@@ -100,6 +102,9 @@ class Library(_Table, frozen=True):
     # files P_any_cpu.c and P_any_cpu.S, which choose between the two at run time.
     any_cpu: bool = False
     requires: list[Requirement] = []
+    # The kind of set that `--prime` adds, for a prime that no set has. Since people then want only
+    # that set, a run with `--prime` gives code to no set that was not named in it or before it.
+    adds: Literal["", "sike"] = ""
     # A file beside the profile, as `integrate --digests` prints it. With one, a function is
     # changed only if it is as that file knows it, and so is all that it or the new text uses
     # from `sources`.
