@@ -1,4 +1,4 @@
-"""The files of a new set, apart from its kernels. Those of the library's own sets stay as they are."""
+"""The files of a new set, apart from its kernels."""
 
 import re
 from dataclasses import replace
@@ -83,9 +83,8 @@ class _Files:
     def _main_source(self) -> None:
         copy = self._copy("src/P{0}/P{0}.c")
         copy.drop_comments()
-        constants = self._render(
-            "constants.c", numbers=self._numbers, cpu=self._compiler.target.cpu
-        )
+        cpu = self._compiler.target.cpu
+        constants = self._render("constants.c", numbers=self._numbers, cpu=cpu)
         copy.replace(r"(?s)^const .*\};\n?", constants)
         copy.replace(r'"\.\./fpx\.c"', '"fpx.c"')
 
@@ -99,7 +98,7 @@ class _Files:
         arithmetic.replace(rf"\bfprandom{self._bits}_test", "random_in_fp")
         arithmetic.replace(rf"\bfp2random{self._bits}_test", "random_in_fp2")
         arithmetic.change(Change(at=r"^bool fp_test", put=self._render("operands.c")))
-        # It compares a * (1/a) with one word for word, and with little headroom that may be one + p.
+        # It compares a * (1/a) with 1 word for word, and with little headroom that may be 1 + p.
         corrected = f"fpcorrection{self._bits}(mc);\n        "
         arithmetic.change(Change(at=r"if \(compare_words\(mc, md,", nth=0, put=corrected))
 
