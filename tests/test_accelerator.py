@@ -132,7 +132,7 @@ def test_the_files_and_a_fault_in_the_rom(tmp_path):
         ("formula xdbl --points 2", "no `each` line"),
         ("formula xdbl --wipe", "--wipe does not apply"),
         ("formula xdlb", "did you mean 'xdbl'"),
-        ("exchange p248_5", "SIKE's public parameters"),
+        ("exchange p248_5", "SIKE needs a prime 2^a*3^b-1"),
     ],
 )
 def test_refusals(tmp_path, arguments, cause):

@@ -1,12 +1,19 @@
 """Price SIDH by the modelled cycles of our kernels, and find its cheapest strategies."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
+from emulate.isa.cores import CORES
 from emulate.sike.parameters import Shape
 
+from .. import profiles
+from ..algebra.field import Field
 from ..algebra.strategy import Strategy
 from .kernels import Compiler
+from .plan import make_plan
 
+_PROFILE = str(Path(profiles.__file__).with_name("sidh") / "pqcrypto-sidh-added.toml")
 # The cheapest strategy for a thousand steps has about 12 points waiting.
 _MOST_WAITING = 16
 # Those of the other party's basis, which a public key is made of.
@@ -43,11 +50,24 @@ class Walk(NamedTuple):
     cycles: int
 
 
+def kernel_options(p: int) -> dict[str, Any]:
+    """They give the kernels that PQCrypto-SIDH takes for a new prime."""
+    least_radix = profiles.load_profile(_PROFILE).least_ratio * p
+    return {"profile": _PROFILE, "extra_word": Field(p, word_bits=64).radix < least_radix}
+
+
 class Prices:
     """They are for kernels that no search has touched, so they do not depend on the effort."""
 
     def __init__(self, compiler: Compiler) -> None:
-        cycles = compiler.usual_cycles
+        """The compiler must have the `kernel_options`."""
+        untuned = replace(compiler, options=replace(compiler.options, effort=0))
+        kernels = make_plan(untuned.representation, untuned.options).kernels
+
+        def cycles(name: str) -> int:
+            listing = untuned.best(kernels[name]).result
+            return CORES[untuned.target.cpu].cycles(listing.usages)[0]
+
         self._each = _Steps(
             cycles("fp2_mul_re") + cycles("fp2_mul_im"),
             cycles("fp2_sqr_re") + cycles("fp2_sqr_im"),
@@ -57,8 +77,12 @@ class Prices:
     def _of(self, steps: _Steps) -> int:
         return sum(count * cycles for count, cycles in zip(steps, self._each, strict=True))
 
+    def of_steps(self, degree: int) -> list[int]:
+        """A multiple by the degree, a codomain and an image."""
+        return list(map(self._of, _FORMULAS[degree]))
+
     def walk(self, degree: int, length: int) -> Walk:
-        multiple, codomain, image = map(self._of, _FORMULAS[degree])
+        multiple, codomain, image = self.of_steps(degree)
         isogeny = [codomain + waiting * image for waiting in range(_MOST_WAITING + 1)]
         strategy: list[int] = []
         most_waiting = 0

@@ -5,17 +5,14 @@ from itertools import count, islice
 
 import gmpy2
 
+from emulate.errors import BadInput
 from emulate.sike.parameters import Shape
 
-from ..algebra.field import LONGEST_STRAIGHT, Field
-from ..compiler.isogenies import Prices
+from ..algebra.field import LONGEST_STRAIGHT
+from ..compiler.isogenies import Prices, kernel_options
 from ..compiler.kernels import compiler_for
-from ..profiles import load_profile
 from ..reports.tables import Row
 from ..spec.options import Options
-
-# Primes are priced with the room that this library needs, which `integrate` will give them.
-_PROFILE = "pqcrypto-sidh"
 
 
 def _of_length(bits: int, imbalance: int) -> Iterator[Shape]:
@@ -35,9 +32,10 @@ def nearest(bits: int, imbalance: int, wanted: int) -> list[Shape]:
 
 
 def _row(shape: Shape, target: str) -> tuple[int, Row]:
-    field = Field(shape.p, word_bits=64)
-    is_tight = field.radix < load_profile(_PROFILE).least_ratio * shape.p
-    compiler = compiler_for(shape.p, Options(target, "f", profile=_PROFILE, extra_word=is_tight))
+    try:
+        compiler = compiler_for(shape.p, Options(target, "f", **kernel_options(shape.p)))
+    except BadInput:
+        raise BadInput(f"the prices are for whole words, and {target} keeps limbs") from None
     cycles = Prices(compiler).exchange(shape)
     return cycles, {
         "prime": str(shape),

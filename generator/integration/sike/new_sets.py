@@ -2,18 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from emulate.errors import BadInput
 from emulate.sike.parameters import Shape, parameter_sets, shape_of
 
-from ... import profiles
-from ...algebra.field import LONGEST_STRAIGHT, Field
+from ...algebra.field import LONGEST_STRAIGHT
+from ...compiler.isogenies import kernel_options
 from ..tree import Tree
 
 WORD_BITS = 64
-_PROFILE = Path(profiles.__file__).with_name("sidh") / "pqcrypto-sidh-added.toml"
 # The library's check of a public key may compare as little as one element of Fp.
 _FEWEST_BITS = 32
 
@@ -30,10 +28,7 @@ class NewSet:
 
     @property
     def options(self) -> dict[str, Any]:
-        """For its kernels."""
-        field = Field(self.shape.p, word_bits=WORD_BITS)
-        least_ratio = profiles.load_profile(str(_PROFILE)).least_ratio
-        return {"profile": str(_PROFILE), "extra_word": field.radix < least_ratio * field.p}
+        return kernel_options(self.shape.p)
 
     @property
     def advice(self) -> str:
