@@ -16,7 +16,7 @@ from emulate.accelerator.simulator import Simulator
 from emulate.errors import Fault
 from emulate.model.formulas import bundled, bundled_formulas, parse_formula
 from emulate.proof import Proof
-from emulate.sike.records import parameter_sets
+from emulate.sike.parameters import parameter_sets
 from generator import load_spec
 from generator.accelerator.blocks import design_for
 from generator.accelerator.description import load_machine
@@ -132,7 +132,7 @@ def test_the_files_and_a_fault_in_the_rom(tmp_path):
         ("formula xdbl --points 2", "no `each` line"),
         ("formula xdbl --wipe", "--wipe does not apply"),
         ("formula xdlb", "did you mean 'xdbl'"),
-        ("exchange p248_5", "SIKE's public parameters"),
+        ("exchange p248_5", "SIKE needs a prime 2^a*3^b-1"),
     ],
 )
 def test_refusals(tmp_path, arguments, cause):
