@@ -28,7 +28,7 @@ def _print_patch(tree: "Tree", wanted: "Contents") -> None:
 def _contents(work: "Integration", checks: bool) -> "Contents":
     from emulate.checks.report import check
 
-    contents = work.edited()
+    contents = work.edited() | work.shared_files()
     progress = Progress()
     cache = use_cache()
     for each in work.sets:

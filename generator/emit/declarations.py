@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 from emulate.model.contract import Contract
 from emulate.model.formulas.meaning import FormulaOperation
@@ -132,22 +133,28 @@ def terms(kernel: Kernel) -> list[str]:
     return lines
 
 
-def resident_words(manifest: Manifest) -> str:
-    """A C expression for the words in a Resident of so many `elements`, if there is any."""
+class Block(NamedTuple):
+    """A Resident takes so many words for each so many of its elements."""
+
+    elements: int
+    words: int
+
+
+def resident_block(manifest: Manifest) -> Block | None:
     layout = manifest.layout
     arguments = (x for k in manifest.kernels.values() for x in k.contract.operation.arguments)
     residents = sorted((x for x in arguments if x.resident), key=lambda x: not x.limbs)
     if not residents:
-        return ""
+        return None
     if not (limbs := residents[0].limbs):
-        return f"((elements) * {layout.element_words})"
+        return Block(1, layout.element_words)
     lanes = limbs.stride // limbs.size
-    block = limbs.stride * limbs.count * 8 // layout.word_bits
-    return f"(((elements) + {lanes - 1}) / {lanes} * {max(block, lanes * layout.element_words)})"
+    words = limbs.stride * limbs.count * 8 // layout.word_bits
+    return Block(lanes, max(words, lanes * layout.element_words))
 
 
 def body(lines: Sequence[str], tag: str) -> str:
     return "\n".join(lines).replace(TAG, tag)
 
 
-FILTERS = (body, c_bytes, c_parameters, prototype, resident_words, rust_type, terms)
+FILTERS = (body, c_bytes, c_parameters, prototype, resident_block, rust_type, terms)

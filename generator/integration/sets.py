@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec import structs
 
-from emulate.errors import BadInput
+from emulate.errors import BadInput, quoted
 from emulate.model.primes import MAX_PRIME_BITS
 
 from ..emit.render import filled_in
@@ -134,5 +134,9 @@ def require_fit(tree: Tree, library: Library, values: dict[str, Any]) -> None:
     """`values` are those of one set's templates."""
     for rule in library.requires:
         file, at, otherwise = (filled_in(x, values, "[library]") for x in structs.astuple(rule))
-        if not re.search(at, tree.text(file), re.M):
+        try:
+            is_met = re.search(at, tree.text(file), re.M)
+        except re.error as error:
+            raise BadInput(f"{quoted(at)} is no regular expression: {error}") from None
+        if not is_met:
             raise BadInput(f"{tree.shown(file)} {otherwise}")

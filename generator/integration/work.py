@@ -19,6 +19,7 @@ from ..emit.output import Output
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
+from .crates import crate_files
 from .edits import Editor
 from .recognition import recognise, refuse_if_record_is_lost, require_as_tried
 from .sets import Instance, instances_in, require_fit
@@ -84,6 +85,9 @@ class Integration:
         return {
             "prefix": own.prefix,
             "folder": own.folder,
+            "number": self.sets.index(own) + 1,
+            "p": own.spec.p,
+            "R": compiler.representation.field.layout.radix,
             "bits": own.spec.p.bit_length(),
             "words": compiler.representation.field.words,
             "target": self.machine.name,
@@ -91,6 +95,7 @@ class Integration:
             "simd": self._options["simd"],
             "wipe": compiler.options.wipe,
             **build_conditions(compiler),
+            **self.library.values,
             **own.values,
         }
 
@@ -123,7 +128,7 @@ class Integration:
             if isinstance(source := self.profile.formula(use.source), ProgramFile):
                 if use.points != 1 or use.form != "once":
                     raise BadInput(f"{name} is a program, which takes no points and no form")
-                alone.append(source)
+                alone.append(replace(source, wanted=tuple(use.functions)))
                 continue
             formula = replace(source.for_points(use.points), name=name)
             formula = formula.in_a_loop() if use.form == "repeat" else formula
@@ -143,12 +148,22 @@ class Integration:
         portable = [each for each in outputs if each.suffix != self.machine.source_suffix]
         assembly = [each for each in outputs if each not in portable]
         files = {name: data for output in assembly for name, data in output.files.items()}
+        if self.library.language == "rust":
+            files |= crate_files(assembly)
         if portable:
             files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
             text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
             files[name] = text.encode()
         return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
+
+    def shared_files(self) -> dict[str, bytes]:
+        sets = list(self._values.values())
+        texts = {
+            name: self.editor.filled_in(self.profile.text(source), {**sets[0], "sets": sets})
+            for name, source in self.library.shared_files.items()
+        }
+        return self._unless_taken({name: text.encode() for name, text in texts.items()})
 
     def files_around(self, own: Instance) -> dict[str, bytes]:
         """What an added set needs beside its kernels."""

@@ -43,6 +43,8 @@ class FormulaUse(_Table, frozen=True):
     source: str
     # A program takes neither this nor a form, and its routines keep the names of its functions.
     points: int = 1
+    # Of a program's functions, those that the library needs. By default it needs them all.
+    functions: list[str] = []
     # The routine runs once, or takes a count, or works on a state of its own.
     form: Literal["once", "repeat", "state"] = "once"
     # If this is given, the routine is made only when the vector unit may be used, or may not.
@@ -98,6 +100,12 @@ class Library(_Table, frozen=True):
     formulas: dict[str, FormulaUse] = {}
     # This maps the names of further files for each set to their templates.
     files: dict[str, str] = {}
+    # The same for files of the whole library, by their paths. Their templates also get `sets`.
+    shared_files: dict[str, str] = {}
+    # Further values for every template.
+    values: dict[str, Any] = {}
+    # For Rust, the folder of each set is a module, which includes the assembly and declares it.
+    language: Literal["c", "rust"] = "c"
     # Where not every CPU of the target runs the assembly, each set also gets portable C, and the
     # files P_any_cpu.c and P_any_cpu.S, which choose between the two at run time.
     any_cpu: bool = False
@@ -137,7 +145,6 @@ def library_in(table: object) -> Library:
         raise BadInput("in [library], a set needs a prime, or prime_in")
     patterns = [*library.marks.values(), *library.version_marks.values()]
     patterns += (change.at for _, change in changes)
-    patterns += (each.at for each in library.requires)
     patterns += (each.prime_at for each in library.sets)
     patterns += (each.if_it_holds for each in library.edits)
     for pattern in patterns:

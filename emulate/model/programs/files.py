@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...errors import BadInput, quoted
+from ...system.schema import require_known
 from ..rings import Modulus, PlainModulus
 from .meaning import ProgramOperation, exported_operation
 from .program import exported_names, program_on, stated_prime
@@ -24,6 +25,8 @@ class ProgramFile:
     # How a command line names it, and how a message does.
     argument: str = "FILE"
     path: str = "the program"
+    # If there are any, only these functions are compiled.
+    wanted: tuple[str, ...] = ()
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -37,7 +40,9 @@ class ProgramFile:
     def functions(self) -> list[str]:
         """Those that it exports."""
         with self.blamed():
-            return exported_names(parsed(self.text))
+            names = exported_names(parsed(self.text))
+            require_known("function", self.wanted, names)
+        return [name for name in names if name in self.wanted or not self.wanted]
 
     @property
     def prime(self) -> int | None:
