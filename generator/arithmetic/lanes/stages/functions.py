@@ -42,7 +42,7 @@ def _takes_all(flat: Flat, loops: dict[int, Repetition], may_loop: bool) -> bool
                 return False
         elif step != "input" and not (step == "constant" and source.types[node] == COUNT):
             return False
-    return True
+    return flat.has_whole(source.results)
 
 
 def _repetition(outer: Flat, node: int) -> Repetition | None:
@@ -51,6 +51,8 @@ def _repetition(outer: Flat, node: int) -> Repetition | None:
     assert isinstance(loop, Loop) and isinstance(loop.body, Form)
     body = Flat(loop.body, outer.kind, outer.form)
     lap, *parameters = loop.body.parameters
+    if not outer.has_whole(operands):
+        return None
     if loop.is_sweep or any(lap in loop.body.nodes[each].operands for each in loop.body.order):
         return None
     first = list[list[int]]()

@@ -54,7 +54,7 @@ def _flattened(body: Form) -> Flat | None:
         return None
     if not body.has(*PRODUCT_STEPS) or not (flat := Flat.of(body)):
         return None
-    return flat if all(map(flat.take, elements)) else None
+    return flat if all(map(flat.take, elements)) and flat.has_whole(body.results) else None
 
 
 def split(loop: Loop, laps: int | None) -> Split | None:
