@@ -35,6 +35,8 @@ def _one_block(routine: Routine, r: Ref, a: Ref, n: Ref) -> None:
         routine.advance(-size, product, r, a)
         _nonzero(routine, x, a)
         routine.call("mul", r, inverse, product)
+        if routine.contract.bound(routine.contract.outputs[0]) < routine.field.element_below:
+            routine.call("reduce", r, r)
         routine.call("cmov", r, routine.constant("zero", 0), FLAG)
         routine.call("mul", inverse, inverse, x)
 

@@ -28,6 +28,7 @@ from ..profiles import Profile, load_profile
 from ..spec.options import Options, is_identifier
 from ..targets.representation import Representation
 from ..tuning.choices import USUAL, Choices
+from .ranges import around_the_standard, beyond, require_attainable
 
 _CONTRACT_KEYS = ("arguments", "below", "in_place", "offset")
 _ENTRY_KEYS = ("symbol", "operation", "weak", "optional", "targets", *_CONTRACT_KEYS)
@@ -87,14 +88,6 @@ def _requested(contracts: Contracts, options: Options) -> list[Kernel]:
     return [Kernel(name, f"{options.prefix}_{name}", contracts[name]) for name in names]
 
 
-def _require_attainable(contract: Contract) -> None:
-    p, operation = contract.layout.p, contract.operation
-    if not operation.exact and any(contract.bound(a) < p for a in contract.outputs):
-        raise BadInput("its result cannot be below less than p")
-    if operation.name == "sub_plain" and contract.offset < contract.bound(contract.inputs[1]) - 1:
-        raise BadInput("its offset is less than b can be")
-
-
 def _from_entry(
     contracts: Contracts, prefix: str, name: str, entry: Mapping[str, Any]
 ) -> Kernel | None:
@@ -115,7 +108,7 @@ def _from_entry(
     terms = {key: entry[key] for key in _CONTRACT_KEYS if key in entry}
     document = {"symbol": symbol, "operation": operation, "contract": terms}
     kernel = parse_kernel(name, document, contracts.field.layout, helper=False)
-    _require_attainable(kernel.contract)
+    require_attainable(kernel.contract)
     return kernel
 
 
@@ -213,8 +206,13 @@ def _routine(held: Representation, options: Options, contract: Contract) -> Rout
     """None for an operation that is to be straight-line code."""
     if contract.operation.shape or isinstance(contract.operation, ProgramOperation):
         return None
-    routine = Routine(held.field, contract)
-    if recipe := _recipes(held, options, contract).get(contract.operation.name):
+    routine, name = Routine(held.field, contract), contract.operation.name
+    if not (recipe := _recipes(held, options, contract).get(name)):
+        return None
+    # A long product takes any words.
+    if name != "mul_wide" and beyond(contract, held.contracts[name]):
+        around_the_standard(routine, held.contracts[name])
+    else:
         recipe(routine, *routine.parameters)
     return routine if routine.calls else None
 

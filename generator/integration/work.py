@@ -15,6 +15,7 @@ from ..algebra.field import Field, words_needed
 from ..compiler.bundle import compile_bundle
 from ..compiler.kernels import Compiler, compiler_for
 from ..compiler.pipeline import generate
+from ..compiler.plan import make_plan
 from ..emit.output import Output
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
@@ -76,6 +77,8 @@ class Integration:
 
     def _values_of(self, own: Instance) -> dict[str, Any]:
         compiler = self._compiler(own)
+        # A kernel that one prime cannot have is refused before any prime's code is generated.
+        make_plan(compiler.representation, compiler.options)
         return {
             "prefix": own.prefix,
             "folder": own.folder,

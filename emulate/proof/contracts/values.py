@@ -155,6 +155,9 @@ class Evaluation:
             raise Stuck("cannot show that it returns the right flag")
         if operation.root:
             root, square = (ring.residue(self[x]) for x in (flow.outputs["r"], flow.inputs["a"]))
+            # It may only pass on the root and the flag that a callee gave for the same square.
+            if square in self._roots and root == ring.root(square) and returned == flag:
+                return True
             if returned != ring.is_zero(root * root - square * ring.radix):
                 raise Stuck("cannot show that its flag says whether r is a root")
             return returned == flag

@@ -61,15 +61,16 @@ class WordArithmetic(Arithmetic[Number]):
         # The low half of the modulus is zero, so only the high half needs correcting.
         high = Number(total.words[words:], total.most // (radix := self.field.radix))
         high = self.modular.subtract_if_at_least(high, self._wide_modulus // radix)
-        return Number(total.words[:words] + high.words, goal.below - 1)
+        return Number(total.words[:words] + high.words, (high.most + 1) * radix - 1)
 
     def subtract(self, x: Number | None, y: Number, goal: Part | None) -> Number:
         x, modular = x or _ZERO, self.modular
         if goal and not self.is_exact and not goal.is_double:
             return modular.subtract(x, y, goal.below)
         if goal and not self.is_exact:
-            self.code.stage, modulus = f"{x.name} - {y.name}", self._wide_modulus
-            return modular.subtract_exactly(x, y, modulus, modulus - 1)
+            self.code.stage = f"{x.name} - {y.name}"
+            modulus = multiple_above(self._wide_modulus, y.most)
+            return modular.subtract_exactly(x, y, modulus, max(x.most, modulus - 1))
         offset = self.contract.offset if goal else multiple_above(self.p, y.most)
         lift = self.layout.bound_text(offset)
         title = f"{x.name} - {y.name} + {lift}" if x.words else f"{lift} - {y.name}"
