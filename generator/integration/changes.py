@@ -6,7 +6,7 @@ from emulate.errors import BadInput, quoted
 
 from ..profiles.library import Change
 from ..profiles.sqisign_constants import saturated
-from .syntax import Definition, Source, block_end, parsed_source
+from .syntax import Definition, Source, block_end, digest_of_tokens, parsed_source
 
 
 def _function(source: Source, name: str) -> Definition:
@@ -36,6 +36,18 @@ def _spans(text: str, change: Change, file: str) -> list[tuple[int, int]]:
     if change.drop == "block":
         return [(first, block_end(code, first)) for first, _ in spans]
     return [(first, first if change.drop == "nothing" else last) for first, last in spans]
+
+
+def place_of(text: str, change: Change, file: str) -> str:
+    """A digest of where in its function the change goes. A regular expression does see layout."""
+    source = parsed_source(text, file)
+    start = _function(source, change.function).start
+    try:
+        edges = [edge for span in _spans(text, change, file) for edge in span]
+    except (BadInput, re.error):
+        # An earlier change may make the place.
+        edges = []
+    return digest_of_tokens(" @ ".join(source.uncommented[start:edge] for edge in edges))
 
 
 def _as_lines(text: str, indent: str = "") -> str:

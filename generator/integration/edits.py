@@ -1,7 +1,7 @@
 """Make a profile's edits, and leave alone each function that is not as the profile knows it."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec import structs
@@ -11,13 +11,14 @@ from emulate.errors import BadInput
 from ..emit.render import filled_in
 from ..profiles import Profile
 from ..profiles.library import Change, Edit, Library
-from .changes import changed
+from .changes import changed, place_of
 from .knowledge import Knowledge
 from .recognition import require_as_tried
-from .syntax import parsed_source
+from .syntax import digest_of_tokens, parsed_source
 from .tree import Tree
 
 Values = Mapping[str, Any]
+_CODE = (".c", ".h", ".inc", ".rs")
 
 
 class _Task(NamedTuple):
@@ -46,7 +47,17 @@ class Editor:
             return self.knowledge.files_with(change.function)
         file = self.filled_in(edit.file, values)
         files = self._tree.files_like([file]) if "*" in file or edit.if_it_holds else [file]
-        return [x for x in files if re.search(edit.if_it_holds, self._tree.text(x), re.M)]
+        files = [x for x in files if re.search(edit.if_it_holds, self._tree.text(x), re.M)]
+        if not (change.function and self._library.known):
+            return files
+        for each in files:
+            self.knowledge.read(each)
+        return [x for x in files if x in self.knowledge.files_with(change.function)]
+
+    def add_our_files(self, values: Values) -> None:
+        for name, source in self._library.files.items() if self._library.known else ():
+            if name.endswith(_CODE):
+                self.knowledge.add_our_own(self.filled_in(self._profile.text(source), values), name)
 
     def _filled_in_change(self, change: Change, values: Values) -> Change:
         helpers = self._profile.text(change.helpers) if change.helpers else ""
@@ -57,10 +68,20 @@ class Editor:
             helpers=self.filled_in(helpers, values),
         )
 
+    def _misplacement(self, change: Change, file: str) -> str:
+        if change.at == Change().at or change.drop in ("body", "function"):
+            return ""
+        name = f"{change.function}-at-{digest_of_tokens(f'{change.at} {change.nth}')}"
+        is_known = self.knowledge.knows_place(name, place_of(self._tree.text(file), change, file))
+        return "" if is_known else "its layout hides the place of a change"
+
     def _judge(self, change: Change, file: str) -> None:
-        ours = parsed_source(f"{change.put}\n{change.helpers}", file).code
-        used = f"{change.function} {ours}"
-        cause = self.knowledge.difference(used) if self._library.known else ""
+        cause = ""
+        if self._library.known:
+            ours = parsed_source(f"{change.put}\n{change.helpers}", file).code
+            difference = self.knowledge.difference(f"{change.function} {ours}")
+            misplacement = self._misplacement(change, file)
+            cause = difference or misplacement
         self.verdicts[change.function] = self.verdicts.get(change.function) or cause
 
     def plan(self, edit: Edit, values: Values) -> None:
@@ -74,11 +95,16 @@ class Editor:
                 if change.function:
                     self._judge(change, file)
 
-    def foundation_fault(self) -> str:
-        """What is not as known among the parts that no build of ours can do without."""
-        return self.knowledge.difference(
-            " ".join([*self._library.needs, *self.knowledge.superseded])
-        )
+    def foundation_fault(self, symbols: Collection[str]) -> str:
+        """What is not as known among the parts that no build of ours can do without. Those include
+        the functions that a linker would lose to these symbols of ours."""
+        library, knowledge = self._library, self.knowledge
+        if difference := knowledge.difference(" ".join([*library.needs, *knowledge.superseded])):
+            return difference
+        if library.superseded and not knowledge.superseded_files:
+            return f"{library.superseded[0]} is missing"
+        causes = (self.verdicts.get(name, "") for name in symbols if knowledge.files_with(name))
+        return next(filter(None, causes), "")
 
     def _edited(self, file: str, tasks: Sequence[_Task]) -> bytes | None:
         """The file keeps its line ends, and any bytes that are not UTF-8."""

@@ -25,18 +25,35 @@ class Knowledge:
     """A function is known only if all that it uses is: its callees, its types and its macros."""
 
     def __init__(self, tree: Tree, library: Library, known: Mapping[str, list[str]]) -> None:
+        self._tree = tree
         self._known = known
         self._found: dict[str, list[Found]] = defaultdict(list)
-        # The names that some question has come to.
+        # By name, the words in each definition that the profile itself brings.
+        self._ours: dict[str, list[str]] = defaultdict(list)
+        # The names that some question has come to, and the digests of the changes' places.
         self._visited: set[str] = set()
-        superseded = tree.files_like(library.superseded)
-        per_prime = {*superseded, *tree.files_like(library.per_prime)}
-        for file in sorted({*tree.files_like(library.sources), *per_prime}):
-            for each in parsed_source(tree.text(file), file).definitions:
-                if each.is_exported_function or file not in per_prime:
-                    self._found[each.name].append(Found(file, each, file in per_prime))
+        self._places: dict[str, set[str]] = defaultdict(set)
+        self._files: set[str] = set()
+        self.superseded_files = tree.files_like(library.superseded)
+        self._per_prime = {*self.superseded_files, *tree.files_like(library.per_prime)}
+        for file in sorted({*tree.files_like(library.sources), *self._per_prime}):
+            self.read(file)
         everything = (each for found in self._found.values() for each in found)
-        self.superseded = sorted({x.definition.name for x in everything if x.file in superseded})
+        whole = (each for each in everything if each.file in self.superseded_files)
+        self.superseded = sorted({each.definition.name for each in whole})
+
+    def read(self, file: str) -> None:
+        if file in self._files:
+            return
+        self._files.add(file)
+        for each in parsed_source(self._tree.text(file), file).definitions:
+            if each.is_exported_function or file not in self._per_prime:
+                self._found[each.name].append(Found(file, each, file in self._per_prime))
+
+    def add_our_own(self, text: str, file: str) -> None:
+        """Code that calls into such a file depends on all that the file uses for that."""
+        for each in parsed_source(text, file).definitions:
+            self._ours[each.name] += each.words
 
     def files_with(self, function: str) -> list[str]:
         found = self._found.get(function, [])
@@ -49,9 +66,9 @@ class Knowledge:
         for name in names:
             if name in self._found or name in self._known:
                 yield name
-            for each in self._found.get(name, []):
-                new = [] if each.is_per_prime else each.definition.words
-                names += (word for word in new if word not in seen)
+            followed = (each for each in self._found.get(name, []) if not each.is_per_prime)
+            for new in (self._ours.get(name, []), *(each.definition.words for each in followed)):
+                names += (word for word in dict.fromkeys(new) if word not in seen)
                 seen.update(new)
 
     def _difference_in(self, name: str) -> str:
@@ -68,10 +85,13 @@ class Knowledge:
         self._visited.update(names)
         return next(filter(None, map(self._difference_in, names)), "")
 
+    def knows_place(self, name: str, digest: str) -> bool:
+        self._places[name].add(digest)
+        return digest in self._known.get(name, [digest])
+
     def as_toml(self) -> str:
         """The file that would make known whatever has been asked about."""
-        lines = []
-        for name in sorted(self._visited & self._found.keys()):
-            digests = {each.digest for each in self._found[name]}
-            lines.append(f"{name} = {sorted(digests)}\n".replace("'", '"'))
-        return "".join(lines)
+        names = self._visited & self._found.keys()
+        digests = {name: {each.digest for each in self._found[name]} for name in names}
+        lines = (f"{name} = {sorted(each)}\n" for name, each in (digests | self._places).items())
+        return "".join(sorted(lines)).replace("'", '"')

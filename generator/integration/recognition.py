@@ -1,7 +1,8 @@
 """Tell which library a tree holds, and whether it is as the profile expects."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 
 from emulate.errors import BadInput, quoted
 
@@ -18,12 +19,23 @@ def _has(tree: Tree, marks: Mapping[str, str]) -> bool:
     )
 
 
+def _folder_below(tree: Tree, libraries: Sequence[Library]) -> str:
+    """A paper's repository often has the library beside its other code."""
+    for folder in sorted(tree.root.glob("*/")):
+        with suppress(BadInput, OSError):
+            if any(_has(Tree(folder), each.marks) for each in libraries):
+                return folder.name
+    return ""
+
+
 def recognise(tree: Tree, own_profile: str | None) -> tuple[Profile, Library]:
     profiles = map(load_profile, [own_profile] if own_profile else bundled_profiles())
     known = [(each, each.library) for each in profiles if each.library]
     if not known:
         raise BadInput(f"the profile {quoted(own_profile)} has no [library] table")
     alike = [(profile, library) for profile, library in known if _has(tree, library.marks)]
+    if not alike and (below := _folder_below(tree, [library for _, library in known])):
+        raise BadInput(f"the library is one folder down: give {tree.shown(below)} as DIR")
     if not alike:
         names = ", ".join(dict.fromkeys(library.name for _, library in known))
         raise BadInput(f"{tree.shown('')} is not the top folder of a known library: {names}")

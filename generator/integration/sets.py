@@ -14,6 +14,7 @@ from emulate.model.primes import MAX_PRIME_BITS
 from ..emit.render import filled_in
 from ..profiles.library import Library, ParameterSet
 from ..spec import Spec, bundled_specs, load_spec
+from .syntax import parsed_source
 from .tree import Tree
 
 _WORD_BITS = 64
@@ -34,23 +35,37 @@ class Instance:
     values: dict[str, Any]
 
 
+def _texts(tree: Tree, pattern: str) -> Iterator[str]:
+    """A fork often keeps the old prime in a comment."""
+    for file in tree.files_like([pattern]):
+        text = tree.text(file)
+        yield parsed_source(text, file).uncommented if file.endswith((".c", ".h", ".rs")) else text
+
+
 def _holds(tree: Tree, file: str, p: int) -> bool:
     """People make a parameter set of their own by changing the constants of another."""
-    text = tree.text(file).lower()
+    text = "".join(_texts(tree, file)).lower()
     words = (p >> at & (1 << _WORD_BITS) - 1 for at in range(0, p.bit_length(), _WORD_BITS))
     return all(f"{word:x}" in text for word in words)
 
 
+def _number(text: str) -> int:
+    numbers = re.findall(_NUMBER, text)
+    if max(map(len, numbers), default=0) > _MOST_DIGITS:
+        raise BadInput(f"the limit is {MAX_PRIME_BITS} bits")
+    words = (int(each, 16 if "x" in each.lower() else 10) for each in numbers)
+    return sum(word << _WORD_BITS * index for index, word in enumerate(words))
+
+
 def _stated(tree: Tree, entry: ParameterSet) -> Spec | None:
-    found = re.search(entry.prime_at, tree.text(entry.prime_in), re.M) if entry.prime_at else None
-    numbers = re.findall(_NUMBER, found[found.lastindex or 0] or "") if found else []
-    if not numbers:
-        return None
+    texts = _texts(tree, entry.prime_in) if entry.prime_at else ()
+    matches = [each for text in texts for each in re.finditer(entry.prime_at, text, re.M)]
     try:
-        if max(map(len, numbers)) > _MOST_DIGITS:
-            raise BadInput(f"the limit is {MAX_PRIME_BITS} bits")
-        words = (int(each, 16 if "x" in each.lower() else 10) for each in numbers)
-        p = sum(word << _WORD_BITS * index for index, word in enumerate(words))
+        if not (primes := {_number(each[each.lastindex or 0] or "") for each in matches} - {0}):
+            return None
+        if len(primes) > 1:
+            raise BadInput("there are several; remove those that the build does not use")
+        [p] = primes
         return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
     except BadInput as error:
         raise BadInput(f"the prime in {tree.shown(entry.prime_in)} is unusable: {error}") from None
@@ -117,5 +132,5 @@ def require_fit(tree: Tree, library: Library, values: dict[str, Any]) -> None:
     """`values` are those of one set's templates."""
     for rule in library.requires:
         file, at, otherwise = (filled_in(x, values, "[library]") for x in structs.astuple(rule))
-        if not re.search(at, tree.text(file), re.M):
+        if not any(re.search(at, text, re.M) for text in _texts(tree, file)):
             raise BadInput(f"{tree.shown(file)} {otherwise}")

@@ -22,15 +22,20 @@ _NAMED = (
     "macro_definition",
 )
 _DECLARING = ("function_definition", "type_definition", "init_declarator")
+# What these mean depends on what is around them: a type, or the constants before.
+_PARTS = ("init_declarator", "enumerator")
 _RUST_LITERALS = (
     *("line_comment", "block_comment"),
     *("string_literal", "raw_string_literal", "char_literal"),
 )
-_C_LITERAL = re.compile(r"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\])'""", re.S)
+# A backslash at the end of a line continues a comment too.
+_C_COMMENT = r"//(?:\\\n|[^\n])*|/\*.*?\*/"
+_C_LITERAL = re.compile(_C_COMMENT + r"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\])'""", re.S)
 _C_HEAD_END = re.compile(r"\)\s*\{")
 _BRACE = re.compile("[{}]")
 # A backslash at the end of a line continues a macro.
 _INK = re.compile(r"[^\n\\]|\\(?!\n)")
+_ANYTHING = re.compile(".", re.S)
 _NUMBER = r"0[xX][0-9a-fA-F]+|\d+"
 _DIGEST_DIGITS = 12
 Span = tuple[int, int]
@@ -59,9 +64,13 @@ class Definition:
 
     def digest(self, has_numbers: bool = True) -> str:
         """Layout and comments never count."""
-        text = self.text if has_numbers else re.sub(_NUMBER, "0", self.text)
-        tokens = re.findall(r"\w+|[-+&|]{2}|\S", text.replace("\\\n", ""))
-        return hashlib.sha256(" ".join(tokens).encode()).hexdigest()[:_DIGEST_DIGITS]
+        return digest_of_tokens(self.text if has_numbers else re.sub(_NUMBER, "0", self.text))
+
+
+def digest_of_tokens(text: str) -> str:
+    tokens = re.findall(r"\w+|[-+&|]{2}|\S", text.replace("\\\n", ""))
+    spelled = " ".join(tokens).encode(errors="surrogateescape")
+    return hashlib.sha256(spelled).hexdigest()[:_DIGEST_DIGITS]
 
 
 def _below(root: Node, closed: tuple[str, ...]) -> Iterator[Node]:
@@ -100,11 +109,11 @@ def block_end(code: str, start: int) -> int:
     raise BadInput("a block has no end")
 
 
-def _blanked(text: str, spans: Iterable[Span]) -> str:
+def _blanked(text: str, spans: Iterable[Span], ink: re.Pattern[str] = _INK) -> str:
     pieces: list[str] = []
     done = 0
     for start, end in spans:
-        pieces += text[done:start], _INK.sub(" ", text[start:end])
+        pieces += text[done:start], ink.sub(" ", text[start:end])
         done = end
     return "".join([*pieces, text[done:]])
 
@@ -132,19 +141,22 @@ class Source:
             literals = [each.span() for each in _C_LITERAL.finditer(text)]
         # The text with its comments and strings blanked, and everything else in its place.
         self.code = _blanked(text, literals)
-        self._uncommented = _blanked(text, (each for each in literals if text[each[0]] == "/"))
+        # A line that ends within a comment does not end a macro.
+        comments = (each for each in literals if text[each[0]] == "/")
+        self.uncommented = _blanked(text, comments, _ANYTHING)
         if not is_rust:
             # Macros can make a body look like no C at all, and the parser would lose its way.
-            self._root = _tree(_C, _blanked(self._uncommented, _c_bodies(self.code)))
+            self._root = _tree(_C, _blanked(self.uncommented, _c_bodies(self.code)))
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        text = self._uncommented
+        text = self.uncommented
         found = []
         for node in _below(self._root, _FUNCTIONS):
             block = node.child_by_field_name("body") if node.type in _FUNCTIONS else None
             body = block.start_byte + 1 if block else None
-            own = text[node.start_byte : node.end_byte]
+            whole = node.parent if node.parent and node.type in _PARTS else node
+            own = text[whole.start_byte : whole.end_byte]
             for name in filter(None, _names(node)):
                 spelled = text[name.start_byte : name.end_byte]
                 found.append(Definition(spelled, node.start_byte, node.end_byte, body, own))

@@ -114,6 +114,8 @@ class Tree:
         """The original tree's files and folders. A `*` stands for any part of one name."""
         if Path(pattern).is_absolute():
             raise BadInput(f"{quoted(pattern)} leads out of the library's folder")
+        if not Path(pattern).parts or "**" in pattern:
+            raise BadInput(f"{quoted(pattern)} is no path; a * stands for a part of one name")
         record = self._record
         there = (x.relative_to(self.root).as_posix() for x in self.root.glob(pattern))
         removed = (name for name in record.files if Path("/", name).match(f"/{pattern}"))

@@ -62,10 +62,12 @@ class Integration:
         for values in self._values.values():
             require_fit(tree, self.library, values)
         self.editor = Editor(tree, self.profile, self.library)
+        self.editor.add_our_files(self._values[self.sets[0].folder])
         for edit in (each for each in self.library.edits if self._is_among(each.targets)):
             for each in self.sets if edit.each_set else self.sets[:1]:
                 self.editor.plan(edit, self._values[each.folder])
-        self._fault = self.editor.foundation_fault()
+        symbols = [symbol for each in self.sets for symbol in self._strong_symbols(each)]
+        self._fault = self.editor.foundation_fault(symbols)
 
     def _is_among(self, targets: list[str]) -> bool:
         names = {self.machine.name, f"{self.machine.word_bits}-bit"}
@@ -75,10 +77,14 @@ class Integration:
         options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
+    def _strong_symbols(self, own: Instance) -> list[str]:
+        """This also refuses a kernel that one prime cannot have, before any code is generated."""
+        compiler = self._compiler(own)
+        plan = make_plan(compiler.representation, compiler.options)
+        return [each.symbol for each in plan.kernels.values() if each.symbol not in plan.weak]
+
     def _values_of(self, own: Instance) -> dict[str, Any]:
         compiler = self._compiler(own)
-        # A kernel that one prime cannot have is refused before any prime's code is generated.
-        make_plan(compiler.representation, compiler.options)
         return {
             "prefix": own.prefix,
             "folder": own.folder,
