@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -49,6 +50,11 @@ def _holds(tree: Tree, file: str, p: int) -> bool:
     return all(f"{word:x}" in text for word in words)
 
 
+@cache
+def _bundled() -> dict[int, Spec]:
+    return {each.p: each for each in map(load_spec, bundled_specs())}
+
+
 def _number(text: str) -> int:
     numbers = re.findall(_NUMBER, text)
     if max(map(len, numbers), default=0) > _MOST_DIGITS:
@@ -66,7 +72,7 @@ def _stated(tree: Tree, entry: ParameterSet) -> Spec | None:
         if len(primes) > 1:
             raise BadInput("there are several; remove those that the build does not use")
         [p] = primes
-        return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
+        return _bundled().get(p) or load_spec(p)
     except BadInput as error:
         raise BadInput(f"the prime in {tree.shown(entry.prime_in)} is unusable: {error}") from None
 
