@@ -178,7 +178,12 @@ def test_a_named_file_is_judged_even_if_it_is_not_among_the_sources(toy):
         ("toy/src/types.h", "*/ 1", "*/ 2", "WORDS differs"),
         ("toy/src/types.h", "uint64_t words", "uint32_t words", "element differs"),
         ("toy/sets/one/field.c", "] + b", "] - b", "toy_add differs"),
-        ("toy/sets/one/field.c", "void toy", "int more(void) { return 0; }\nvoid toy", "more is new"),
+        (
+            "toy/sets/one/field.c",
+            "void toy",
+            "int more(void) { return 0; }\nvoid toy",
+            "more is new",
+        ),
         ("toy/sets/one/field.c", "fff }", "ffd }", "unusable: .* composite"),
         ("toy/sets/one/field.c", "0x1fffffffffffffff", "9" * 5000, "unusable: the limit"),
         ("toy/sets/one/field.c", "const", "#if 0\nint p[] = {7};\n#endif\nconst", "are several"),
@@ -219,9 +224,15 @@ def test_each_set_has_its_own_prime(toy):
     assert left(toy) == {}
 
 
-def test_two_primes_of_one_size_get_different_prefixes(toy):
+def test_two_primes_of_one_size_in_one_folder_get_different_prefixes(toy):
     with_a_second_set(toy, hex(2**61 - 31))
-    assert len({each.prefix for each in work_on(toy).sets}) == 2
+    change = '{ at = "^#define", put = "// {{ prefix }}" }'
+    extra = f'[[library.edits]]\nfile = "sets/{{{{ name }}}}/size.h"\nchanges = [{change}]'
+    profile = PROFILE.replace("sets/{name}/made", "made") + extra + "\neach_set = true"
+    write(toy.parent, {"toy.toml": profile})
+    edited = work_on(toy).edited()
+    assert edited["sets/one/size.h"].startswith(b"// p61#")
+    assert edited["sets/two/size.h"].startswith(b"// p61_1#")
 
 
 def test_a_prime_that_is_given_must_be_one_that_the_tree_holds(toy):
@@ -234,7 +245,9 @@ def test_a_prime_that_is_given_must_be_one_that_the_tree_holds(toy):
 
 
 def test_a_bound_that_a_later_prime_cannot_have_is_refused_before_any_code(toy):
-    edit(toy.parent / "toy.toml", '"toy_add" }\ntwice', '"toy_add", below = { r = "2^61" } }\ntwice')
+    edit(
+        toy.parent / "toy.toml", '"toy_add" }\ntwice', '"toy_add", below = { r = "2^61" } }\ntwice'
+    )
     work_on(toy)
     with_a_second_set(toy, hex(2**64 - 59))
     with pytest.raises(BadInput, match="give r p or more"):

@@ -23,6 +23,7 @@ from .builds import any_cpu_files, build_conditions
 from .edits import Editor
 from .recognition import recognise, refuse_if_record_is_lost, require_as_tried
 from .sets import Instance, instances_in, require_fit
+from .sike import files_of
 from .tree import Tree
 
 
@@ -55,17 +56,18 @@ class Integration:
         simd = simd_runs_everywhere(target) and bool(self.library.formulas)
         self._options = given | {"simd": simd if given.get("simd") is None else given["simd"]}
         self.sets = instances_in(tree, self.library, list(map(load_spec, primes)))
-        refuse_if_record_is_lost(tree, (f"{x.folder}/{x.prefix}.S" for x in self.sets))
+        refuse_if_record_is_lost(tree, (f"{x.stem}.S" for x in self.sets))
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
-        self._values = {each.folder: self._values_of(each) for each in self.sets}
-        for values in self._values.values():
-            require_fit(tree, self.library, values)
+        self._values = {each.stem: self._values_of(each) for each in self.sets}
+        for own in (each for each in self.sets if not each.added):
+            require_fit(tree, self.library, self._values[own.stem])
         self.editor = Editor(tree, self.profile, self.library)
-        self.editor.add_our_files(self._values[self.sets[0].folder])
+        self.editor.add_our_files(self._values[self.sets[0].stem])
         for edit in (each for each in self.library.edits if self._is_among(each.targets)):
-            for each in self.sets if edit.each_set else self.sets[:1]:
-                self.editor.plan(edit, self._values[each.folder])
+            sets = [each for each in self.sets if bool(each.added) == edit.added]
+            for each in sets if edit.each_set else sets[:1]:
+                self.editor.plan(edit, self._values[each.stem])
         symbols = [symbol for each in self.sets for symbol in self._strong_symbols(each)]
         self._fault = self.editor.foundation_fault(symbols)
 
@@ -73,8 +75,11 @@ class Integration:
         names = {self.machine.name, f"{self.machine.word_bits}-bit"}
         return not targets or not names.isdisjoint(targets)
 
+    def _profile_options(self, own: Instance) -> dict[str, Any]:
+        return own.added.options if own.added else {"profile": self._profile_argument}
+
     def _compiler(self, own: Instance) -> Compiler:
-        options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
+        options = self._options | {"prefix": own.prefix} | self._profile_options(own)
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
     def _strong_symbols(self, own: Instance) -> list[str]:
@@ -118,7 +123,7 @@ class Integration:
         self, target: str, own: Instance, options: dict[str, Any], progress: Progress
     ) -> Iterator[Output]:
         spec = own.spec
-        yield generate(spec, target, progress=progress, profile=self._profile_argument, **options)
+        yield generate(spec, target, progress=progress, **self._profile_options(own), **options)
         alone = list[Formula | ProgramFile]()
         on_states = list[Formula]()
         for name, use in self.library.formulas.items():
@@ -150,9 +155,16 @@ class Integration:
         if portable:
             files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
-            text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
+            text = self.editor.filled_in(self.profile.text(source), self._values[own.stem])
             files[name] = text.encode()
-        paths = {f"{own.folder}/{name}": data for name, data in files.items()}
+        return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
+
+    def files_around(self, own: Instance) -> dict[str, bytes]:
+        """What an added set needs beside its kernels."""
+        files = files_of(self.tree, own.added, self._compiler(own)) if own.added else {}
+        return self._unless_taken(files)
+
+    def _unless_taken(self, paths: dict[str, bytes]) -> dict[str, bytes]:
         if taken := next((name for name in paths if self.tree.original(name) is not None), None):
             raise BadInput(f"{self.tree.shown(taken)} is in the way")
         return paths
