@@ -42,6 +42,7 @@ def test_a_bound_is_met_and_proved(tmp_path, names, below, prime, target):
         assert contract.bound(contract.outputs[0]) <= contract.layout.p + 1
 
 
+@pytest.mark.long
 def test_a_root_that_is_passed_on_must_be_that_of_the_operand(tmp_path):
     entries = [entry("sqrt", 'r = "p"')]
     manifest = built(tmp_path, entries, "2^13-1")

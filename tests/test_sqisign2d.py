@@ -1,9 +1,10 @@
 """The steps that `integrate` puts into SQIsign2D-West, and the trees that it takes for that."""
 
+import random
+
 import pytest
 from test_bundled_formulas import P, apply
 from test_forks import OPTIONS, write
-from test_sqisign_formulas import values
 
 from emulate import BadInput
 from emulate.model.integers import Integers
@@ -15,6 +16,10 @@ from generator.profiles import load_profile
 
 MODULUS = PlainModulus(P, -1)
 STEPS = load_profile("sqisign2d").formula("sqisign2d/steps.program").operations(MODULUS)
+
+
+def values(count):
+    return random.Random(count).sample(range(2, P), count)
 
 
 def step(name, *arguments):

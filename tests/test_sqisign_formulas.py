@@ -122,7 +122,7 @@ def test_every_profile_knows_its_library(name):
             given = {"prefix": each.prefix or each.prime, "folder": each.folder, **each.values}
             given |= {"target": target, "simd": target == "x86-64", "wipe": True}
             given |= {"word_bits": 64, "if_it_builds": "1", "if_it_runs": "1"}
-            given |= {"name": "lvl1", "words": 4}
+            given |= {"name": "lvl1", "words": 4, "bits": 251}
             texts = [change.put for edit in library.edits for change in edit.changes]
             texts += map(profile.text, library.files.values())
             assert not any("{{" in filled_in(text, given, name) for text in texts)
