@@ -235,6 +235,13 @@ def test_two_primes_of_one_size_in_one_folder_get_different_prefixes(toy):
     assert edited["sets/two/size.h"].startswith(b"// p61_1#")
 
 
+def test_a_prime_is_read_from_rust_below_its_documentation(toy):
+    edit(toy.parent / "toy.toml", '{name}/*.c"', '{name}/p.rs"')
+    edit(toy.parent / "toy.toml", r"p\[\] = \{([^}]*)", "^const P: u64 = (.*);")
+    write(toy, {"sets/one/p.rs": "/*\nconst P: u64 = 7;\n*/\n/// It is\nconst P: u64 = 8191;"})
+    assert work_on(toy).sets[0].spec.p == 8191
+
+
 def test_a_prime_that_is_given_must_be_one_that_the_tree_holds(toy):
     edit(toy / "sets/one/field.c", "p[]", "q[]")
     assert work_on(toy, "2^61-1").sets[0].spec.p == 2**61 - 1

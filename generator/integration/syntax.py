@@ -141,9 +141,9 @@ class Source:
             literals = [each.span() for each in _C_LITERAL.finditer(text)]
         # The text with its comments and strings blanked, and everything else in its place.
         self.code = _blanked(text, literals)
-        # A line that ends within a comment does not end a macro.
+        # A line that ends within a comment does not end a macro of C.
         comments = (each for each in literals if text[each[0]] == "/")
-        self.uncommented = _blanked(text, comments, _ANYTHING)
+        self.uncommented = _blanked(text, comments, _INK if is_rust else _ANYTHING)
         if not is_rust:
             # Macros can make a body look like no C at all, and the parser would lose its way.
             self._root = _tree(_C, _blanked(self.uncommented, _c_bodies(self.code)))
