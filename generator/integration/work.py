@@ -15,6 +15,7 @@ from ..algebra.field import Field, words_needed
 from ..compiler.bundle import compile_bundle
 from ..compiler.kernels import Compiler, compiler_for
 from ..compiler.pipeline import generate
+from ..compiler.plan import make_plan
 from ..emit.output import Output
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
@@ -56,18 +57,20 @@ class Integration:
         simd = simd_runs_everywhere(target) and bool(self.library.formulas)
         self._options = given | {"simd": simd if given.get("simd") is None else given["simd"]}
         self.sets = instances_in(tree, self.library, list(map(load_spec, primes)))
-        refuse_if_record_is_lost(tree, (f"{x.folder}/{x.prefix}.S" for x in self.sets))
+        refuse_if_record_is_lost(tree, (f"{x.stem}.S" for x in self.sets))
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
-        self._values = {each.folder: self._values_of(each) for each in self.sets}
+        self._values = {each.stem: self._values_of(each) for each in self.sets}
         for own in (each for each in self.sets if not each.added):
-            require_fit(tree, self.library, self._values[own.folder])
+            require_fit(tree, self.library, self._values[own.stem])
         self.editor = Editor(tree, self.profile, self.library)
+        self.editor.add_our_files(self._values[self.sets[0].stem])
         for edit in (each for each in self.library.edits if self._is_among(each.targets)):
             sets = [each for each in self.sets if bool(each.added) == edit.added]
             for each in sets if edit.each_set else sets[:1]:
-                self.editor.plan(edit, self._values[each.folder])
-        self._fault = self.editor.foundation_fault()
+                self.editor.plan(edit, self._values[each.stem])
+        symbols = [symbol for each in self.sets for symbol in self._strong_symbols(each)]
+        self._fault = self.editor.foundation_fault(symbols)
 
     def _is_among(self, targets: list[str]) -> bool:
         names = {self.machine.name, f"{self.machine.word_bits}-bit"}
@@ -79,6 +82,12 @@ class Integration:
     def _compiler(self, own: Instance) -> Compiler:
         options = self._options | {"prefix": own.prefix} | self._profile_options(own)
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
+
+    def _strong_symbols(self, own: Instance) -> list[str]:
+        """This also refuses a kernel that one prime cannot have, before any code is generated."""
+        compiler = self._compiler(own)
+        plan = make_plan(compiler.representation, compiler.options)
+        return [each.symbol for each in plan.kernels.values() if each.symbol not in plan.weak]
 
     def _values_of(self, own: Instance) -> dict[str, Any]:
         compiler = self._compiler(own)
@@ -153,7 +162,7 @@ class Integration:
         if portable:
             files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
-            text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
+            text = self.editor.filled_in(self.profile.text(source), self._values[own.stem])
             files[name] = text.encode()
         return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
 
