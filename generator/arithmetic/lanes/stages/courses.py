@@ -199,11 +199,12 @@ def _can_go_straight(
 ) -> bool:
     """A call has one buffer of results, and that may be the same as a Resident that is read."""
     maker, *later = _from_the_maker_on(steps, vector)
-    parameter, *kind = places[vector]
-    if any(each not in places or places[each].parameter != parameter for each, _ in maker.outputs):
+    if any(each not in places for each, _ in maker.outputs):
         return False
-    read = _read_by([maker, *later]) & course.resident_inputs.keys()
-    return all(list(course.resident_inputs[each][1:]) != kind for each in read)
+    written = [places[each] for each, _ in maker.outputs]
+    read = [course.resident_inputs.get(each) for each in _read_by([maker, *later])]
+    is_clear = {x[1:] for x in written}.isdisjoint(x[1:] for x in read if x)
+    return is_clear and len({each.parameter for each in written}) == 1
 
 
 def _give(course: Course, planner: Planner, function: Whole, residents: Sequence[int]) -> None:

@@ -182,6 +182,7 @@ class Placing:
         stages, limbs = self.stages, self.stages.limbs
         in_limbs = range(0, limbs.stride, limbs.size)
         spots = [[home.start.offset + at for at in home.lanes or in_limbs] for home in homes]
+        assert len({home.start[:2] for home in homes}) == 1
         first = min(map(min, spots))
         offsets = [tuple(at - first for at in each) for each in spots]
         entries = (f"{name}{index}" for index in range(sum(map(len, offsets)) // self.width))
