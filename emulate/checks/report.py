@@ -108,7 +108,7 @@ def check(
             if not test:
                 return count_kernel(loaded, image, kernel), None
             verification = verify_kernel(loaded, image, kernel)
-            failure = verification.failure or others.test_failure(kernel)
+            failure = verification.failure or others.test_failure(kernel, verification.counts)
             return verification.counts, replace(verification, failure=failure)
         except Fault as fault:
             return None, Verification(0, failure=str(fault))

@@ -6,12 +6,16 @@ from functools import cached_property
 
 from ..model.image import Image
 from ..model.manifest import Kernel, Manifest
-from ..proof import Proof, attempt_forwarding, landing_pad_proof
+from ..proof import Proof, attempt_forwarding, first_call_proof, landing_pad_proof
 from ..proof.tactics.routines import first_callee
 from ..run.builds import Variant
 from ..run.builds.sameness import same_code
+from ..run.counts import Counts
 from ..run.testing import failure_in_a_few_cases
 from .refutation import prove_kernel
+
+# The records are slow, so in another build only the proof speaks for a call that is longer.
+_MOST_BY_RECORDS = 5_000
 
 
 @dataclass(frozen=True)
@@ -67,7 +71,33 @@ class OtherBuilds:
         seen.append(variant)
         return True
 
-    def test_failure(self, kernel: Kernel) -> str | None:
+    def _differs_only_at_first(self, kernel: Kernel, variant: Variant, proof: Proof) -> bool:
+        """Whether the first build's proof holds for it, from the second call on. Each system has
+        its own way to ask the CPU. The proof could not have read code as data."""
+        manifest, image = self._first.manifest, self._first.image
+        if not (proof.sections and manifest.execute_only):
+            return False
+        entries = (image.even(image.symbols[each.symbol]) for each in manifest.kernels.values())
+        listed = {section.address for section in map(image.section_at, entries) if section}
+        unused = (
+            {each.address for each in image.sections if each.executable} - listed - proof.sections
+        )
+        entry, twin = (each.symbols[kernel.symbol] for each in (image, variant.image))
+        is_alike = variant.manifest.convention == manifest.convention
+        return is_alike and same_code(image, entry, variant.image, twin, unused)
+
+    def _proof_in(self, kernel: Kernel, variant: Variant, first: Proof) -> Proof:
+        if not self._differs_only_at_first(kernel, variant, first):
+            return prove_kernel(variant.manifest, variant.image, kernel, self._time_limit)
+        if kernel.helper:
+            return first
+        return first_call_proof(variant.manifest, variant.image, kernel, self._time_limit)
+
+    def test_failure(self, kernel: Kernel, counts: Counts | None) -> str | None:
+        """`counts` are those of the first build."""
+        has_emulator = self._first.manifest.with_units_for(kernel).machine.has_emulator
+        if not has_emulator and counts and counts.instructions > _MOST_BY_RECORDS:
+            return None
         seen = [self._first]
         for variant in (layers.variant for layers in self._having(kernel)):
             if kernel.helper or not self._is_new(kernel, variant, seen):
@@ -76,7 +106,9 @@ class OtherBuilds:
                 return f"as built for {variant.build}, {failure}"
         return None
 
-    def _proofs(self, kernel: Kernel, layers: _Layers, seen: list[Variant]) -> Iterator[Proof]:
+    def _proofs(
+        self, kernel: Kernel, layers: _Layers, seen: list[Variant], first: Proof
+    ) -> Iterator[Proof]:
         outer, inner = layers.variant, layers.inner
         yield landing_pad_proof(outer.image, kernel)
         if inner and kernel.name in inner.manifest.kernels:
@@ -89,19 +121,19 @@ class OtherBuilds:
                 entry = attempt_forwarding(outer.manifest, outer.image, kernel, under, convention)
             if entry.verdict == "proved":
                 if self._is_new(kernel, inner, seen):
-                    yield prove_kernel(inner.manifest, inner.image, kernel, self._time_limit)
+                    yield self._proof_in(kernel, inner, first)
             elif prove_kernel(outer.manifest, outer.image, kernel, self._time_limit) != Proof(
                 "proved"
             ):
                 yield entry
         elif self._is_new(kernel, outer, seen):
-            yield prove_kernel(outer.manifest, outer.image, kernel, self._time_limit)
+            yield self._proof_in(kernel, outer, first)
 
     def extend(self, kernel: Kernel, proof: Proof) -> Proof:
         """Extend the proof of the first build to a verdict for every build."""
         seen = [self._first]
         for layers in self._having(kernel) if proof.verdict == "proved" else ():
-            for other in self._proofs(kernel, layers, seen):
+            for other in self._proofs(kernel, layers, seen, proof):
                 if other.verdict != "proved":
                     detail = f"as built for {layers.variant.build}, {other.detail}"
                     return Proof(other.verdict, detail)

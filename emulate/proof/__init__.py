@@ -21,7 +21,14 @@ from .deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
 from .machine.code import Code
 from .outcome import Proof, Refuted, Stuck, Verdict, with_callees
 
-__all__ = ["Proof", "attempt_forwarding", "attempt_proof", "landing_pad_proof", "with_callees"]
+__all__ = [
+    "Proof",
+    "attempt_forwarding",
+    "attempt_proof",
+    "first_call_proof",
+    "landing_pad_proof",
+    "with_callees",
+]
 
 
 def _verdict(
@@ -80,6 +87,11 @@ def _require_landing_pad(code: Code, kernel: Kernel) -> None:
             raise Refuted("it lacks the landing pad that the file's note promises", first.address)
 
 
+def first_call_proof(manifest: Manifest, image: Image, kernel: Kernel, time_limit: float) -> Proof:
+    code = Code(image)
+    return _verdict(code, partial(prove_first_call, manifest, code, kernel), time_limit)
+
+
 def attempt_proof(
     manifest: Manifest, image: Image, kernel: Kernel, time_limit: float = DEFAULT_TIME_LIMIT
 ) -> Proof:
@@ -87,10 +99,12 @@ def attempt_proof(
     own, fixed = manifest.for_kernel(kernel, image)
     code = Code(fixed)
     proof = _verdict(code, partial(_prove, own, code, kernel), time_limit)
-    if proof.verdict != "proved" or kernel.helper or not kernel.when:
+    if proof.verdict != "proved" or not kernel.when:
         return proof
-    code = Code(image)
-    first = _verdict(code, partial(prove_first_call, manifest, code, kernel), time_limit)
+    proof = replace(proof, sections=code.sections_entered)
+    if kernel.helper:
+        return proof
+    first = first_call_proof(manifest, image, kernel, time_limit)
     if first.verdict != "proved":
         return first
     others = {x.name for x in manifest.kernels.values() if x.symbol == kernel.symbol and x.helper}

@@ -27,6 +27,8 @@ class Proof:
     relies_on: frozenset[str] = frozenset()
     # The address of the instruction that `detail` names, if it names one.
     address: int | None = field(default=None, compare=False)
+    # The sections whose code a proof of the contract ran, once any first call had been made.
+    sections: frozenset[int] = field(default=frozenset(), compare=False)
 
 
 def with_callees(proofs: Mapping[str, Proof]) -> dict[str, Proof]:

@@ -19,7 +19,7 @@ from .cases import Cases
 from .counts import Counts, Trace
 from .interpreter import Interpreter
 from .native.host import in_child, obstacle
-from .native.library import Library
+from .native.library import Library, loaded_once
 from .reference import mismatch
 from .runner import Call, Outcome, Runner
 from .watch import watch
@@ -133,8 +133,9 @@ def count_kernel(manifest: Manifest, image: Image, kernel: Kernel) -> Counts:
     return trace.counts(trace.code())
 
 
-def _verify_without_emulator(manifest: Manifest, image: Image, kernel: Kernel) -> Verification:
+def _verify_without_emulator(whole: Manifest, built: Image, kernel: Kernel) -> Verification:
     """The records always run once, since they also watch every access and count."""
+    manifest, image = whole.for_kernel(kernel, built)
     interpreter, stream = Interpreter(manifest, image), calls(kernel)
     try:
         run_cases(interpreter, kernel, [next(stream)])
@@ -146,16 +147,17 @@ def _verify_without_emulator(manifest: Manifest, image: Image, kernel: Kernel) -
             return Verification(1 + number, counts, how="by records")
         number = min(_MOST_CASES, max(_FEWEST_CASES, most_references(kernel)))
         cases = itertools.islice(stream, number)
-        in_child(lambda: run_cases(Library(manifest), kernel, cases))
+        code = loaded_once(manifest, built)
+        in_child(lambda: run_cases(Library(manifest, code), kernel, cases))
     except Fault as fault:
         return Verification(0, failure=str(fault))
     return Verification(1 + number, counts, how="natively")
 
 
 def verify_kernel(manifest: Manifest, image: Image, kernel: Kernel) -> Verification:
-    manifest, image = manifest.for_kernel(kernel, image)
-    if not manifest.machine.has_emulator:
+    if not manifest.with_units_for(kernel).machine.has_emulator:
         return _verify_without_emulator(manifest, image, kernel)
+    manifest, image = manifest.for_kernel(kernel, image)
     runner, stream = Runner(manifest, image), calls(kernel)
     first = list(itertools.islice(stream, 4))
     try:

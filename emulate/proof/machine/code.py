@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from ...isa.machine import Machine
 from ...isa.operands import Instruction
 from ...model.image import Image
 from ..outcome import Refuted, Stuck
@@ -19,6 +20,21 @@ class Code:
         self.stack_placement = StackPlacement()
         self._decoded: dict[int, Instruction] = {}
         self._blocks: dict[int, list[Instruction]] = {}
+        self._machine: Machine | None = None
+        self._accepted: dict[tuple[int, int], bool] = {}
+
+    def accepted_on(self, machine: Machine) -> dict[tuple[int, int], bool]:
+        """What is known of the instructions that have run, by their position and their address."""
+        if machine is not self._machine:
+            self._machine = machine
+            self._accepted = {}
+        return self._accepted
+
+    @property
+    def sections_entered(self) -> frozenset[int]:
+        """The address of each section of which it has read any instruction."""
+        sections = (self.image.section_at(self.image.even(each)) for each in self._decoded)
+        return frozenset(each.address for each in sections if each)
 
     def _decode_from(self, position: int) -> None:
         start = self.image.even(position)

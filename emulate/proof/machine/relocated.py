@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from ...isa.operands import Address, Instruction, Part
+from ...model.image import Image
 from ..kernel.polynomial import Word
 from ..outcome import Refuted
 from .state import HighPart, State
@@ -48,13 +49,17 @@ def _add_low_part(
         state.registers[holder] = hidden
 
 
+def holds_an_address(image: Image, instruction: Instruction) -> bool:
+    relocation = image.relocation_in(instruction.address, instruction.size)
+    return bool(relocation and image.facts.address_parts.get(relocation.kind))
+
+
 def apply_as_linked(state: State, instruction: Instruction, apply: Callable[[], None]) -> None:
+    """For an instruction that holds an address, or a part of one."""
     image = state.memory.image
     relocation = image.relocation_in(instruction.address, instruction.size)
-    role = image.facts.address_parts.get(relocation.kind) if relocation else None
-    if not (relocation and role):
-        apply()
-        return
+    assert relocation
+    role = image.facts.address_parts[relocation.kind]
     target = relocation.symbol + relocation.addend
     if role == "low":
         _add_low_part(state, instruction, target, apply)

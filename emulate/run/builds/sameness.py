@@ -1,5 +1,7 @@
 """Whether two images hold the same code, wherever each has put it."""
 
+from collections.abc import Container
+
 from ...model.image import Image, Section
 
 
@@ -26,18 +28,30 @@ def _moved_targets(section: Section, other: Image, shift: int) -> list[tuple[int
     ]
 
 
-def same_code(image: Image, entry: int, other: Image, other_entry: int) -> bool:
+def _section_address(image: Image, address: int) -> int | None:
+    section = image.section_at(image.even(address))
+    return section.address if section else None
+
+
+def same_code(
+    image: Image, entry: int, other: Image, other_entry: int, unused: Container[int] = ()
+) -> bool:
     """True if the entry's section, and every section that it refers to, is in the other image too.
-    Whatever holds of a call to one entry then holds of a call to the other."""
-    waiting, shifts = [(entry, other_entry - entry)], dict[int, int]()
+    Whatever holds of a call to one entry then holds of a call to the other.
+
+    Where the entry's own section refers to one of the `unused` sections, that may differ.
+    """
+    waiting = [(entry, other_entry - entry)]
+    shifts: dict[int, int] = {}
     while waiting:
         address, shift = waiting.pop()
         section = image.section_at(image.even(address))
         if section is None or shifts.get(section.address, shift) != shift:
             return False
         if section.address not in shifts:
+            skipped = () if shifts else unused
             shifts[section.address] = shift
             if (targets := _moved_targets(section, other, shift)) is None:
                 return False
-            waiting += set(targets)
+            waiting += {x for x in targets if _section_address(image, x[0]) not in skipped}
     return True

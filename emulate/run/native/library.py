@@ -45,7 +45,7 @@ def guarded_memory(least_bytes: int) -> memoryview:
 
 class LoadedCode:
     def __init__(self, link_at: Callable[[int], Image]) -> None:
-        self._memory = mmap.mmap(-1, _CODE_BYTES)
+        self._memory = mmap.mmap(-1, _CODE_BYTES, access=mmap.ACCESS_COPY)
         base = address_of(self._memory)
         image = link_at(base)
         self.symbols = image.symbols
@@ -59,12 +59,23 @@ class LoadedCode:
             _protect(start, length, mmap.PROT_READ | mmap.PROT_EXEC)
 
 
+# The last code that `loaded_once` gave, after the image and the target that it was for.
+_latest: list[tuple[Image, str, LoadedCode]] = []
+
+
+def loaded_once(manifest: Manifest, image: Image) -> LoadedCode:
+    """The code of that image, linked for this process. Each child gets a copy of its own."""
+    if not any(x is image and y == manifest.machine.name for x, y, _ in _latest):
+        _latest[:] = [(image, manifest.machine.name, LoadedCode(partial(build_image, manifest)))]
+    return _latest[0][2]
+
+
 class Library:
-    def __init__(self, manifest: Manifest) -> None:
+    def __init__(self, manifest: Manifest, code: LoadedCode | None = None) -> None:
         if manifest.scratch:
             raise BadInput(f"code that may change {manifest.scratch[0]} cannot be called natively")
         self.manifest = manifest
-        self._code = LoadedCode(partial(build_image, manifest))
+        self._code = code or LoadedCode(partial(build_image, manifest))
         contracts = [kernel.contract for kernel in manifest.kernels.values()]
         arguments = [argument for each in contracts for argument in each.operation.arguments]
         self._stride = _in_whole_pages(max(map(manifest.layout.size, arguments))) + _GAP_BYTES
