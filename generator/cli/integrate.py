@@ -28,6 +28,8 @@ def _print_patch(tree: "Tree", wanted: "Contents") -> None:
 def _contents(work: "Integration", checks: bool) -> "Contents":
     from emulate.checks.report import check
 
+    from ..compiler.provable import plainer_flags
+
     contents = work.edited() | work.shared_files()
     progress = Progress()
     cache = use_cache()
@@ -39,7 +41,8 @@ def _contents(work: "Integration", checks: bool) -> "Contents":
         for output in outputs if checks else ():
             with output.staged() as manifest:
                 report = check(manifest, progress=progress, cache=cache)
-            stop_on_failure(report, "Nothing was written.")
+            advice = " Try --no-simd." if "--no-simd" in plainer_flags(report) else ""
+            stop_on_failure(report, f"Nothing was written.{advice}")
     return contents
 
 

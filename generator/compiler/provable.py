@@ -35,6 +35,12 @@ def _to_turn_off(reports: Sequence[Report]) -> list[str]:
     return []
 
 
+def plainer_flags(report: Report) -> str:
+    """The flags that would avoid code which is only unproved, if there are any."""
+    options = _to_turn_off([report]) if _are_only_unproved([report]) else []
+    return " ".join(f"--no-{option}" for option in options)
+
+
 def fastest_proved(
     outputs: Sequence[Output], again: Callable[..., Sequence[Output]], check: Check
 ) -> tuple[Sequence[Output], list[Report]]:

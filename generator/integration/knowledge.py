@@ -27,6 +27,7 @@ class Knowledge:
     def __init__(self, tree: Tree, library: Library, known: Mapping[str, list[str]]) -> None:
         self._tree = tree
         self._known = known
+        self._rewritten = library.rewritten
         self._found: dict[str, list[Found]] = defaultdict(list)
         # By name, the words in each definition that the profile itself brings.
         self._ours: dict[str, list[str]] = defaultdict(list)
@@ -76,7 +77,10 @@ class Knowledge:
             return f"{name} is missing"
         if name not in self._known:
             return f"{name} is new"
-        is_same = all(each.digest in self._known[name] for each in self._found[name])
+        compared = (
+            x for x in self._found[name] if not x.is_per_prime or name not in self._rewritten
+        )
+        is_same = all(each.digest in self._known[name] for each in compared)
         return "" if is_same else f"{name} differs"
 
     def difference(self, code: str) -> str:

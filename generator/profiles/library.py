@@ -125,6 +125,8 @@ class Library(_Table, frozen=True):
     # functions are as known, and the names in `needs` too.
     superseded: list[str] = []
     needs: list[str] = []
+    # Functions of those sources that are written anew for each prime. Only their names count.
+    rewritten: list[str] = []
     # By file, the start of the SHA-256 of the text that the edits were tried on.
     digests: dict[str, str] = {}
     # Files that are not edited, but must be as they were tried.
