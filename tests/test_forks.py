@@ -201,6 +201,13 @@ def test_a_fork_whose_field_is_in_doubt_is_refused(toy, file, old, new, cause):
         left(toy)
 
 
+def test_only_the_name_counts_of_a_function_that_each_prime_rewrites(toy):
+    edit(toy.parent / "toy.toml", "needs = ", 'rewritten = ["toy_add", "step"]\nneeds = ')
+    edit(toy / "sets/one/field.c", "] + b", "] + 0 + b")
+    edit(toy / "src/curve.c", "x + LEFT", "x + 1")
+    assert left(toy) == {"shift": "step differs"}
+
+
 def test_a_function_cannot_be_left_if_a_kernel_would_take_its_symbol(toy):
     edit(toy.parent / "toy.toml", ", weak = true", "")
     assert left(toy) == {}

@@ -152,11 +152,12 @@ class Compiler:
         assert self.simd
         candidates: list[Candidate[Listing]] = []
         for variant in self.simd.unit.variants[: None if self.options.effort else 1]:
-            # The first is known to fit.
             with suppress(Overflow):
                 choices = Choices({**stage.answers, **variant})
                 cost, _, listing = self.candidate(kernel, choices, stage)
                 candidates.append(Candidate(cost, choices, listing))
+        if not candidates:
+            raise Overflow("a stage does not fit in its lanes")
         return min(candidates, key=lambda each: each.cost)
 
     def printed(self, kernel: Kernel, listing: Listing, choices: Choices) -> Function:

@@ -99,6 +99,15 @@ def _names(node: Node) -> list[Node | None]:
     return [node.child_by_field_name("name")] if node.type in _NAMED and not is_mention else []
 
 
+def _start_with_attributes(node: Node) -> int:
+    """In Rust, those can change a layout, or take a definition out of a build."""
+    before = node.prev_named_sibling
+    while before and before.type in ("attribute_item", "line_comment", "block_comment"):
+        node = before if before.type == "attribute_item" else node
+        before = before.prev_named_sibling
+    return node.start_byte
+
+
 def block_end(code: str, start: int) -> int:
     """The place after the first block from `start` on. The code has no comments or strings."""
     depth = 0
@@ -156,7 +165,7 @@ class Source:
             block = node.child_by_field_name("body") if node.type in _FUNCTIONS else None
             body = block.start_byte + 1 if block else None
             whole = node.parent if node.parent and node.type in _PARTS else node
-            own = text[whole.start_byte : whole.end_byte]
+            own = text[_start_with_attributes(whole) : whole.end_byte]
             for name in filter(None, _names(node)):
                 spelled = text[name.start_byte : name.end_byte]
                 found.append(Definition(spelled, node.start_byte, node.end_byte, body, own))

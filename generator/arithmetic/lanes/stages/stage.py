@@ -265,10 +265,11 @@ class StageCode:
             x = numbers.canonical(x) if where.below < 2 * self.radix.p else x
             numbers.to_words(x, self.side.places(where))
             return where.below
-        x = numbers.to_store(x, where.below)
-        bound = numbers.bound(x)
-        if factor is None:
-            bound = min(bound, self._bound_of_a_copy(target) or bound)
+        copied = self._bound_of_a_copy(target) if factor is None else None
+        # The ranges of its limbs may not show that a copy fits.
+        fits = copied is not None and copied <= where.below
+        x = numbers.to_store(x, max(where.below, numbers.bound(x)) if fits else where.below)
+        bound = min(numbers.bound(x), copied or numbers.bound(x))
         if bound > where.below:
             self.unit.stage = "reduce"
             bound = numbers.bound(x := numbers.times(x, 1))
