@@ -83,6 +83,7 @@ def crate(tmp_path):
     [
         ("a + b", "a /* } */ +\n b", {}),
         ("a + b", "a - b", {"shift": "add differs"}),
+        ("pub fn add", "use other::sum as add;\npub fn add", {"shift": "add differs"}),
         ("0..n", "0..=n", {"shift": "shift differs"}),
         ("pub fn add", "#[cfg(test)]\npub fn add", {"shift": "add differs"}),
     ],

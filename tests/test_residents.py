@@ -21,6 +21,7 @@ import emulate
 from emulate import BadInput
 from emulate.checks.refutation import prove_kernel
 from emulate.checks.variants import OtherBuilds
+from emulate.proof import first_call_proof
 from emulate.run.assemble import build_image
 from emulate.run.builds import survey
 from generator import compile_formula
@@ -133,6 +134,35 @@ def test_a_manifest_in_which_functions_could_disagree_is_refused(chain, change, 
 def test_the_first_proof_does_not_cover_a_fault_on_apple_alone(chain, place, fault):
     assert proof_in_every_build(chain, "leave").verdict == "proved"
     edit_source(chain, place, rf"\g<0>#ifdef __APPLE__\n    {fault}\n#endif\n")
+    assert proof_in_every_build(chain, "leave").detail.startswith("as built for Apple")
+
+
+@pytest.mark.parametrize(
+    ("place", "text", "cause"),
+    [
+        (
+            r"function p_program_unit_choose,.*\n",
+            "mov dword ptr [rip + p_program_unit], 1",
+            "twice",
+        ),
+        (r"function p_leave,.*\n.*\n", "jmp 3f; call .L.p_enter; 3:", "by the same function"),
+    ],
+)
+def test_a_choice_that_another_thread_could_change_is_not_proved(chain, place, text, cause):
+    edit_source(chain, place, rf"\g<0>    {text}\n")
+    manifest = emulate.load_manifest(chain)
+    assert (
+        cause
+        in first_call_proof(manifest, build_image(manifest), manifest.kernels["leave"], 30).detail
+    )
+
+
+@pytest.mark.long
+def test_the_first_proof_does_not_cover_a_variable_that_the_code_does_not_read(chain):
+    decoy = ".ifdef .Lmacho; .data; _p_program_unit: .long 2; .text; .endif\n"
+    edit_source(chain, r"    .lcomm .*\n", rf"\g<0>{decoy}")
+    fault = "#ifdef __APPLE__\n    xor edi, edi\n#endif\n"
+    edit_source(chain, r"function p_program_unit_choose,.*\n", rf"\g<0>{fault}")
     assert proof_in_every_build(chain, "leave").detail.startswith("as built for Apple")
 
 

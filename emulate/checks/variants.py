@@ -84,7 +84,8 @@ class OtherBuilds:
         )
         entry, twin = (each.symbols[kernel.symbol] for each in (image, variant.image))
         is_alike = variant.manifest.convention == manifest.convention
-        return is_alike and same_code(image, entry, variant.image, twin, unused)
+        variables = {image.symbols[x]: variant.image.symbols[x] for x in kernel.when}
+        return is_alike and same_code(image, entry, variant.image, twin, unused, variables)
 
     def _proof_in(self, kernel: Kernel, variant: Variant, first: Proof) -> Proof:
         if not self._differs_only_at_first(kernel, variant, first):

@@ -93,6 +93,8 @@ def _declared(node: Node) -> Node | None:
 
 
 def _names(node: Node) -> list[Node | None]:
+    if node.type == "use_as_clause":
+        return [node.child_by_field_name("alias")]
     if node.type in _DECLARING:
         return list(map(_declared, node.children_by_field_name("declarator")))
     is_mention = node.type.endswith("_specifier") and not node.child_by_field_name("body")

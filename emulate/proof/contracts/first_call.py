@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterator, Mapping
 from ...isa.folders import semantics_of
 from ...isa.interface import Cpu
 from ...model.formulas.meaning import FormulaOperation
+from ...model.image import Image
 from ...model.machines import MACHINES
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
@@ -17,6 +18,7 @@ from ..kernel.polynomial import Word, atoms_in
 from ..machine.code import Code
 from ..machine.execution import Execution
 from ..outcome import Refuted, Stuck
+from ..tactics.routines import first_callee
 from .invariants import snapshot
 
 _LONGEST_CHOICE, _MOST_BRANCHES = 500, 10
@@ -101,6 +103,19 @@ def _require_fit(path: _Path, variable: int, initial: int, by_value: Mapping[int
             raise Refuted(f"it chooses {by_value[value].needs} code")
 
 
+def _sharers(manifest: Manifest) -> list[Kernel]:
+    """The kernels whose buffers outlive a call, in a layout that depends on the choice."""
+    chosen = (each for each in manifest.kernels.values() if each.when and not each.helper)
+    return [x for x in chosen if any(each.limbs for each in x.contract.operation.arguments)]
+
+
+def _require_one_chooser(image: Image, kernel: Kernel, other: Kernel) -> None:
+    """Threads may race through the first calls of different kernels."""
+    ours, theirs = (first_callee(image, image.symbols[x.symbol]) for x in (kernel, other))
+    if ours != theirs:
+        raise Stuck(f"it must ask the CPU by the same function as {other.name}")
+
+
 def _promise(kernel: Kernel, states: Collection[str]) -> object:
     contract, operation = kernel.contract, kernel.contract.operation
     if not isinstance(operation, ProgramOperation):
@@ -145,12 +160,16 @@ def prove_first_call(manifest: Manifest, code: Code, kernel: Kernel) -> None:
     wider = next((MACHINES[each.needs] for each in alike if each.needs), manifest.machine)
     if not (cpus := list(semantics_of(manifest.machine.isa).cpus(manifest.machine, wider))):
         raise Stuck(f"the prover cannot follow a first call on {manifest.machine.name}")
+    if sharers := _sharers(manifest):
+        _require_one_chooser(image, kernel, sharers[0])
     for cpu in cpus:
         turns: list[int] = []
         while True:
             path = _Path(manifest, code, kernel, cpu, turns)
             try:
                 _require_fit(path, image.symbols[symbol], value, by_value)
+                if sharers and len(path.stored) > 1:
+                    raise Stuck(f"it sets {symbol} twice, and another thread could act between")
             except Stuck as stuck:
                 where = "on its first call" + (f" on a CPU without {cpu.lacks}" * bool(cpu.lacks))
                 raise type(stuck)(f"{where}, {stuck}", path.run.atoms.address) from None

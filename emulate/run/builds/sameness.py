@@ -1,6 +1,6 @@
 """Whether two images hold the same code, wherever each has put it."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 
 from ...model.image import Image, Section
 
@@ -34,14 +34,20 @@ def _section_address(image: Image, address: int) -> int | None:
 
 
 def same_code(
-    image: Image, entry: int, other: Image, other_entry: int, unused: Container[int] = ()
+    image: Image,
+    entry: int,
+    other: Image,
+    other_entry: int,
+    unused: Container[int] = (),
+    twins: Mapping[int, int] = {},
 ) -> bool:
     """True if the entry's section, and every section that it refers to, is in the other image too.
     Whatever holds of a call to one entry then holds of a call to the other.
 
-    Where the entry's own section refers to one of the `unused` sections, that may differ.
+    Where the entry's own section refers to one of the `unused` sections, that may differ. `twins`
+    has further addresses, each with the one that must stand for it in the other image.
     """
-    waiting = [(entry, other_entry - entry)]
+    waiting = [(ours, theirs - ours) for ours, theirs in [*twins.items(), (entry, other_entry)]]
     shifts: dict[int, int] = {}
     while waiting:
         address, shift = waiting.pop()
