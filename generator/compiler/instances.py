@@ -18,8 +18,8 @@ from ..ir.program import Diversion
 from .jobs import Job, compile_jobs
 from .kernels import Compiler
 from .pipeline import compile_plan
-from .plan import Plan
-from .simd import IN_LANES, SCALAR, Functions, unit_variable
+from .plan import IN_LANES, SCALAR, Plan, unit_variable
+from .simd import Functions
 
 # It ends the names of the exported routines, and starts those of their helpers.
 MARK = "x8"
@@ -93,7 +93,7 @@ def with_instances(
     """Each compiler has a job for the same functions."""
     whole, done = compile_jobs(compiler, jobs[:1], plain, progress)
     plan, functions = compile_jobs(packed, jobs[1:], plain, progress)
-    unit = unit_variable(compiler)
+    unit = unit_variable(compiler.options)
     exported: Sequence[str] = [each.name for each in jobs[1].kernels]
     for name in exported:
         kernel = plan.kernels[name] = replace(plan.kernels[name], when={unit: IN_LANES})

@@ -196,6 +196,7 @@ class Compiler:
         # Arguments on the stack would be out of reach, and a field's own routines gain too little.
         fits = len(kernel.contract.parameters) <= program.argument_registers
         is_outermost = isinstance(kernel.contract.operation, ProgramOperation) and not kernel.helper
+        is_outermost |= bool(kernel.when)
         program.aligns_frame = bool(program.frame_alignment) and fits and is_outermost
         RoutineCode(program, routine, plan.callees, self.options.prefix).write()
         callees = [done[name] for name in plan.callees_of(kernel.name)]

@@ -17,6 +17,7 @@ from ..emit.render import Function, Source
 from ..emit.selftest import render_selftest
 from ..spec import Spec, load_spec
 from .kernels import Compiler, compiler_for
+from .long_products import for_lanes, has_long_products, with_long_products
 from .plan import UNWIPED, Plan, make_plan
 from .tuned import Tuned
 
@@ -53,7 +54,18 @@ def generate(
     plan = make_plan(compiler.representation, options)
     flags = replace(options, profile=plan.profile.name if plan.profile else "").flags()
     command = " ".join(["fieldsmith generate", spec.argument, *flags])
+    if has_long_products(compiler):
+        return rendered(compiler, *compile_long_products(compiler, plan, progress), command)
     return rendered(compiler, plan, compile_plan(compiler, plan, progress), command)
+
+
+def compile_long_products(
+    compiler: Compiler, scalar: Plan, progress: Progress | None, done: Mapping[str, Function] = {}
+) -> tuple[Plan, dict[str, Function]]:
+    plan = with_long_products(compiler, scalar)
+    on_words = {name: kernel for name, kernel in plan.kernels.items() if not kernel.needs}
+    made = compile_plan(compiler, replace(plan, kernels=on_words), progress, done)
+    return plan, compile_plan(for_lanes(compiler), plan, progress, {**done, **made})
 
 
 def compile_plan(

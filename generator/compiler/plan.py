@@ -33,6 +33,8 @@ _CONTRACT_KEYS = ("arguments", "below", "in_place", "offset")
 _ENTRY_KEYS = ("symbol", "operation", "weak", "optional", "targets", *_CONTRACT_KEYS)
 # It ends the name of the helper that is like an exported kernel, but leaves wiping to its caller.
 UNWIPED = "_unwiped"
+# The values of the variable in which a file keeps what the CPU has said.
+SCALAR, IN_LANES = 1, 2
 Recipes = dict[str, Callable[..., None]]
 
 
@@ -69,6 +71,10 @@ class Plan:
         self.callees |= other.callees
         self.stages |= other.stages
         self.listed_as |= other.listed_as
+
+
+def unit_variable(options: Options) -> str:
+    return f"{options.prefix}_unit"
 
 
 def profile_for(options: Options) -> Profile | None:
@@ -140,7 +146,7 @@ def _can_stand_for(kernel: Kernel, standard: Contract) -> bool:
     )
 
 
-def _twin(kernel: Kernel, prefix: str) -> Kernel:
+def unwiped(kernel: Kernel, prefix: str) -> Kernel:
     name = kernel.name + UNWIPED
     return replace(kernel, name=name, symbol=f"{prefix}_{name}", helper=True)
 
@@ -154,14 +160,14 @@ def _callee(
     contract = routine.helpers.get(name) or contracts[name]
     for kernel in () if name in routine.helpers else plan.kernels.values():
         if kernel.symbol not in plan.weak and _can_stand_for(kernel, contract):
-            return _twin(kernel, options.prefix) if options.wipe and not kernel.helper else kernel
+            return unwiped(kernel, options.prefix) if options.wipe and not kernel.helper else kernel
     helper = Kernel(name, f"{options.prefix}_{name}", contract, helper=True)
     while helper.name in plan.kernels:
         helper = replace(helper, name=helper.name + "_")
     return helper
 
 
-def _forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> None:
+def forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> None:
     """The exported kernel only calls its twin, and wipes."""
     plan.kernels[twin.name] = plan.callees[twin.name] = twin
     plan.routines[kernel.name] = routine = Routine(held.field, kernel.contract)
@@ -171,12 +177,12 @@ def _forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> 
 def _share_with_twins(plan: Plan, held: Representation, options: Options) -> None:
     """A straight kernel is quicker as a copy of its twin. Otherwise the code is there only once."""
     for kernel in [each for each in plan.kernels.values() if not each.helper]:
-        twin, is_routine = _twin(kernel, options.prefix), kernel.name in plan.routines
+        twin, is_routine = unwiped(kernel, options.prefix), kernel.name in plan.routines
         if twin.name in plan.kernels and (is_routine or options.optimize == "size"):
-            _forward(plan, held, kernel, twin)
+            forward(plan, held, kernel, twin)
         elif machine_named(options.target).is_c and not is_routine:
             # Only a function's caller can clear the stack that a compiler gave it.
-            _forward(plan, held, kernel, twin)
+            forward(plan, held, kernel, twin)
 
 
 def _recipes(held: Representation, options: Options, contract: Contract) -> Recipes:

@@ -30,19 +30,13 @@ from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
 from .kernels import Compiler
 from .pipeline import compile_plan
-from .plan import Plan, make_plan
+from .plan import IN_LANES, SCALAR, Plan, make_plan, unit_variable
 
 # Past these, the code would outgrow the caches, and its proof would take minutes.
 _MOST_PRODUCTS, _MOST_COST = 300, 120_000
 # The search seldom takes more than this off the scalar kernels' cycles.
 _UNTUNED_SHARE = 0.75
-# The values of the variable in which a file keeps what the CPU has said.
-SCALAR, IN_LANES = 1, 2
 Functions = dict[str, Function]
-
-
-def unit_variable(compiler: Compiler) -> str:
-    return f"{compiler.options.prefix}_unit"
 
 
 class StaysScalar(Exception):
@@ -150,7 +144,7 @@ class Vectoriser:
     def _divert(self, plan: Plan, name: str) -> None:
         """The scalar twin serves a processor without the unit, and copies for a count of 0."""
         kernel, routine = plan.kernels[name], plan.routines[name]
-        twin, unit = f"{kernel.symbol}_scalar", unit_variable(self.compiler)
+        twin, unit = f"{kernel.symbol}_scalar", unit_variable(self.compiler.options)
         if self.target.is_optional:
             routine.diversions.append(Diversion(twin, variable=unit))
             plan.kernels[name] = replace(kernel, when={unit: IN_LANES})

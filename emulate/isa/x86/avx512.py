@@ -36,6 +36,17 @@ def _shift(method: Callable[..., Cell], s: State, target: str, x: str, by: int) 
     return [method(s.vectors, cell, by) for cell in s.vectors.cells(x)]
 
 
+def _shift_each(method: Callable[..., Cell], s: State, target: str, x: str, by: str) -> list[Cell]:
+    v = s.vectors
+
+    def lane(cell: Cell, count: int) -> Cell:
+        if count >= BITS:
+            return 0
+        return method(v, cell, count) if count else cell
+
+    return list(map(lane, v.cells(x), public(v.cells(by), "it shifts by counts that vary")))
+
+
 def _multiply_add(half: int, s: State, target: str, x: str, y: str) -> list[Cell]:
     v, split = s.vectors, s.atoms.split_signed
 
@@ -159,6 +170,8 @@ _VECTOR_RESULTS: dict[str, _Lanes] = {
     "vpsllq": partial(_shift, Vectors.shift_left),
     "vpsrlq": partial(_shift, Vectors.shift_right),
     "vpsraq": partial(_shift, Vectors.shift_right_signed),
+    "vpsllvq": partial(_shift_each, Vectors.shift_left),
+    "vpsrlvq": partial(_shift_each, Vectors.shift_right),
     "vpunpcklqdq": partial(_unpack, 0),
     "vpunpckhqdq": partial(_unpack, 1),
     "vpmadd52luq": partial(_multiply_add, 0),

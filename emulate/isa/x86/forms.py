@@ -65,7 +65,7 @@ AVX512 = """
     (vpaddq|vpsubq|vpandq|vpxorq|vpmadd52luq|vpmadd52huq|vpermq) zmm(| {k}), zmm, zmm
     (vpsllq|vpsrlq|vpsraq|vpermilpd) zmm(| {k}), zmm, #
     (valignq|vshufi64x2) zmm(| {k}), zmm, zmm, #
-    vpunpck(l|h)qdq zmm, zmm, zmm
+    (vpunpck(l|h)qdq|vpsllvq|vpsrlvq) zmm, zmm, zmm
     vpbroadcastq zmm(| {k}), r64
     vinserti32x4 zmm, zmm, m128, #
     vextracti32x4 m128, zmm, #

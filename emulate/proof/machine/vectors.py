@@ -231,9 +231,9 @@ class Vectors:
         return list(map(function, *map(self.cells, registers)))
 
 
-def public(cells: Iterable[Cell]) -> list[int]:
+def public(cells: Iterable[Cell], otherwise: str = "it permutes by indices that vary") -> list[int]:
     found = list(cells)
     indices = [cell for cell in found if isinstance(cell, int)]
     if len(indices) != len(found):
-        raise Stuck("it permutes by indices that vary")
+        raise Stuck(otherwise)
     return indices

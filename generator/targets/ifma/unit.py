@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...arithmetic.lanes.units.base import Totals
-from ...arithmetic.lanes.units.masked import MaskedUnit
+from ...arithmetic.lanes.units.repacking import RepackingUnit
 from ...arithmetic.lanes.units.shuffling import Pick, Row, ShufflingUnit
 from ...arithmetic.lanes.vectors import ANYTHING, LONG_BITS, MASK, Vector, hull, plus
 from ...ir.program import Op, Place, Program, Value
@@ -47,7 +47,7 @@ def _by_source(row: Row) -> list[tuple[bool, dict[int, Pick]]]:
     return sorted(found, key=lambda each: each[0])
 
 
-class IfmaUnit(MaskedUnit, ShufflingUnit):
+class IfmaUnit(RepackingUnit, ShufflingUnit):
     lanes = _LANES
     radixes = (_BITS,)
     limb_bytes = 8
@@ -65,7 +65,7 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
         self.sums_high_halves_anywhere = bits == _BITS
         self._conditions: dict[Value, Vector] = {}
 
-    def _mask(self, lanes: Iterable[int]) -> Vector:
+    def mask_of(self, lanes: Iterable[int]) -> Vector:
         bits = sum(1 << lane for lane in lanes)
         if (key := ("mask", bits)) not in self._constants:
             self._constants[key] = Vector(self.program.new_value(MASK), ((0, 1),))
@@ -128,7 +128,7 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
         if self.elements == 1:
             carries = self._carries_in(generates, reaches)
         else:  # for each element, the other's lanes pass every carry on
-            masks = [self._mask(range(first, LONG_BITS, 2)) for first in (0, 1)]
+            masks = [self.mask_of(range(first, LONG_BITS, 2)) for first in (0, 1)]
             own = []
             for mine, others in (masks, masks[::-1]):
                 starts = self.mask_op("and masks", generates, mine)
@@ -167,10 +167,10 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
             if value is None:
                 value = self.op(name, limbs, *ins, by=by) if moves else source
             elif moves:
-                mask = self._mask([*picks])
+                mask = self.mask_of([*picks])
                 value = self.op(f"masked {name}", limbs, value, mask, *ins, by=by)
             else:
-                value = self.op("select", limbs, self._mask([*picks]), source, value)
+                value = self.op("select", limbs, self.mask_of([*picks]), source, value)
         assert value
         return value
 
@@ -179,7 +179,7 @@ class IfmaUnit(MaskedUnit, ShufflingUnit):
         signs = sorted({pick.sign for pick in picks.values()}, reverse=True)
         result = total if None in row else self.add(total, value, signs.pop(0))
         for sign in signs:
-            mask = self._mask([lane for lane, pick in picks.items() if pick.sign == sign])
+            mask = self.mask_of([lane for lane, pick in picks.items() if pick.sign == sign])
             limbs = [hull([*result.limbs, plus(total.limbs[0], value.limbs[0], sign)])]
             name = "masked add" if sign > 0 else "masked sub"
             result = self.op(name, limbs, result, mask, total, value)

@@ -16,6 +16,8 @@ FORMS = {
     "v shl": Form("vpsllq", "vsh", "{0}, {1}, {by}"),
     "v shr": Form("vpsrlq", "vsh", "{0}, {1}, {by}"),
     "v sar": Form("vpsraq", "vsh", "{0}, {1}, {by}"),
+    "v shl each": Form("vpsllvq", "vsh", _THREE),
+    "v shr each": Form("vpsrlvq", "vsh", _THREE),
     "v masked add": Form("vpaddq", "vadd", _MASKED),
     "v masked sub": Form("vpsubq", "vadd", _MASKED),
     "v masked permute": Form("vpermq", "vext", _MASKED),

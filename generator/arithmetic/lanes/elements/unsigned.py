@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from emulate.model.contract import Contract
+from emulate.model.layout import Layout
 
 from ....algebra.field import multiple_above
 from ....algebra.protocol import Arithmetic, Part, Product
@@ -41,9 +42,16 @@ class UnsignedArithmetic(Arithmetic[Limbs]):
     factors_are_slow = True
 
     def __init__(
-        self, contract: Contract, unit: MaskedUnit, choose: Choices, methods: Mapping[str, Method]
+        self,
+        contract: Contract,
+        unit: MaskedUnit,
+        choose: Choices,
+        methods: Mapping[str, Method],
+        layout: Layout | None = None,
     ) -> None:
+        """The layout is that of the numbers in the vectors, if memory has another."""
         super().__init__(contract)
+        self.layout = layout or contract.layout
         self.unit = unit
         unit.remade = ("and",)
         self.choose = choose
