@@ -14,6 +14,7 @@ from emulate.model.manifest import Kernel
 from ..algebra.routine import Invocation, Routine
 from ..arithmetic.lanes.elements.from_words import OPERATIONS, FromWords
 from ..arithmetic.lanes.units.repacking import RepackingUnit
+from ..form.straight import Straight
 from ..ir.program import Diversion, Program
 from ..schedules.lane_reductions import parallel
 from ..targets.representation import InLanes
@@ -23,6 +24,9 @@ from .plan import IN_LANES, SCALAR, UNWIPED, Plan, forward, unit_variable, unwip
 
 # With fewer words the carries take as long as lanes save. With more, the proof takes minutes.
 WORDS = range(16, 65)
+# With so many products at a time, a lane for each is quicker.
+_WIDE = 5
+_PRODUCT_STEPS = ("mul", "sqr")
 _MARK = "_lanes"
 
 
@@ -34,6 +38,20 @@ def has_long_products(compiler: Compiler) -> bool:
 
 def _is_product(contract: Contract) -> bool:
     return contract.operation.name in OPERATIONS
+
+
+def has_products(plan: Plan) -> bool:
+    return any(_is_product(kernel.contract) for kernel in plan.kernels.values())
+
+
+def is_narrow(formula: Straight) -> bool:
+    """Whether its products are quicker one after another than side by side, each in a lane."""
+    depths: dict[int, int] = {}
+    for index in formula.order:
+        node = formula.graph.nodes[index]
+        before = max((depths.get(each, 0) for each in node.operands), default=0)
+        depths[index] = before + (node.step in _PRODUCT_STEPS)
+    return not formula.in_fp2 and formula.count(*_PRODUCT_STEPS) < _WIDE * max(depths.values())
 
 
 def for_lanes(compiler: Compiler) -> Compiler:

@@ -27,6 +27,7 @@ from ..form.straight import form_of
 from ..form.terms import Form
 from ..form.tower_calls import has_many_products
 from .kernels import Compiler
+from .long_products import has_long_products
 
 
 def _operation(contract: Contract) -> ProgramOperation:
@@ -137,6 +138,7 @@ class Routines:
             forms[name] = field_form(operation.function, style)
         programs = (x for x, each in operations.items() if not isinstance(each, FormulaOperation))
         is_mixed = bool(compiler.simd) and any(_has_loop_for_lanes(forms[x]) for x in programs)
+        is_mixed |= has_long_products(compiler)
         shared = _kernels(compiler, plain, forms.values(), is_mixed)
         shared.inlined = hottest(
             [forms[name] for name in operations],

@@ -31,7 +31,8 @@ from ..ir.program import Diversion
 from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
 from .kernels import Compiler
-from .pipeline import compile_plan
+from .long_products import has_long_products, has_products, is_narrow
+from .pipeline import compile_long_products, compile_plan
 from .plan import IN_LANES, SCALAR, Plan, make_plan, unit_variable
 
 # Past these, the code would outgrow the caches, and its proof would take minutes.
@@ -49,6 +50,7 @@ class Vectoriser:
     def __init__(self, compiler: Compiler, unit: SimdTarget, progress: Progress | None) -> None:
         self.compiler, self.target, self.progress = replace(compiler, simd=None), unit, progress
         self.layout, self._numbers = compiler.representation.field.layout, count()
+        self._with_unit = compiler
         self._stage_names: dict[object, str] = {}
         self._stages: dict[str, StageKernel] = {}
         # Why no loop has gone into lanes, as long as none has.
@@ -71,6 +73,8 @@ class Vectoriser:
             raise StaysScalar(f"it has more than {_MOST_PRODUCTS} products")
         if self.layout.limbs < 2:
             raise StaysScalar("an element is a single word")
+        if has_long_products(self._with_unit) and is_narrow(formula):
+            raise StaysScalar("it has too few products at a time for such long elements")
         prices = layouts.prices(self.layout, self.target.unit, self.target.scalar_ratio)
         return Planner(
             formula, self.target.unit, prices, self.compiler.options.effort, self._numbers
@@ -206,11 +210,19 @@ class Vectoriser:
         self._with_twins(plan, scalar, public)
         return plan, self._compiled(compiler, plan, {**(tuned or {}), **functions})
 
+    def _with_long_products(self, scalar: Plan) -> tuple[Plan, Functions]:
+        helpers = self._helpers[self.compiler.options.effort]
+        plan, functions = compile_long_products(self._with_unit, scalar, self.progress, helpers)
+        helpers |= {name: x for name, x in functions.items() if plan.kernels[name].helper}
+        return plan, functions
+
     def better(self, scalar: Plan, make: Callable[["Vectoriser"], Plan]) -> tuple[Plan, Functions]:
         """`make` gives the plan in lanes."""
         try:
             return self._choose(scalar, make(self))
         except StaysScalar as reason:
+            if has_long_products(self._with_unit) and has_products(scalar):
+                return self._with_long_products(scalar)
             message = f"{self.compiler.options.prefix} stays scalar: {reason.args[0]}"
             if self.compiler.options.simd:
                 warnings.warn(message, DoubtfulInput, stacklevel=2)
