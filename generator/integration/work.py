@@ -16,6 +16,7 @@ from ..compiler.bundle import compile_bundle
 from ..compiler.kernels import Compiler, compiler_for
 from ..compiler.pipeline import generate
 from ..emit.output import Output
+from ..profiles.library import FormulaUse
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
@@ -74,6 +75,15 @@ class Integration:
         options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
+    def _formulas_for(self, own: Instance) -> dict[str, FormulaUse]:
+        return {
+            name: use
+            for name, use in self.library.formulas.items()
+            if use.simd in (None, self._options["simd"])
+            and self._is_among(use.targets)
+            and own.spec.p.bit_length() <= use.most_bits
+        }
+
     def _values_of(self, own: Instance) -> dict[str, Any]:
         compiler = self._compiler(own)
         return {
@@ -84,6 +94,7 @@ class Integration:
             "target": self.machine.name,
             "word_bits": self.machine.word_bits,
             "simd": self._options["simd"],
+            "formulas": list(self._formulas_for(own)),
             "wipe": compiler.options.wipe,
             **build_conditions(compiler),
             **own.values,
@@ -112,9 +123,7 @@ class Integration:
         yield generate(spec, target, progress=progress, profile=self._profile_argument, **options)
         alone = list[Formula | ProgramFile]()
         on_states = list[Formula]()
-        for name, use in self.library.formulas.items():
-            if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
-                continue
+        for name, use in self._formulas_for(own).items():
             if isinstance(source := self.profile.formula(use.source), ProgramFile):
                 if use.points != 1 or use.form != "once":
                     raise BadInput(f"{name} is a program, which takes no points and no form")

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, ValidationError, convert
 
 from emulate.errors import BadInput, quoted
+from emulate.model.primes import MAX_PRIME_BITS
 
 
 class _Table(Struct, frozen=True, forbid_unknown_fields=True):
@@ -48,6 +49,8 @@ class FormulaUse(_Table, frozen=True):
     # If this is given, the routine is made only when the vector unit may be used, or may not.
     simd: bool | None = None
     targets: list[str] = []
+    # It is made only for primes of up to so many bits.
+    most_bits: int = MAX_PRIME_BITS
 
 
 class Change(_Table, frozen=True):
