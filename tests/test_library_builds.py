@@ -142,7 +142,9 @@ def test_code_is_taken_only_where_the_flags_promise_its_instructions(
 @pytest.mark.parametrize("name", bundled_profiles())
 def test_no_profile_touches_a_source_of_randomness(name):
     for edit in load_profile(name).library.edits:
-        assert not re.search("common|rand|rng|drbg", edit.file)
+        assert not re.search("rand|rng|drbg", edit.file)
+        # That folder has SQIsign's generators, and dCTIDH's arithmetic.
+        assert name == "dctidh" or "common" not in edit.file
         # SQIsign's build type also chooses its generator, so only the field's folder may set it.
         if any("set(SQISIGN_BUILD_TYPE" in change.put for change in edit.changes):
             assert edit.file == "src/gf/CMakeLists.txt"

@@ -111,12 +111,14 @@ CURVE_PRIMES = {
 
 def test_bundled_primes_have_their_names_shapes():
     fields = {name: Field(load_spec(name).p) for name in bundled_specs()}
-    assert len(fields) == 24
+    assert len(fields) == 29
     for name, p in CURVE_PRIMES.items():
         assert fields.pop(name).p == p
     for name, field in fields.items():
         if "_" in name:
             assert name == f"p{field.x}_{field.m}"
+        elif "ctidh" in name:
+            assert field.p.bit_length() == 2047
         elif name not in ("csidh512", "csidh1024", "p964"):
             assert field.p.bit_length() == int(name.strip("pz"))
     assert fields["p765z"].zero_mask == 0b100

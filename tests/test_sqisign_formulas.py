@@ -122,9 +122,10 @@ def test_every_profile_knows_its_library(name):
             given = {"prefix": each.prefix or each.prime, "folder": each.folder, **each.values}
             given |= {"target": target, "simd": target == "x86-64", "wipe": True}
             given |= {"word_bits": 64, "if_it_builds": "1", "if_it_runs": "1"}
+            given |= {"name": "512", "formulas": list(library.formulas)}
             texts = [change.put for edit in library.edits for change in edit.changes]
             texts += map(profile.text, library.files.values())
             assert not any("{{" in filled_in(text, given, name) for text in texts)
             edited = {filled_in(edit.file, given, name) for edit in library.edits}
-            assert name == "sqisign3" or edited <= library.digests.keys()
+            assert name == "sqisign3" or library.known or edited <= library.digests.keys()
     assert all(names_in(profile.formula(use.source)) for use in library.formulas.values())

@@ -99,6 +99,10 @@ class _Start:
             self._keep_small(next(iter(operands[:-1]), "rcx"), generator, (0, 1, 2, 0x80000000))
         elif _COUNTED.match(instruction.name):
             self._keep_small(operands[-1], generator, (0, 1, 13, 32, 45, 0x905, 0x1410))
+        elif instruction.name in ("vpsllvq", "vpsrlvq"):
+            counts = (0, 1, 12, 52, 63, 64, 65, 1 << 32 | 3)
+            self.words[operands[-1]] = tuple(generator.sample(counts, len(counts)))
+            self.public.add(operands[-1])
         elif instruction.name == "msr":
             self._keep_small(operands[-1], generator, (0x50000000, 0xA0000000, 0x30000000))
         elif instruction.name == "leave":

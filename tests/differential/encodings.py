@@ -148,7 +148,7 @@ def text_for(mode, form, generator, spread):
             return f"#{generator.choice((0, 1) if 'mul vl' in form else (1,))}"
         if re.match(r"s[ha][lr] [rm]8", form):
             return str(generator.randint(1, 7))
-        if re.match(r"(s[ha][lr]d?|bt\w?|ro[lr]x?|v?ps[lr]lq) ", form):
+        if re.match(r"(s[ha][lr]d?|bt\w?|ro[lr]x?|v?ps[lr][la]q) ", form):
             return ("" if is_x86 else "#") + str(generator.choice((1, 2, 3, 7, 15, 31, 63)))
         wide = (0x123456789ABC,) * 20 if form.startswith("movabs") else ()
         return ("" if is_x86 else "#") + str(generator.choice(_NUMBERS + wide))
