@@ -144,7 +144,7 @@ def test_no_profile_touches_a_source_of_randomness(name):
     for edit in load_profile(name).library.edits:
         assert not re.search("rand|rng|drbg", edit.file)
         # That folder has SQIsign's generators, and dCTIDH's arithmetic.
-        assert name == "dctidh" or "common" not in edit.file
+        assert name == "dctidh" or "common/" not in edit.file
         # SQIsign's build type also chooses its generator, so only the field's folder may set it.
         if any("set(SQISIGN_BUILD_TYPE" in change.put for change in edit.changes):
             assert edit.file == "src/gf/CMakeLists.txt"

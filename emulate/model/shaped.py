@@ -31,6 +31,17 @@ def divide(layout: Layout, bits: int, strip: int) -> Operation:
     return Operation("divide", formula, arguments, lambda f, v: {"r": v["a"] * pow(2, -strip, f.p)})
 
 
+def add_and_divide(layout: Layout, strip: int) -> Operation:
+    r = Argument("r", "element", read=False, written=True)
+    arguments = r, Argument("c", "element"), Argument("a", "element"), digits(layout, "b", strip)
+    return Operation(
+        "add_and_divide",
+        f"r = (c + a * b) / 2^{strip} mod p",
+        arguments,
+        lambda f, v: {"r": (v["c"] + v["a"] * v["b"]) * pow(2, -strip, f.p)},
+    )
+
+
 def copy_digits(layout: Layout, bits: int) -> Operation:
     arguments = digits(layout, "r", bits), digits(layout, "a", bits)
     return Operation("copy_digits", "r = a", arguments, lambda f, v: {"r": v["a"]}, True)
@@ -47,7 +58,7 @@ def add_digits(layout: Layout, bits: int) -> Operation:
 _MAKERS: tuple[Callable[..., Operation], ...] = (
     *(divsteps.divsteps, divsteps.jacobi_steps, divsteps.transform, divsteps.transform_cofactor),
     *(divsteps.lift, divsteps.settle, divsteps.add_turns, add_product, divide),
-    *(copy_digits, add_digits),
+    *(add_and_divide, copy_digits, add_digits),
 )
 SHAPED = {maker.__name__: maker for maker in _MAKERS} | INDEXED
 

@@ -74,6 +74,7 @@ ROUTINES: dict[str, Callable[..., None]] = {
 }
 BY_DIVSTEPS: dict[str, Callable[..., None]] = {"inv": gcd.inv, "is_square": gcd.is_square}
 BY_STRIPS: dict[str, Callable[..., None]] = {"mul_wide": long.mul_wide, "redc": long.redc}
+BY_INTERLEAVED_STRIPS: dict[str, Callable[..., None]] = {"mul": long.mul, "sqr": long.sqr}
 # For small flash, these take the place of the usual code.
 COMPACT_ROUTINES: dict[str, Callable[..., None]] = {
     "from_mont": _from_mont,

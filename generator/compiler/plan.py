@@ -16,15 +16,17 @@ from emulate.system.schema import require_known
 from ..algebra import gcd
 from ..algebra.contracts import Contracts
 from ..algebra.evaluation import Evaluation
+from ..algebra.long import has_room_to_interleave
 from ..algebra.operations import STRAIGHT_LINE
 from ..algebra.routine import Ref, Routine
-from ..algebra.routines import BY_DIVSTEPS, BY_STRIPS, COMPACT_ROUTINES, ROUTINES
+from ..algebra.routines import BY_DIVSTEPS, BY_INTERLEAVED_STRIPS, BY_STRIPS, COMPACT_ROUTINES, ROUTINES
 from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
 from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
 from ..arithmetic.calls.library import from_its_program
 from ..arithmetic.lanes.stages.placing import StageKernel
 from ..profiles import Profile, load_profile
+from ..schedules import AUTO
 from ..spec.options import Options, is_identifier
 from ..targets.representation import Representation
 from ..tuning.choices import USUAL, Choices
@@ -185,6 +187,14 @@ def _share_with_twins(plan: Plan, held: Representation, options: Options) -> Non
             forward(plan, held, kernel, twin)
 
 
+def _interleaves_strips(held: Representation, options: Options, contract: Contract) -> bool:
+    """Whether a loop is the quickest way to this product, and no option asks for another."""
+    is_free = options.optimize == "speed" and options.mul == options.redc == AUTO
+    is_slow_to_fetch = 0 < held.unit.most_straight_words < held.field.words
+    is_in_words = not held.field.is_plain and not held.lanes
+    return is_free and is_slow_to_fetch and is_in_words and has_room_to_interleave(contract)
+
+
 def _recipes(held: Representation, options: Options, contract: Contract) -> Recipes:
     """Later entries take the place of earlier ones."""
     name, field, recipes = contract.operation.name, held.field, dict(ROUTINES)
@@ -207,6 +217,8 @@ def _recipes(held: Representation, options: Options, contract: Contract) -> Reci
         recipes |= BY_DIVSTEPS
     if field.is_long:
         recipes |= {x: y for x, y in BY_STRIPS.items() if x != "redc" or not field.is_plain}
+    if name in BY_INTERLEAVED_STRIPS and _interleaves_strips(held, options, contract):
+        recipes |= BY_INTERLEAVED_STRIPS
     return recipes
 
 

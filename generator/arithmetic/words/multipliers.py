@@ -40,6 +40,8 @@ class WordUnit:
     has_quick_halves: bool = False
     # Whether one instruction picks either of two words by a flag.
     selects: bool = False
+    # The code of a longer product takes more time to fetch than to run, if this is not 0.
+    most_straight_words: int = 0
     # How many input words can wait in spare registers.
     parking: int = 0
     is_in_table: Callable[[int], bool] = lambda number: False

@@ -28,7 +28,7 @@ class X86(Target):
 
     @property
     def word_unit(self) -> WordUnit:
-        return replace(super().word_unit, selects=True)
+        return replace(super().word_unit, selects=True, most_straight_words=27)
 
     def promising_starts(self, field: Field) -> list[Answers]:
         return deep_starts(field)
