@@ -20,9 +20,11 @@ from ..profiles.library import FormulaUse
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
+from .crates import crate_files
 from .edits import Editor
 from .recognition import recognise, refuse_if_record_is_lost, require_as_tried
 from .sets import Instance, instances_in, require_fit
+from .sike import files_of
 from .tree import Tree
 
 
@@ -59,11 +61,12 @@ class Integration:
         for name in self.library.relies_on:
             require_as_tried(tree, self.library, name)
         self._values = {each.folder: self._values_of(each) for each in self.sets}
-        for values in self._values.values():
-            require_fit(tree, self.library, values)
+        for own in (each for each in self.sets if not each.added):
+            require_fit(tree, self.library, self._values[own.folder])
         self.editor = Editor(tree, self.profile, self.library)
         for edit in (each for each in self.library.edits if self._is_among(each.targets)):
-            for each in self.sets if edit.each_set else self.sets[:1]:
+            sets = [each for each in self.sets if bool(each.added) == edit.added]
+            for each in sets if edit.each_set else sets[:1]:
                 self.editor.plan(edit, self._values[each.folder])
         self._fault = self.editor.foundation_fault()
 
@@ -71,8 +74,11 @@ class Integration:
         names = {self.machine.name, f"{self.machine.word_bits}-bit"}
         return not targets or not names.isdisjoint(targets)
 
+    def _profile_options(self, own: Instance) -> dict[str, Any]:
+        return own.added.options if own.added else {"profile": self._profile_argument}
+
     def _compiler(self, own: Instance) -> Compiler:
-        options = self._options | {"prefix": own.prefix, "profile": self._profile_argument}
+        options = self._options | {"prefix": own.prefix} | self._profile_options(own)
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
     def _formulas_for(self, own: Instance) -> dict[str, FormulaUse]:
@@ -89,6 +95,9 @@ class Integration:
         return {
             "prefix": own.prefix,
             "folder": own.folder,
+            "number": self.sets.index(own) + 1,
+            "p": own.spec.p,
+            "R": compiler.representation.field.layout.radix,
             "bits": own.spec.p.bit_length(),
             "words": compiler.representation.field.words,
             "target": self.machine.name,
@@ -97,6 +106,7 @@ class Integration:
             "formulas": list(self._formulas_for(own)),
             "wipe": compiler.options.wipe,
             **build_conditions(compiler),
+            **self.library.values,
             **own.values,
         }
 
@@ -120,14 +130,14 @@ class Integration:
         self, target: str, own: Instance, options: dict[str, Any], progress: Progress
     ) -> Iterator[Output]:
         spec = own.spec
-        yield generate(spec, target, progress=progress, profile=self._profile_argument, **options)
+        yield generate(spec, target, progress=progress, **self._profile_options(own), **options)
         alone = list[Formula | ProgramFile]()
         on_states = list[Formula]()
         for name, use in self._formulas_for(own).items():
             if isinstance(source := self.profile.formula(use.source), ProgramFile):
                 if use.points != 1 or use.form != "once":
                     raise BadInput(f"{name} is a program, which takes no points and no form")
-                alone.append(source)
+                alone.append(replace(source, wanted=tuple(use.functions)))
                 continue
             formula = replace(source.for_points(use.points), name=name)
             formula = formula.in_a_loop() if use.form == "repeat" else formula
@@ -147,12 +157,29 @@ class Integration:
         portable = [each for each in outputs if each.suffix != self.machine.source_suffix]
         assembly = [each for each in outputs if each not in portable]
         files = {name: data for output in assembly for name, data in output.files.items()}
+        if self.library.language == "rust":
+            files |= crate_files(assembly)
         if portable:
             files |= any_cpu_files(assembly, portable, self.profile)
         for name, source in self.library.files.items():
             text = self.editor.filled_in(self.profile.text(source), self._values[own.folder])
             files[name] = text.encode()
-        paths = {f"{own.folder}/{name}": data for name, data in files.items()}
+        return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
+
+    def shared_files(self) -> dict[str, bytes]:
+        sets = list(self._values.values())
+        texts = {
+            name: self.editor.filled_in(self.profile.text(source), {**sets[0], "sets": sets})
+            for name, source in self.library.shared_files.items()
+        }
+        return self._unless_taken({name: text.encode() for name, text in texts.items()})
+
+    def files_around(self, own: Instance) -> dict[str, bytes]:
+        """What an added set needs beside its kernels."""
+        files = files_of(self.tree, own.added, self._compiler(own)) if own.added else {}
+        return self._unless_taken(files)
+
+    def _unless_taken(self, paths: dict[str, bytes]) -> dict[str, bytes]:
         if taken := next((name for name in paths if self.tree.original(name) is not None), None):
             raise BadInput(f"{self.tree.shown(taken)} is in the way")
         return paths

@@ -44,6 +44,8 @@ class FormulaUse(_Table, frozen=True):
     source: str
     # A program takes neither this nor a form, and its routines keep the names of its functions.
     points: int = 1
+    # Of a program's functions, those that the library needs. By default it needs them all.
+    functions: list[str] = []
     # The routine runs once, or takes a count, or works on a state of its own.
     form: Literal["once", "repeat", "state"] = "once"
     # If this is given, the routine is made only when the vector unit may be used, or may not.
@@ -81,6 +83,8 @@ class Edit(_Table, frozen=True):
     if_it_holds: str = ""
     # Whether it is made for each parameter set, or only once.
     each_set: bool = False
+    # Whether it is for the sets that `integrate` adds, or for those that the library has.
+    added: bool = False
     targets: list[str] = []
     # In C, the changes count only where this macro is defined. Other builds see the file as it was.
     if_defined: Annotated[str, Meta(pattern=r"\A\w*\Z")] = ""
@@ -99,10 +103,19 @@ class Library(_Table, frozen=True):
     formulas: dict[str, FormulaUse] = {}
     # This maps the names of further files for each set to their templates.
     files: dict[str, str] = {}
+    # The same for files of the whole library, by their paths. Their templates also get `sets`.
+    shared_files: dict[str, str] = {}
+    # Further values for every template.
+    values: dict[str, Any] = {}
+    # For Rust, the folder of each set is a module, which includes the assembly and declares it.
+    language: Literal["c", "rust"] = "c"
     # Where not every CPU of the target runs the assembly, each set also gets portable C, and the
     # files P_any_cpu.c and P_any_cpu.S, which choose between the two at run time.
     any_cpu: bool = False
     requires: list[Requirement] = []
+    # The kind of set that `--prime` adds, for a prime that no set has. Since people then want only
+    # that set, a run with `--prime` gives code to no set that was not named in it or before it.
+    adds: Literal["", "sike"] = ""
     # A file beside the profile, as `integrate --digests` prints it. With one, a function is
     # changed only if it is as that file knows it, and so is all that it or the new text uses
     # from `sources`.
@@ -135,7 +148,6 @@ def library_in(table: object) -> Library:
         raise BadInput("in [library], a set needs a prime, or prime_in")
     patterns = [*library.marks.values(), *library.version_marks.values()]
     patterns += (change.at for _, change in changes)
-    patterns += (each.at for each in library.requires)
     patterns += (each.prime_at for each in library.sets)
     patterns += (each.if_it_holds for each in library.edits)
     for pattern in patterns:
