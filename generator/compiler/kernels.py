@@ -151,7 +151,7 @@ class Compiler:
         """A stage is long, so only the unit's few variants are tried."""
         assert self.simd
         candidates: list[Candidate[Listing]] = []
-        for variant in stage.stage.variants(self.simd.unit)[: None if self.options.effort else 1]:
+        for variant in self.simd.unit.variants[: None if self.options.effort else 1]:
             # The first is known to fit.
             with suppress(Overflow):
                 choices = Choices({**stage.answers, **variant})

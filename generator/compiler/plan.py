@@ -19,7 +19,13 @@ from ..algebra.evaluation import Evaluation
 from ..algebra.long import has_room_to_interleave
 from ..algebra.operations import STRAIGHT_LINE
 from ..algebra.routine import Ref, Routine
-from ..algebra.routines import BY_DIVSTEPS, BY_INTERLEAVED_STRIPS, BY_STRIPS, COMPACT_ROUTINES, ROUTINES
+from ..algebra.routines import (
+    BY_DIVSTEPS,
+    BY_INTERLEAVED_STRIPS,
+    BY_STRIPS,
+    COMPACT_ROUTINES,
+    ROUTINES,
+)
 from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
 from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS

@@ -12,7 +12,7 @@ from ..passes.scheduling import most_urgent, schedule_ops
 from ..tuning.choices import Choices
 from .listing import Operand
 
-ORDER, AS_BUILT, BY_URGENCY = "order", "as built", "by urgency"
+ORDER, AS_BUILT, _BY_URGENCY = "order", "as built", "by urgency"
 
 
 class Form(NamedTuple):
@@ -41,9 +41,9 @@ def in_lanes_order(
     A chain of products is longer than a core can look past, which the default table does not show.
     """
     if program.cuts:
-        order = choose.by_timing(ORDER, (BY_URGENCY, AS_BUILT))
+        order = choose.by_timing(ORDER, (_BY_URGENCY, AS_BUILT))
     else:
-        order = choose(ORDER, (AS_BUILT, BY_URGENCY))
+        order = choose(ORDER, (AS_BUILT, _BY_URGENCY))
     if order == AS_BUILT:
         return ops
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ...arithmetic.lanes.stages.stage import WAITING_LIMBS
 from ...arithmetic.lanes.units.base import Totals
 from ...arithmetic.lanes.units.repacking import RepackingUnit
 from ...arithmetic.lanes.units.shuffling import Pick, Row, ShufflingUnit, Tariff
 from ...arithmetic.lanes.vectors import ANYTHING, LONG_BITS, MASK, Vector, hull, plus
 from ...ir.program import Op, Place, Program, Value
 from ...tuning.choices import APART, BAND
-from ..forms import BY_URGENCY, ORDER
 
 _BITS = 52
 _LANES = 8
@@ -60,8 +58,6 @@ class IfmaUnit(RepackingUnit, ShufflingUnit):
     carries_early = False
     factors = 0, (1 << _BITS) - 1
     variants = ({BAND: 3, APART: True},)
-    # All the columns at once, so that the product's rows can fill the waits.
-    variants_that_wait = ({BAND: 2 * WAITING_LIMBS, APART: False, ORDER: BY_URGENCY},)
     destructive = (
         *("multiply low", "multiply high", "add where"),
         *("masked add", "masked sub", "masked permute", "masked turn pairs"),

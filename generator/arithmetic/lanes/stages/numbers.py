@@ -47,7 +47,9 @@ class Numbers:
         factors = {id(x): Factor.of(self.unit, x, len(x)) for pair in pairs for x in pair}
         products = [PlacedProduct(factors[id(y)], factors[id(x)]) for x, y in pairs]
         method = by_rows if any(x is y for x, y in pairs) else self.shape.method
-        reduction = Reduction(columns, self.radix, may_borrow=True, early_carries=self.unit.carries_early)
+        reduction = Reduction(
+            columns, self.radix, may_borrow=True, early_carries=self.unit.carries_early
+        )
         return list(reduction.result(method(columns, products), self.shape.band))
 
     def chosen(self, bit: Vector, if_set: Number, otherwise: Number) -> Number:

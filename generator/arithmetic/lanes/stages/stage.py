@@ -9,7 +9,7 @@ from typing import NamedTuple
 from emulate.model.formulas.formula import residue
 
 from ....ir.program import CutValue, Place, Program
-from ....tuning.choices import APART, BAND, KARATSUBA, Answers, Choices
+from ....tuning.choices import APART, BAND, KARATSUBA, Choices
 from ..carries import carried_once
 from ..products import by_rows
 from ..radix import Radix
@@ -24,8 +24,6 @@ from .sums import ONE, Lane, Role, Slot, Sum, Target, cases_of, first_condition,
 
 CARRIES = "carries"
 MULTIPLYING = "multiply and reduce"
-# With more limbs, the columns of a whole product do not fit in the registers.
-WAITING_LIMBS = 10
 _EITHER = (False, True)
 _SCALAR_BAND = 7
 # Where a stage carries before it multiplies, although the limbs would fit in a factor.
@@ -86,14 +84,6 @@ class Stage:
     sources: tuple[Block | Elements, ...]
     # Each but the last holds its results, which count as further sources.
     levels: tuple[Level, ...]
-
-    def variants(self, kind: type[ShufflingUnit]) -> Sequence[Answers]:
-        """A lone vector of products waits for its quotients, if each of those takes a product."""
-        pairs = [pair for level in self.levels for each in level.products for pair in each.pairs]
-        radix = self.radix
-        has_chain = radix.steps and radix.inverse != 1 and radix.limbs <= WAITING_LIMBS
-        waits = has_chain and len(pairs) == 1 and kind.variants_that_wait
-        return kind.variants_that_wait if waits else kind.variants
 
 
 class _Side:
@@ -195,7 +185,7 @@ class StageCode:
         self, stage: Stage, kind: type[ShufflingUnit], program: Program, choose: Choices
     ) -> None:
         self.stage, self.radix, self.program = stage, stage.radix, program
-        bands = [each[BAND] for each in stage.variants(kind)]
+        bands = [each[BAND] for each in kind.variants]
         band = choose(BAND, bands)
         has_halves_apart = choose(APART, _EITHER)
         method = karatsuba if choose(KARATSUBA, _EITHER) else by_rows

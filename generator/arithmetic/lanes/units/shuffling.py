@@ -51,8 +51,6 @@ class ShufflingUnit(Unit):
     carries_early = True
     # The answers that the search tries for each stage. The first is the default.
     variants: ClassVar[Sequence[Answers]]
-    # Those that take their place for a stage that mostly waits for its quotients, if any do.
-    variants_that_wait: ClassVar[Sequence[Answers]] = ()
 
     @staticmethod
     @abstractmethod
