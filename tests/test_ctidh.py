@@ -151,6 +151,7 @@ def write_library(tree, p):
     (tree / "own.toml").write_text(re.sub(r"(?m)^(known|needs) = .*", "", profile))
     (tree / "Makefile").write_text("libhighctidh_512.a: uintbig512.o\n")
     (tree / "uintbig512.S").write_text(f".data\nuintbig_p:\n    .quad {words_of(p)}\n")
+    (tree / "fp512.S").write_text(".set plimbs,8\n")
     (tree / "fp.h").write_text(FIELD.replace("TWO", words_of(2**513 % p)))
     (tree / "mont.c").write_text(CURVES)
 

@@ -234,7 +234,8 @@ def _routine(held: Representation, options: Options, contract: Contract) -> Rout
     if not (recipe := _recipes(held, options, contract).get(name)):
         return None
     # A long product takes any words.
-    if name != "mul_wide" and beyond(contract, held.contracts[name]):
+    takes_any_range = name == "mul_wide" or recipe in BY_INTERLEAVED_STRIPS.values()
+    if not takes_any_range and beyond(contract, held.contracts[name]):
         around_the_standard(routine, held.contracts[name])
     else:
         recipe(routine, *routine.parameters)
