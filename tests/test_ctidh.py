@@ -120,7 +120,6 @@ static const fp fp_2 = {{ TWO }};
 static inline void fp_neg1(fp *x) { OWN(x); }
 """
 CURVES = """#include "fp.h"
-static int64_t int64mask_negative(int64_t x) { return x >> 63; }
 static void proj_cmov(proj *P, const proj *Q, long long c) { *P = c ? *Q : *P; }
 void xADD(proj *S, const proj *P, const proj *Q, const proj *PQ) { OWN(); }
 void xDBL(proj *Q, const proj *P, const proj *A24, int Aaffine) { OWN(); }

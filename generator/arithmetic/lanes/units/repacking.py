@@ -10,7 +10,7 @@ from .masked import MaskedUnit
 
 class Digits(NamedTuple):
     bits: int
-    count: int
+    length: int
     # By the index of its first digit, each vector. They may overlap.
     vectors: Mapping[int, Vector]
 
@@ -48,7 +48,7 @@ class RepackingUnit(MaskedUnit):
             wanted = {
                 lane: index
                 for lane, index in enumerate(indices)
-                if 0 <= index < digits.count and index * digits.bits < starts[lane] + bits
+                if 0 <= index < digits.length and index * digits.bits < starts[lane] + bits
             }
             if not wanted:
                 continue
