@@ -16,15 +16,23 @@ from emulate.system.schema import require_known
 from ..algebra import gcd
 from ..algebra.contracts import Contracts
 from ..algebra.evaluation import Evaluation
+from ..algebra.long import has_room_to_interleave
 from ..algebra.operations import STRAIGHT_LINE
 from ..algebra.routine import Ref, Routine
-from ..algebra.routines import BY_DIVSTEPS, BY_STRIPS, COMPACT_ROUTINES, ROUTINES
+from ..algebra.routines import (
+    BY_DIVSTEPS,
+    BY_INTERLEAVED_STRIPS,
+    BY_STRIPS,
+    COMPACT_ROUTINES,
+    ROUTINES,
+)
 from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
 from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
 from ..arithmetic.calls.library import from_its_program
 from ..arithmetic.lanes.stages.placing import StageKernel
 from ..profiles import Profile, load_profile
+from ..schedules import AUTO
 from ..spec.options import Options, is_identifier
 from ..targets.representation import Representation
 from ..tuning.choices import USUAL, Choices
@@ -34,6 +42,8 @@ _CONTRACT_KEYS = ("arguments", "below", "in_place", "offset")
 _ENTRY_KEYS = ("symbol", "operation", "weak", "optional", "targets", *_CONTRACT_KEYS)
 # It ends the name of the helper that is like an exported kernel, but leaves wiping to its caller.
 UNWIPED = "_unwiped"
+# The values of the variable in which a file keeps what the CPU has said.
+SCALAR, IN_LANES = 1, 2
 Recipes = dict[str, Callable[..., None]]
 
 
@@ -70,6 +80,10 @@ class Plan:
         self.callees |= other.callees
         self.stages |= other.stages
         self.listed_as |= other.listed_as
+
+
+def unit_variable(options: Options) -> str:
+    return f"{options.prefix}_unit"
 
 
 def profile_for(options: Options) -> Profile | None:
@@ -133,7 +147,7 @@ def _can_stand_for(kernel: Kernel, standard: Contract) -> bool:
     )
 
 
-def _twin(kernel: Kernel, prefix: str) -> Kernel:
+def unwiped(kernel: Kernel, prefix: str) -> Kernel:
     name = kernel.name + UNWIPED
     return replace(kernel, name=name, symbol=f"{prefix}_{name}", helper=True)
 
@@ -147,14 +161,14 @@ def _callee(
     contract = routine.helpers.get(name) or contracts[name]
     for kernel in () if name in routine.helpers else plan.kernels.values():
         if kernel.symbol not in plan.weak and _can_stand_for(kernel, contract):
-            return _twin(kernel, options.prefix) if options.wipe and not kernel.helper else kernel
+            return unwiped(kernel, options.prefix) if options.wipe and not kernel.helper else kernel
     helper = Kernel(name, f"{options.prefix}_{name}", contract, helper=True)
     while helper.name in plan.kernels:
         helper = replace(helper, name=helper.name + "_")
     return helper
 
 
-def _forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> None:
+def forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> None:
     """The exported kernel only calls its twin, and wipes."""
     plan.kernels[twin.name] = plan.callees[twin.name] = twin
     plan.routines[kernel.name] = routine = Routine(held.field, kernel.contract)
@@ -164,12 +178,20 @@ def _forward(plan: Plan, held: Representation, kernel: Kernel, twin: Kernel) -> 
 def _share_with_twins(plan: Plan, held: Representation, options: Options) -> None:
     """A straight kernel is quicker as a copy of its twin. Otherwise the code is there only once."""
     for kernel in [each for each in plan.kernels.values() if not each.helper]:
-        twin, is_routine = _twin(kernel, options.prefix), kernel.name in plan.routines
+        twin, is_routine = unwiped(kernel, options.prefix), kernel.name in plan.routines
         if twin.name in plan.kernels and (is_routine or options.optimize == "size"):
-            _forward(plan, held, kernel, twin)
+            forward(plan, held, kernel, twin)
         elif machine_named(options.target).is_c and not is_routine:
             # Only a function's caller can clear the stack that a compiler gave it.
-            _forward(plan, held, kernel, twin)
+            forward(plan, held, kernel, twin)
+
+
+def _interleaves_strips(held: Representation, options: Options, contract: Contract) -> bool:
+    """Whether a loop is the quickest way to this product, and no option asks for another."""
+    is_free = options.optimize == "speed" and options.mul == options.redc == AUTO
+    is_slow_to_fetch = 0 < held.unit.most_straight_words < held.field.words
+    is_in_words = not held.field.is_plain and not held.lanes
+    return is_free and is_slow_to_fetch and is_in_words and has_room_to_interleave(contract)
 
 
 def _recipes(held: Representation, options: Options, contract: Contract) -> Recipes:
@@ -194,6 +216,8 @@ def _recipes(held: Representation, options: Options, contract: Contract) -> Reci
         recipes |= BY_DIVSTEPS
     if field.is_long:
         recipes |= {x: y for x, y in BY_STRIPS.items() if x != "redc" or not field.is_plain}
+    if name in BY_INTERLEAVED_STRIPS and _interleaves_strips(held, options, contract):
+        recipes |= BY_INTERLEAVED_STRIPS
     return recipes
 
 
@@ -210,7 +234,8 @@ def _routine(held: Representation, options: Options, contract: Contract) -> Rout
     if not (recipe := _recipes(held, options, contract).get(name)):
         return None
     # A long product takes any words.
-    if name != "mul_wide" and beyond(contract, held.contracts[name]):
+    takes_any_range = name == "mul_wide" or recipe in BY_INTERLEAVED_STRIPS.values()
+    if not takes_any_range and beyond(contract, held.contracts[name]):
         around_the_standard(routine, held.contracts[name])
     else:
         recipe(routine, *routine.parameters)

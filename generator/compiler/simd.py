@@ -31,20 +31,15 @@ from ..ir.program import Diversion
 from ..targets.simd import SimdTarget
 from ..tuning.choices import Infeasible
 from .kernels import Compiler
-from .pipeline import compile_plan
-from .plan import Plan, make_plan
+from .long_products import has_long_products, has_products, is_narrow
+from .pipeline import compile_long_products, compile_plan
+from .plan import IN_LANES, SCALAR, Plan, make_plan, unit_variable
 
 # Past these, the code would outgrow the caches, and its proof would take minutes.
 _MOST_PRODUCTS, _MOST_COST = 300, 120_000
 # The search seldom takes more than this off the scalar kernels' cycles.
 _UNTUNED_SHARE = 0.75
-# The values of the variable in which a file keeps what the CPU has said.
-SCALAR, IN_LANES = 1, 2
 Functions = dict[str, Function]
-
-
-def unit_variable(compiler: Compiler) -> str:
-    return f"{compiler.options.prefix}_unit"
 
 
 class StaysScalar(Exception):
@@ -55,6 +50,7 @@ class Vectoriser:
     def __init__(self, compiler: Compiler, unit: SimdTarget, progress: Progress | None) -> None:
         self.compiler, self.target, self.progress = replace(compiler, simd=None), unit, progress
         self.layout, self._numbers = compiler.representation.field.layout, count()
+        self._with_unit = compiler
         self._stage_names: dict[object, str] = {}
         self._stages: dict[str, StageKernel] = {}
         # Why no loop has gone into lanes, as long as none has.
@@ -77,6 +73,8 @@ class Vectoriser:
             raise StaysScalar(f"it has more than {_MOST_PRODUCTS} products")
         if self.layout.limbs < 2:
             raise StaysScalar("an element is a single word")
+        if has_long_products(self._with_unit) and is_narrow(formula):
+            raise StaysScalar("it has too few products at a time for such long elements")
         prices = layouts.prices(self.layout, self.target.unit, self.target.scalar_ratio)
         return Planner(
             formula, self.target.unit, prices, self.compiler.options.effort, self._numbers
@@ -159,7 +157,7 @@ class Vectoriser:
     def _divert(self, plan: Plan, name: str) -> None:
         """The scalar twin serves a processor without the unit, and copies for a count of 0."""
         kernel, routine = plan.kernels[name], plan.routines[name]
-        twin, unit = f"{kernel.symbol}_scalar", unit_variable(self.compiler)
+        twin, unit = f"{kernel.symbol}_scalar", unit_variable(self.compiler.options)
         if self.target.is_optional:
             routine.diversions.append(Diversion(twin, variable=unit))
             plan.kernels[name] = replace(kernel, when={unit: IN_LANES})
@@ -212,11 +210,19 @@ class Vectoriser:
         self._with_twins(plan, scalar, public)
         return plan, self._compiled(compiler, plan, {**(tuned or {}), **functions})
 
+    def _with_long_products(self, scalar: Plan) -> tuple[Plan, Functions]:
+        helpers = self._helpers[self.compiler.options.effort]
+        plan, functions = compile_long_products(self._with_unit, scalar, self.progress, helpers)
+        helpers |= {name: x for name, x in functions.items() if plan.kernels[name].helper}
+        return plan, functions
+
     def better(self, scalar: Plan, make: Callable[["Vectoriser"], Plan]) -> tuple[Plan, Functions]:
         """`make` gives the plan in lanes."""
         try:
             return self._choose(scalar, make(self))
         except StaysScalar as reason:
+            if has_long_products(self._with_unit) and has_products(scalar):
+                return self._with_long_products(scalar)
             message = f"{self.compiler.options.prefix} stays scalar: {reason.args[0]}"
             if self.compiler.options.simd:
                 warnings.warn(message, DoubtfulInput, stacklevel=2)

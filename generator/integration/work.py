@@ -17,6 +17,7 @@ from ..compiler.kernels import Compiler, compiler_for
 from ..compiler.pipeline import generate
 from ..compiler.plan import make_plan
 from ..emit.output import Output
+from ..profiles.library import FormulaUse
 from ..spec import load_spec
 from ..targets.registry import simd_runs_everywhere
 from .builds import any_cpu_files, build_conditions
@@ -83,6 +84,15 @@ class Integration:
         options = self._options | {"prefix": own.prefix} | self._profile_options(own)
         return compiler_for(own.spec.p, own.spec.options(self.machine.name, **options))
 
+    def _formulas_for(self, own: Instance) -> dict[str, FormulaUse]:
+        return {
+            name: use
+            for name, use in self.library.formulas.items()
+            if use.simd in (None, self._options["simd"])
+            and self._is_among(use.targets)
+            and own.spec.p.bit_length() <= use.most_bits
+        }
+
     def _strong_symbols(self, own: Instance) -> list[str]:
         """This also refuses a kernel that one prime cannot have, before any code is generated."""
         compiler = self._compiler(own)
@@ -102,6 +112,7 @@ class Integration:
             "target": self.machine.name,
             "word_bits": self.machine.word_bits,
             "simd": self._options["simd"],
+            "formulas": list(self._formulas_for(own)),
             "wipe": compiler.options.wipe,
             **build_conditions(compiler),
             **self.library.values,
@@ -131,9 +142,7 @@ class Integration:
         yield generate(spec, target, progress=progress, **self._profile_options(own), **options)
         alone = list[Formula | ProgramFile]()
         on_states = list[Formula]()
-        for name, use in self.library.formulas.items():
-            if use.simd not in (None, self._options["simd"]) or not self._is_among(use.targets):
-                continue
+        for name, use in self._formulas_for(own).items():
             if isinstance(source := self.profile.formula(use.source), ProgramFile):
                 if use.points != 1 or use.form != "once":
                     raise BadInput(f"{name} is a program, which takes no points and no form")
