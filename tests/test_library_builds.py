@@ -75,9 +75,9 @@ def integrate_toy(folder, profile):
 
 def test_a_set_with_another_prime_is_refused(tmp_path):
     profile = PROFILE.replace("if_present", 'prime_in = "main.c", if_present')
-    (tmp_path / "main.c").write_text(f"{MAIN}// 0x1FFFFFFFFFFFFFE1")
+    (tmp_path / "main.c").write_text(f"{MAIN}#define P 0x1FFFFFFFFFFFFFE1")
     assert_refused(integrate_toy(tmp_path, profile), "does not hold the prime")
-    (tmp_path / "main.c").write_text(f"{MAIN}// 0x1FFFFFFFFFFFFFFF")
+    (tmp_path / "main.c").write_text(f"{MAIN}#define P 0x1FFFFFFFFFFFFFFF")
     assert integrate_toy(tmp_path, profile).returncode == 0
 
 
