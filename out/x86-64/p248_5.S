@@ -245,6 +245,8 @@ _\name:
     unwind_pop rdi
     ret
     unwind_end
+    /* The kernel then has the same padding, and so the same bytes, under both conventions. */
+    .p2align 6
     .endif
 .L.\name:
     unwind_begin .L.\name
