@@ -6,6 +6,7 @@ import pytest
 from support import fieldsmith, needs_host, run_tool
 
 from emulate import BadInput
+from emulate.system.cache import Cache
 from generator.cli.integrate import _contents, _integrate
 from generator.integration import recognition
 from generator.integration.tree import Tree
@@ -302,6 +303,32 @@ def test_a_second_run_restores_a_function_whose_callee_has_changed(toy, monkeypa
     edit(toy / "src/types.h", "LEFT,", "LEFT = 1,")
     assert "Replaced: twice.\nLeft as they are:\n  shift, since LEFT differs" in run()
     assert "ours" not in (toy / "src/curve.c").read_text()
+
+
+def test_a_second_tree_takes_only_the_same_sets_from_the_cache(toy, monkeypatch):
+    cache = Cache(toy.parent / "cache", "1", lambda: True)
+    made = []
+    monkeypatch.setattr("generator.cli.integrate.use_cache", lambda: cache)
+    monkeypatch.setattr(Integration, "outputs", lambda _, own, __: made.append(own) or [])
+
+    def is_made_anew(checks=False, is_bundled=True, **given):
+        work = work_on(toy, **given)
+        work.is_bundled = is_bundled
+        made.clear()
+        assert "sets/one/made/ours.h" in _contents(work, checks)
+        return bool(made)
+
+    assert is_made_anew()
+    assert not is_made_anew()
+    assert is_made_anew(checks=True)
+    assert is_made_anew(target="x86-64")
+    assert is_made_anew(is_bundled=False)
+    write(toy, {"sets/one/made/ours.h": "mine"})
+    with pytest.raises(BadInput, match="is in the way"):
+        is_made_anew()
+    (toy / "sets/one/made/ours.h").unlink()
+    edit(toy / "sets/one/field.c", "0x1fffffffffffffff", hex(2**61 - 31))
+    assert is_made_anew()
 
 
 MAIN = """#include <stdio.h>

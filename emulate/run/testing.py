@@ -14,6 +14,7 @@ from ..model.contract_terms import LARGEST_ARGUMENT
 from ..model.layout import Packed, Redundant
 from ..model.limits import POWERS, counts_to_test, is_too_long_to_run, most_references
 from ..model.manifest import Kernel, Manifest
+from ..model.programs.meaning import ProgramOperation
 from .assemble import Image
 from .cases import Cases
 from .counts import Counts, Trace
@@ -28,6 +29,8 @@ from .watch import watch
 _INSTRUCTION_BUDGET = 20_000_000
 _INTERPRETED_BUDGET = 15_000
 _FEWEST_CASES, _MOST_CASES, _CASES_IN_ANOTHER_BUILD = 8, 480, 8
+# The carries of a program that calls other kernels lie in those, which have their own tests.
+_CASES_OF_A_CALLER = 48
 # Above this, the stack of a routine is watched only through the runs of the kernels it calls.
 _WATCHED_INSTRUCTIONS = 100_000
 _OTHER_COUNTS = (0, 1, 35)
@@ -133,6 +136,16 @@ def count_kernel(manifest: Manifest, image: Image, kernel: Kernel) -> Counts:
     return trace.counts(trace.code())
 
 
+def _cases_for(trace: Trace, kernel: Kernel, affordable: int) -> int:
+    image = trace.image
+    others = (x for x in trace.manifest.kernels.values() if x.symbol != kernel.symbol)
+    entries = {image.even(image.symbols[each.symbol]) for each in others}
+    is_program = isinstance(kernel.contract.operation, ProgramOperation)
+    is_a_caller = is_program and any(start in entries for start, _, _ in trace.runs)
+    most = _CASES_OF_A_CALLER if is_a_caller else _MOST_CASES
+    return min(most, max(_FEWEST_CASES, min(affordable, most_references(kernel))))
+
+
 def _verify_without_emulator(whole: Manifest, built: Image, kernel: Kernel) -> Verification:
     """The records always run once, since they also watch every access and count."""
     manifest, image = whole.for_kernel(kernel, built)
@@ -145,7 +158,7 @@ def _verify_without_emulator(whole: Manifest, built: Image, kernel: Kernel) -> V
             number = min(_MOST_CASES, _INTERPRETED_BUDGET // counts.instructions)
             run_cases(interpreter, kernel, itertools.islice(stream, number))
             return Verification(1 + number, counts, how="by records")
-        number = min(_MOST_CASES, max(_FEWEST_CASES, most_references(kernel)))
+        number = _cases_for(interpreter.trace, kernel, _MOST_CASES)
         cases = itertools.islice(stream, number)
         code = loaded_once(manifest, built)
         in_child(lambda: run_cases(Library(manifest, code), kernel, cases))
@@ -173,8 +186,7 @@ def verify_kernel(manifest: Manifest, image: Image, kernel: Kernel) -> Verificat
                 raise Fault("its path depends on the operands, so it is not constant time")
         for shift in (1, 2) if short else (1,):
             watch(runner, kernel, Call(first[0].values, first[0].buffers, shift), code, short)
-        affordable = min(_INSTRUCTION_BUDGET // counts.instructions, most_references(kernel))
-        number = min(_MOST_CASES, max(_FEWEST_CASES, affordable))
+        number = _cases_for(trace, kernel, _INSTRUCTION_BUDGET // counts.instructions)
         run_cases(runner, kernel, itertools.islice(stream, number - len(first)))
         _run_other_counts(runner, kernel)
     except Fault as fault:

@@ -13,8 +13,13 @@ from .costs import stop_on_failure
 from .shared import PATH, Progress, wipe_option
 
 if TYPE_CHECKING:
+    from emulate.system.cache import Cache
+
+    from ..integration.sets import Instance
     from ..integration.tree import Contents, Tree
     from ..integration.work import Integration
+
+Files = dict[str, bytes]
 
 
 def _print_patch(tree: "Tree", wanted: "Contents") -> None:
@@ -25,24 +30,37 @@ def _print_patch(tree: "Tree", wanted: "Contents") -> None:
     sys.stdout.buffer.flush()
 
 
-def _contents(work: "Integration", checks: bool) -> "Contents":
+def _new_files(work: "Integration", own: "Instance", checks: bool, cache: "Cache | None") -> Files:
     from emulate.checks.report import check
 
     from ..compiler.provable import plainer_flags
 
-    contents = work.edited() | work.shared_files()
     progress = Progress()
+    progress.subject = f"{own.folder}: "
+    outputs = list(work.outputs(own, progress))
+    files = work.new_files(own, outputs)
+    work.unless_taken(files)
+    for output in outputs if checks else ():
+        with output.staged() as manifest:
+            report = check(manifest, progress=progress, cache=cache)
+        advice = " Try --no-simd." if "--no-simd" in plainer_flags(report) else ""
+        stop_on_failure(report, f"Nothing was written.{advice}")
+    return files
+
+
+def _contents(work: "Integration", checks: bool) -> "Contents":
+    contents = work.edited() | work.shared_files()
     cache = use_cache()
+    # A profile of the user's own may have changed since.
+    sets = cache if work.is_bundled else None
     for each in work.sets:
-        progress.subject = f"{each.folder}: "
         contents |= work.files_around(each)
-        outputs = list(work.outputs(each, progress))
-        contents |= work.new_files(each, outputs)
-        for output in outputs if checks else ():
-            with output.staged() as manifest:
-                report = check(manifest, progress=progress, cache=cache)
-            advice = " Try --no-simd." if "--no-simd" in plainer_flags(report) else ""
-            stop_on_failure(report, f"Nothing was written.{advice}")
+        key = f"set {checks} {work.terms_of(each)}"
+        if not (files := sets and sets.get(key, Files)):
+            files = _new_files(work, each, checks, cache)
+            if sets:
+                sets.put(key, files)
+        contents |= work.unless_taken(files)
     return contents
 
 

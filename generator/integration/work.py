@@ -51,6 +51,7 @@ class Integration:
         self.tree = tree
         self.machine = machine_named(target)
         self.profile, self.library = recognise(tree, profile)
+        self.is_bundled = profile is None
         self._profile_argument = profile or self.profile.name
         if target not in self.library.targets:
             served = ", ".join(self.library.targets)
@@ -173,7 +174,12 @@ class Integration:
         for name, source in self.library.files.items():
             text = self.editor.filled_in(self.profile.text(source), self._values[own.stem])
             files[name] = text.encode()
-        return self._unless_taken({f"{own.folder}/{name}": data for name, data in files.items()})
+        return {f"{own.folder}/{name}": data for name, data in files.items()}
+
+    def terms_of(self, own: Instance) -> str:
+        """All that `new_files` depends on, but for the files of the profile and of fieldsmith."""
+        options = sorted(self._options.items())
+        return repr((self._profile_argument, options, own, self._values[own.stem]))
 
     def shared_files(self) -> dict[str, bytes]:
         sets = list(self._values.values())
@@ -181,14 +187,14 @@ class Integration:
             name: self.editor.filled_in(self.profile.text(source), {**sets[0], "sets": sets})
             for name, source in self.library.shared_files.items()
         }
-        return self._unless_taken({name: text.encode() for name, text in texts.items()})
+        return self.unless_taken({name: text.encode() for name, text in texts.items()})
 
     def files_around(self, own: Instance) -> dict[str, bytes]:
         """What an added set needs beside its kernels."""
         files = files_of(self.tree, own.added, self._compiler(own)) if own.added else {}
-        return self._unless_taken(files)
+        return self.unless_taken(files)
 
-    def _unless_taken(self, paths: dict[str, bytes]) -> dict[str, bytes]:
+    def unless_taken(self, paths: dict[str, bytes]) -> dict[str, bytes]:
         if taken := next((name for name in paths if self.tree.original(name) is not None), None):
             raise BadInput(f"{self.tree.shown(taken)} is in the way")
         return paths
