@@ -5,7 +5,7 @@ import re
 
 import gmpy2
 import pytest
-from support import WIDE_TARGETS, assert_sound, build, edit_source, first_is_quick, run_tool
+from support import WIDE_TARGETS, assert_sound, build, edit_source, run_tool
 
 import emulate
 
@@ -13,11 +13,10 @@ PRODUCTS = ("mul", "sqr", "mul_wide", "sqr_wide", "redc")
 pytestmark = pytest.mark.parametrize("target", WIDE_TARGETS)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("prime", "options"),
-    first_is_quick(
-        [("p248_5", {}), ("2^128-159", {"wipe": True}), ("15*2^27+1", {"optimize": "size"})]
-    ),
+    [("p248_5", {}), ("2^128-159", {"wipe": True}), ("15*2^27+1", {"optimize": "size"})],
 )
 def test_every_operation(tmp_path, target, prime, options):
     assert len(assert_sound(build(tmp_path, prime, target, **options)).kernels) >= 28

@@ -3,6 +3,7 @@
 import json
 import re
 
+import pytest
 from support import assert_refused, build, edit_source, fieldsmith, needs_host
 
 from emulate.run.native.timing import gmp_path
@@ -40,6 +41,7 @@ def test_a_target_that_the_host_cannot_run_is_refused(tmp_path):
     )
 
 
+@pytest.mark.long
 @needs_host("x86-64")
 def test_what_tune_prints_reproduces_its_output(tmp_path):
     spec = tmp_path / "mine.toml"

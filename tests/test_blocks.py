@@ -114,6 +114,7 @@ def test_a_cut_that_cannot_be_read_is_refused(tmp_path, text):
         emulate.load_manifest(path)
 
 
+@pytest.mark.long
 def test_a_block_that_is_not_proved_gives_way_to_calls():
     def compiled(inline=True):
         program = ProgramFile("program", looped())

@@ -4,7 +4,7 @@ each, and must prove its twin that is right."""
 import json
 
 import pytest
-from support import build, edit_manifest, edit_source, fieldsmith, first_is_quick, hand_written
+from support import build, edit_manifest, edit_source, fieldsmith, hand_written
 
 import emulate
 from emulate.proof import attempt_proof, with_callees
@@ -180,11 +180,10 @@ def _with_a_twin(function):
     )
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     "derivation",
-    first_is_quick(
-        ["mov rax, rdx; shr rax, 9", "mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; and eax, 64"]
-    ),
+    ["mov rax, rdx; shr rax, 9", "mov eax, 3; mul rdx; shr rax, 7", "mov rax, rdx; and eax, 64"],
 )
 def test_a_value_made_from_the_length_is_no_invariant(tmp_path, derivation):
     """The last elements are skipped for some lengths that no test tries."""
@@ -323,6 +322,7 @@ def test_a_secret_is_followed_across_a_call(tmp_path, in_callee, before, after, 
     assert objection in found if objection else not found.strip()
 
 
+@pytest.mark.long
 def test_a_secret_may_not_spread_from_block_to_block(tmp_path):
     path = build(tmp_path, "2^61-1", "x86-64", ops="batch_inv")
     assert not objections(path).strip()

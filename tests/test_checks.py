@@ -138,6 +138,7 @@ def test_a_carry_lost_once_in_2_to_the_32_passes_the_tests_but_is_refuted(tmp_pa
     assert "the proof stuck: cannot show that" in answer
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("operation", "bounds"),
     [
@@ -166,6 +167,7 @@ def test_a_false_or_missing_hint_is_not_proved(tmp_path, hints):
     assert "root_of_unity" in failure(emulate.prove(manifest))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("prime", "operation", "pattern", "replacement"),
     [

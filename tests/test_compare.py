@@ -102,6 +102,7 @@ def test_pdflatex_sets_a_table_of_awkward_names(tmp_path):
     assert not re.search("Missing character|Overfull", log)
 
 
+@pytest.mark.long
 def test_a_specs_operations_are_costed_and_a_baseline_of_the_usual_ones_stays_in_force(tmp_path):
     (tmp_path / "s.toml").write_text('prime = "2^61-1"\nops = ["neg", "add"]\neffort = 0\n')
 
@@ -120,6 +121,7 @@ def test_a_specs_operations_are_costed_and_a_baseline_of_the_usual_ones_stays_in
     assert "The baseline lacks rows for neg," in gated.stderr
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("form", ["json", "csv"])
 def test_a_count_that_grows_or_a_row_that_goes_fails_the_baseline(tmp_path, form):
     saved, text = tmp_path / "costs", fieldsmith(*SMALL, "--no-wipe", "--format", form).stdout

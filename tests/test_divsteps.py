@@ -67,6 +67,7 @@ def unproved(manifest):
     return {name for name, row in rows.items() if row.proof.verdict != "proved"}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("target", "operation", "pattern", "replacement", "culprit"),
     [

@@ -127,6 +127,7 @@ def test_a_wrong_call_or_a_lost_register_is_not_proved(tmp_path, pattern, replac
     assert emulate.prove(manifest).kernels["xdbl"].proof.verdict != "proved"
 
 
+@pytest.mark.long
 def test_the_manifest_cannot_change_the_formula_the_ranges_or_the_convention(tmp_path):
     def changed(change):
         edit_manifest(manifest := routine(tmp_path, "xdbl"), change)

@@ -57,6 +57,7 @@ def test_canonical_limbs_are_packed_with_no_reduction(tmp_path, prime):
     assert "subtract the modulus" not in manifest.with_suffix(".S").read_text()
 
 
+@pytest.mark.long
 def test_the_largest_primes(tmp_path):
     assert_sound(build(tmp_path, "2^1024-105", NEON, ops="sqr,add,fp2_sqr"))
     with pytest.raises(BadInput, match="up to 1024 bits"):

@@ -220,6 +220,7 @@ def test_a_second_run_replaces_the_first(package, tmp_path):
     assert folders == {"c32", "c64", "riscv64"}
 
 
+@pytest.mark.long
 def test_it_is_checked_unless_told_otherwise(tmp_path):
     options = "--lang", "c", "--ops", "add", "-t", "riscv64", "--effort", 0
     result = fieldsmith("package", "2^61-1", *options, cwd=tmp_path)

@@ -66,6 +66,7 @@ def test_too_little_headroom_is_refused_with_the_way_out(tmp_path):
     assert_sound(build(tmp_path, SMALL, profile="pqcrypto-sidh", extra_word=True))
 
 
+@pytest.mark.long
 def test_a_result_that_spoils_the_imaginary_half_too_early_is_not_proved(tmp_path):
     (tmp_path / "p.toml").write_text("[kernels.fp2_sqr_im]\n")
     manifest = build(tmp_path, "2^31-1", profile=str(tmp_path / "p.toml"))
@@ -76,6 +77,7 @@ def test_a_result_that_spoils_the_imaginary_half_too_early_is_not_proved(tmp_pat
     assert "imaginary half" in emulate.prove(manifest).failures[0]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("target", "bits"), [("cortex-m4f", 32), ("aarch64", 64)])
 def test_sqisign_glue(tmp_path, target, bits):
     assert_sound(build(tmp_path, SMALL, target, profile="sqisign"))

@@ -119,7 +119,8 @@ def test_a_loop_that_is_too_long_to_run_is_proved_and_never_called_verified(tmp_
     assert "too long to run" in emulate.verify(path).failures[0]
 
 
-@pytest.mark.parametrize("prime", first_is_quick(["2^16+1", "2^61-1", "2^64-59", "2^64-2^32+1"]))
+@pytest.mark.long
+@pytest.mark.parametrize("prime", ["2^16+1", "2^61-1", "2^64-59", "2^64-2^32+1"])
 def test_a_root_is_found_for_every_prime(tmp_path, prime):
     text = "def f(x: Fp, z: Fp2):\n    return (sqrt(x^2)^2 == x^2) & (sqrt(z^2)^2 == z^2)"
     assert_sound(path := build_program(tmp_path, text, prime))

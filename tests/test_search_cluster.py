@@ -43,6 +43,7 @@ def cluster():
         yield started
 
 
+@pytest.mark.long
 def test_a_cluster_finishes_though_a_worker_is_killed(cluster):
     options = ("41", "--scheduler", cluster.scheduler_address)
     command = [sys.executable, "-m", "generator", *PELL, *options]

@@ -104,6 +104,7 @@ def assert_split_launches_agree_with_integers():
     assert (marked[0], counters.sum(), *pairs[:2]) == (1, 2, 1, 0)
 
 
+@pytest.mark.long
 def test_the_cuda_scan_agrees_with_integers_in_the_simulator(monkeypatch, request):
     monkeypatch.setenv("NUMBA_ENABLE_CUDASIM", "1")
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
@@ -179,6 +180,7 @@ def test_the_sieve_finds_what_trying_every_x_finds():
     assert all(is_smooth(n * (n + 1), primorial) for n in expected)
 
 
+@pytest.mark.long
 def test_twins_give_primes_with_both_factorisations_and_go_on_from_a_saved_set(tmp_path):
     first = fieldsmith("search", "twins", "--bound", 31, "--method", "pell", "--format", "json")
     for row in rows(first):

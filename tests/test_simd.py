@@ -101,6 +101,7 @@ def test_the_order_and_the_names_of_the_lines_do_not_matter():
     assert ours[1] <= 1.02 * usual[1]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("target", "triple", "cpu", "share"),
     [("aarch64", "aarch64", "neoverse-n1", 0.72), ("armv7-a", "thumbv7a", "cortex-a57", 0.65)],
@@ -208,6 +209,7 @@ def test_refusals(tmp_path, arguments, cause):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.long
 def test_lanes_that_are_not_proved_give_way_to_the_scalar_code(tmp_path, monkeypatch):
     def compiled(simd):
         return [compile_formula("xdbl", P, "x86-64", effort=0, simd=simd, repeat=True)]

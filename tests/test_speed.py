@@ -37,6 +37,7 @@ def test_mul_without_an_fpu(tmp_path):
     assert cycles["mul"] <= REACHED_WITHOUT_FPU["p248_5"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("redc", ["strips", "large-radix", "inline", "product-scanning"])
 def test_a_zero_word_of_m_costs_no_multiply(tmp_path, redc):
     report = emulate.verify(build(tmp_path, "p957z", ops="redc,mul,sqr", redc=redc))

@@ -118,6 +118,7 @@ def test_the_windows_entry_clears_a_condition_on_the_stack(tmp_path):
     assert "as built for Windows" in emulate.prove(path).failures[0]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("target", quick(["cortex-m4", "aarch64", "riscv64", "x86-64"]))
 def test_a_large_frame_is_wiped_in_a_loop(tmp_path, target):
     names = ", ".join(f"x{index}" for index in range(18))
