@@ -33,7 +33,7 @@ def _print_patch(tree: "Tree", wanted: "Contents") -> None:
 def _new_files(work: "Integration", own: "Instance", checks: bool, cache: "Cache | None") -> Files:
     from emulate.checks.report import check
 
-    from ..compiler.provable import plainer_flags
+    from ..compiler.provable import lanes_are_unproved
 
     progress = Progress()
     progress.subject = f"{own.folder}: "
@@ -43,7 +43,7 @@ def _new_files(work: "Integration", own: "Instance", checks: bool, cache: "Cache
     for output in outputs if checks else ():
         with output.staged() as manifest:
             report = check(manifest, progress=progress, cache=cache)
-        advice = " Try --no-simd." if "--no-simd" in plainer_flags(report) else ""
+        advice = " Try --no-simd." if lanes_are_unproved(report) else ""
         stop_on_failure(report, f"Nothing was written.{advice}")
     return files
 

@@ -35,10 +35,9 @@ def _to_turn_off(reports: Sequence[Report]) -> list[str]:
     return []
 
 
-def plainer_flags(report: Report) -> str:
-    """The flags that would avoid code which is only unproved, if there are any."""
-    options = _to_turn_off([report]) if _are_only_unproved([report]) else []
-    return " ".join(f"--no-{option}" for option in options)
+def lanes_are_unproved(report: Report) -> bool:
+    """If so, nothing was found wrong, and the scalar code may yet be proved."""
+    return _are_only_unproved([report]) and "simd" in _to_turn_off([report])
 
 
 def fastest_proved(

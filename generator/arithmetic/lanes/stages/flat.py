@@ -82,7 +82,9 @@ class Flat:
             if each in self.values:
                 values += self.values[each]
                 continue
-            real, imaginary = self._halves.get(each), self._halves.get(next(rest, -1))
+            following = next(rest, -1)
+            real = self._halves.get(each)
+            imaginary = self._halves.get(following)
             if not real or real.side or imaginary != _Half(real.value, 1):
                 return None
             values.append(real.value)
