@@ -6,10 +6,12 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from ..errors import BadInput, quoted
+from .documents import hex_number
 from .formulas import Formula
 from .formulas.meaning import array
 from .layout import Layout
-from .manifest_schema import BufferTable, LimbsTable, ResidentTable
+from .manifest_schema import BufferTable, LimbsTable, ResidentTable, RnsTable
+from .rns import Rns
 from .signatures import Argument, Limbs, Operation, Residence
 
 MOST_BUFFERS = 6
@@ -31,12 +33,45 @@ def _limbs(table: LimbsTable, layout: Layout) -> Limbs:
     return limbs
 
 
-def _buffer(formula: Formula, name: str, table: BufferTable, layout: Layout) -> Argument:
+def rns_of(table: RnsTable, layout: Layout) -> Rns:
+    try:
+        if not layout.saturated or layout.word_bits != 8 * Rns.size:
+            raise BadInput("it needs elements in whole words of 64 bits")
+        radix = hex_number("radix", table.radix)
+        below = layout.bound(table.below)
+        form = Rns(tuple(table.moduli), tuple(table.scales), radix, below, table.word_below)
+        form.require_sound(layout.p)
+    except BadInput as error:
+        raise BadInput(f"in 'rns', {error}") from None
+    return form
+
+
+def rns_document(form: Rns, layout: Layout) -> dict[str, Any]:
+    return asdict(form) | {"radix": hex(form.radix), "below": layout.bound_text(form.below)}
+
+
+def required_rns(form: Rns | None) -> Rns:
+    if not form:
+        raise BadInput("'rns' is for a helper with no 'when', in a manifest that has that form")
+    return form
+
+
+def _form(table: BufferTable, layout: Layout, rns: Rns | None) -> Limbs | Rns | None:
+    if not table.rns:
+        return _limbs(table.limbs, layout) if table.limbs else None
+    if table.limbs or {*map(layout.bound, table.below)} != {required_rns(rns).below}:
+        raise BadInput("with 'rns' it has no 'limbs', and each bound is that of the form")
+    return rns
+
+
+def _buffer(
+    formula: Formula, name: str, table: BufferTable, layout: Layout, rns: Rns | None
+) -> Argument:
     argument = replace(
         array(formula.in_fp2, name, table.names),
         offsets=tuple(table.offsets),
         bounds=tuple(map(layout.bound, table.below)),
-        limbs=_limbs(table.limbs, layout) if table.limbs else None,
+        limbs=_form(table, layout, rns),
     )
     if not table.names or len(set(table.names)) < len(table.names):
         raise BadInput("its names must differ, and there must be some")
@@ -53,19 +88,21 @@ def _buffer(formula: Formula, name: str, table: BufferTable, layout: Layout) -> 
 
 
 def buffers_of(
-    formula: Formula, tables: Mapping[str, BufferTable], layout: Layout
+    formula: Formula, tables: Mapping[str, BufferTable], layout: Layout, rns: Rns | None = None
 ) -> list[Argument]:
     """Return r, and then the inputs."""
     if "r" not in tables or not 1 < len(tables) <= MOST_BUFFERS or formula.repeats:
         raise BadInput(f"'buffers' needs r and up to {MOST_BUFFERS - 1} inputs, and no 'repeat'")
     if layout.signed or (not layout.saturated and any(each.limbs for each in tables.values())):
         raise BadInput("'buffers' needs unsigned elements, and 'limbs' needs those in whole words")
+    if formula.in_fp2 and any(each.rns for each in tables.values()):
+        raise BadInput("only a formula in Fp can have a buffer with 'rns'")
     found = []
     for name in sorted(tables, key=lambda name: name != "r"):
         try:
             if not (len(name) == 1 and name.isalpha()):
                 raise BadInput("its name must be one letter")
-            found.append(_buffer(formula, name, tables[name], layout))
+            found.append(_buffer(formula, name, tables[name], layout, rns))
         except BadInput as error:
             raise BadInput(f"buffer {quoted(name)}: {error}") from None
     given = [name for each in found[1:] for name in each.entries]
@@ -91,7 +128,7 @@ def residence_of(table: ResidentTable, layout: Layout) -> Residence:
 
 def resident_document(arguments: Sequence[Argument], layout: Layout) -> dict[str, Any]:
     """They are all Residents in limbs."""
-    assert arguments[0].limbs
+    assert isinstance(arguments[0].limbs, Limbs)
     below = {each.resident: layout.bound_text(each.bounds[0]) for each in arguments}
     return {"limbs": _limbs_document(arguments[0].limbs), "below": dict(sorted(below.items()))}
 
@@ -106,7 +143,8 @@ def buffers_document(operation: Operation, layout: Layout) -> dict[str, Any]:
             "names": each.entries,
             "offsets": each.offsets,
             "below": list(map(layout.bound_text, each.bounds)),
-            **({"limbs": _limbs_document(each.limbs)} if each.limbs else {}),
+            **({"limbs": _limbs_document(each.limbs)} if isinstance(each.limbs, Limbs) else {}),
+            **({"rns": True} if isinstance(each.limbs, Rns) else {}),
         }
         for each in operation.arguments
         if each.offsets

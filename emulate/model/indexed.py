@@ -1,11 +1,14 @@
 """The helpers that read a string of bits at a public position, and a table at a secret index."""
 
+from dataclasses import replace
+
 from .layout import Layout
 from .programs.bit_strings import WIDEST_WINDOW
 from .programs.indexing import WIDEST_LOOKUP
 from .programs.limits import MOST_BITS
 from .rings import Ring
-from .signatures import Argument, IsSet, Operation, Values
+from .rns import Rns
+from .signatures import Argument, IsSet, Operation, Values, in_rns
 
 # By key, the least and the most that a shape may say.
 SIZES = {"size": (1, MOST_BITS), "length": (1, WIDEST_WINDOW), "index": (1, WIDEST_LOOKUP)}
@@ -58,6 +61,11 @@ def lookup(layout: Layout, index: int, width: int) -> Operation:
 
     formula = f"r = the entry of a that the low {index} bits of k pick"
     return Operation("lookup", formula, (r, table, k), results, needs_bytes=True)
+
+
+def lookup_in(form: Rns, operation: Operation) -> Operation:
+    """A lookup means the same whatever the form of its elements."""
+    return replace(operation, arguments=tuple(in_rns(x, form) for x in operation.arguments))
 
 
 INDEXED = {maker.__name__: maker for maker in (bit_at, bits_at, lookup)}

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..errors import BadInput, quoted
-from .signatures import Argument
+from .rns import Rns
+from .signatures import Argument, Limbs
 
 # An interval includes both of its ends.
 Interval = tuple[int, int]
@@ -24,10 +25,14 @@ class Redundant(int):
     limbs: tuple[int, ...]
 
     @staticmethod
-    def of(limbs: Sequence[int], limb_bits: int) -> "Redundant":
-        number = Redundant(sum(limb << limb_bits * i for i, limb in enumerate(limbs)))
+    def spelt(value: int, limbs: Sequence[int]) -> "Redundant":
+        number = Redundant(value)
         number.limbs = tuple(limbs)
         return number
+
+    @staticmethod
+    def of(limbs: Sequence[int], limb_bits: int) -> "Redundant":
+        return Redundant.spelt(sum(limb << limb_bits * i for i, limb in enumerate(limbs)), limbs)
 
 
 class Packed(int):
@@ -113,12 +118,14 @@ class Layout:
         return bool(argument.limbs) or (is_field and not self.saturated)
 
     def digit_bits(self, argument: Argument) -> int:
-        if argument.limbs:
+        if isinstance(argument.limbs, Limbs):
             return argument.limbs.bits
         return self.limb_bits if self.in_limbs(argument) else self.word_bits
 
     def is_signed(self, argument: Argument) -> bool:
-        return argument.limbs.signed if argument.limbs else self.signed and self.in_limbs(argument)
+        if argument.limbs:
+            return isinstance(argument.limbs, Limbs) and argument.limbs.signed
+        return self.signed and self.in_limbs(argument)
 
     def lane_bytes(self, argument: Argument) -> int:
         """The size of one number in the argument."""
@@ -165,7 +172,8 @@ class Layout:
 
     def pieces(self, argument: Argument, index: int) -> list[slice]:
         """The stretches of the buffer that hold the part with this index."""
-        spans = self.spans(argument, 0) if argument.limbs else [(0, self.part_bytes(argument))]
+        is_spread = isinstance(argument.limbs, Limbs)
+        spans = self.spans(argument, 0) if is_spread else [(0, self.part_bytes(argument))]
         start = self.start(argument, index)
         return [slice(start + at, start + at + size) for at, size in spans]
 
@@ -198,7 +206,9 @@ class Layout:
         return max(argument.size, self.part_bytes(argument) * len(argument.parts))
 
     def capacity(self, argument: Argument) -> int:
-        if limbs := argument.limbs:
+        if isinstance(limbs := argument.limbs, Rns):
+            return limbs.below
+        if limbs:
             return 1 << limbs.bits * (limbs.count - 1) + 8 * limbs.size - 1
         if not self.in_limbs(argument):
             return 1 << 8 * self.lane_bytes(argument)
@@ -208,11 +218,14 @@ class Layout:
 
     def least(self, argument: Argument, bound: int) -> int:
         """In signed limbs a bound is on the magnitude, except that a bound of p means canonical."""
-        return 1 - bound if self.is_signed(argument) and bound > self.p else 0
+        has_sign = self.is_signed(argument) or isinstance(argument.limbs, Rns)
+        return 1 - bound if has_sign and bound > self.p else 0
 
     def limb_ranges(self, argument: Argument, bound: int) -> list[Interval]:
         """Return a range for each word in memory. The ranges grow with the number's bound."""
-        if limbs := argument.limbs:
+        if isinstance(limbs := argument.limbs, Rns):
+            return limbs.word_ranges
+        if limbs:
             shift = limbs.bits * (limbs.count - 1)
             top_limb = self.least(argument, bound) >> shift, bound - 1 >> shift
             most = max((1 << limbs.bits) - 1, top_limb[1] if limbs.loose else 0)
@@ -244,7 +257,10 @@ class Layout:
         step = self.word_bits // 8
         if not self.in_limbs(argument):
             return value.to_bytes(size, "little")
-        if form := argument.limbs:
+        if isinstance(form := argument.limbs, Rns):
+            words = getattr(value, "limbs", None) or form.words_of(value)
+            return b"".join(word.to_bytes(form.size, "little") for word in words)
+        if form:
             lower = [value >> form.bits * i & (1 << form.bits) - 1 for i in range(form.count - 1)]
             digits = getattr(value, "limbs", (*lower, value >> form.bits * len(lower)))
             return b"".join(x.to_bytes(form.size, "little", signed=form.signed) for x in digits)
@@ -273,6 +289,8 @@ class Layout:
         words = (data[at : at + size] for at, size in spans)
         signed = self.is_signed(argument)
         limbs = [int.from_bytes(word, "little", signed=signed) for word in words]
+        if isinstance(argument.limbs, Rns):
+            return Redundant.spelt(argument.limbs.number_in(limbs), limbs)
         return Redundant.of(limbs, self.digit_bits(argument))
 
     def decode(self, argument: Argument, data: bytes) -> int:

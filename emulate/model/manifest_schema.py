@@ -35,6 +35,16 @@ class ResidentTable(Struct, forbid_unknown_fields=True):
     when: dict[str, int] = {}
 
 
+class RnsTable(Struct, forbid_unknown_fields=True):
+    """The form of the elements in each helper and each buffer that says `rns`."""
+
+    moduli: list[int]
+    scales: list[int]
+    radix: str
+    below: str
+    word_below: int
+
+
 class ManifestTable(Struct, kw_only=True):
     format: int
     command: str = ""
@@ -63,6 +73,7 @@ class ManifestTable(Struct, kw_only=True):
     nonresidue: int | UnsetType = UNSET
     packed: PackedTable | None = None
     resident: ResidentTable | None = None
+    rns: RnsTable | None = None
     reserved: list[str] = []
     scratch: list[str] = []
     wipe: bool = False
@@ -77,6 +88,7 @@ class BufferTable(Struct, forbid_unknown_fields=True):
     offsets: list[int]
     below: list[str]
     limbs: LimbsTable | None = None
+    rns: bool = False
 
 
 class LeavesTable(Struct, forbid_unknown_fields=True):
@@ -101,6 +113,7 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     shape: dict[str, int] = {}
     needs: str = ""
     packed: bool = False
+    rns: bool = False
     when: dict[str, int] = {}
     leaves: LeavesTable | None = None
     method: str = ""

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, Literal, Self
 
 from .rings import Modulus, Ring
+from .rns import Rns
 
 Kind = Literal[
     "element", "wide", "fp2", "bytes", "word", "words", "double", "digits", "temporary", "constant"
@@ -77,7 +78,7 @@ class Argument:
     offsets: tuple[int, ...] = ()
     bounds: tuple[int, ...] = ()
     # The form of its numbers, if that is not the form of the manifest's elements.
-    limbs: Limbs | None = None
+    limbs: Limbs | Rns | None = None
     is_odd: bool = False
     # Whether it is two numbers, one after the other, though it is not in Fp2.
     is_doubled: bool = False
@@ -222,8 +223,17 @@ class Operation:
 COUNT = Argument("n", "word", below="any", native=True, is_count=True)
 
 
+def in_rns(argument: Argument, form: Rns) -> Argument:
+    """Any argument but elements of a fixed number stays as it is."""
+    if argument.kind != "element" or argument.length:
+        return argument
+    return replace(argument, limbs=form, bounds=(form.below,) * len(argument.parts))
+
+
 def radix_of(modulus: Modulus, argument: Argument, exponent: int = 1) -> int:
     """The Montgomery factor of its numbers, or the inverse of that."""
+    if isinstance(argument.limbs, Rns):
+        return pow(argument.limbs.radix, exponent, modulus.p)
     if argument.limbs:
         return pow(2, exponent * argument.limbs.montgomery_bits, modulus.p)
     return modulus.radix if exponent > 0 else modulus.radix_inverse

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator, Mapping
 
 from ..model.contract import Contract
-from ..model.signatures import Argument
+from ..model.signatures import Argument, Limbs
 from .redundancy import extreme, loosened, respelt
 from .reference import expected
 
@@ -44,7 +44,7 @@ class Cases:
         }
 
     def _in_own_limbs(self, argument: Argument, part: str, value: int) -> int:
-        if argument.limbs and argument.limbs.loose:
+        if isinstance(argument.limbs, Limbs) and argument.limbs.loose:
             return loosened(self.contract, argument, value, part)
         may_be_negative = self.layout.least(argument, self.bounds[part])
         return -value if may_be_negative and self.random.random() < 0.5 else value
@@ -80,7 +80,8 @@ class Cases:
     def _stress(self, bound: int) -> int:
         choose = self.random.choice
         digit_bits = self.layout.word_bits if self.layout.signed else self.layout.limb_bits
-        digit_bits = next((a.limbs.bits for a in self.contract.inputs if a.limbs), digit_bits)
+        forms = (each.limbs for each in self.contract.inputs)
+        digit_bits = next((each.bits for each in forms if isinstance(each, Limbs)), digit_bits)
         ones = (1 << digit_bits) - 1
         words = (0, 0, 1, ones // 2 + 1, ones // 2, ones - 1, ones, ones)
         palette = choose((words, (0, ones), words[-3:]))

@@ -1,6 +1,6 @@
 """A routine: a fixed sequence of calls to other kernels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -182,6 +182,13 @@ class Routine:
         if elements:
             self.constants[name] = elements
         return Ref("constant", name)
+
+    def elements(self, name: str, values: Sequence[int]) -> Ref:
+        """A constant, from values that have no Montgomery factor yet."""
+        if tuple(values) == (1,):
+            return self.constant("one")
+        layout = self.field.layout
+        return self.constant(name, *(each * layout.radix % layout.p for each in values))
 
     def halves(self, pair: Ref) -> tuple[Ref, Ref]:
         return pair, pair.plus(self.element_bytes)

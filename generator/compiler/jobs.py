@@ -1,6 +1,6 @@
 """Compile the routines of some formulas or programs into one file."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from ..algebra.routine import Routine
 from .kernels import Compiler
 from .pipeline import compile_plan
 from .plan import Plan, make_plan
+from .rns import Residues, has_residues
 from .routines import Routines
 from .simd import Functions, Vectoriser
 from .tuned import tune_products
@@ -23,6 +24,20 @@ class Job(NamedTuple):
     kernels: Sequence[Kernel]
     # With none, the loops of its routines go into lanes where they can.
     in_lanes: Callable[[Vectoriser], Plan] | None = None
+
+
+def _with_residues(compiler: Compiler, routines: Routines, jobs: Sequence[Job]) -> Iterator[Job]:
+    """Of the routines that cannot go whole into limbs in lanes, some may go into residues."""
+    if all(job.in_lanes for job in jobs) or not has_residues(compiler):
+        yield from jobs
+        return
+    residues = Residues(compiler, routines)
+    for job in jobs:
+        taken = [] if job.in_lanes else list(filter(residues.pays_for, job.kernels))
+        if taken:
+            yield Job(taken, partial(residues.plan, taken))
+        if rest := [each for each in job.kernels if each not in taken]:
+            yield job._replace(kernels=rest)
 
 
 def compile_jobs(
@@ -51,7 +66,7 @@ def compile_jobs(
         return (plan := planned(jobs)), compile_plan(compiler, plan, progress)
     vectoriser = Vectoriser(compiler, compiler.simd, progress)
     whole, functions = Plan(), Functions()
-    for job in jobs:
+    for job in _with_residues(compiler, routines, jobs):
         plan, own = vectoriser.better(planned([job]), job.in_lanes or partial(loops_in_lanes, job))
         whole.add(plan)
         functions |= own

@@ -18,11 +18,15 @@ from ..arithmetic.calls.program import RoutineCode
 from ..arithmetic.lanes.stages.placing import StageKernel
 from ..arithmetic.lanes.stages.single import single_stages
 from ..arithmetic.lanes.stages.stage import StageCode
+from ..arithmetic.lanes.units.repacking import RepackingUnit
 from ..arithmetic.lanes.units.scalars import Scalars
 from ..arithmetic.lanes.vectors import Overflow
 from ..arithmetic.parameters import receive
+from ..arithmetic.rns.leaving import Leaving
+from ..arithmetic.rns.routine import Writer
 from ..emit.render import Function
 from ..form.bounds import PRODUCTS
+from ..form.rewriting import Prices
 from ..ir.printer import as_text
 from ..ir.program import Program
 from ..schedules.strips import PARKED_WORDS
@@ -34,7 +38,7 @@ from ..targets.registry import simd_is_optional, simd_target_for, target_for
 from ..targets.representation import Representation
 from ..targets.simd import SimdTarget
 from ..targets.syntax import register_map
-from ..targets.target import Target
+from ..targets.target import LOOKAHEAD, Target
 from ..tuning.choices import METHOD_QUESTIONS, USUAL, Answers, Choices, Infeasible, Pinned
 from ..tuning.search import Candidate, tune
 from .plan import UNWIPED, Plan, profile_for
@@ -47,6 +51,8 @@ _BUDGETS |= dict.fromkeys(("fp2_mul_re", "fp2_mul_im", "fp2_sqr_re", "fp2_sqr_im
 _BUDGETS |= dict.fromkeys(
     ("add", "sub", "fp2_add", "fp2_sub", "add_sub", "fp2_add_sub", "from_mont"), 8_000
 )
+_TOWER_STEPS = ("add", "sub", "neg", "mul", "sqr", "mul_wide", "sqr_wide", "add_wide", "sub_wide")
+_TOWER_STEPS += ("redc",)
 _OTHER_BUDGET = 3_000
 _BLOCK_BUDGET = 30_000
 TIMED_OPERATIONS = tuple(_BUDGETS)
@@ -138,6 +144,12 @@ class Compiler:
         best = untuned.best(Kernel(name, name, self.representation.contracts[name]))
         return CORES[self.target.cpu].cycles(best.result.usages)[0]
 
+    def step_prices(self) -> Prices:
+        """Long products are routines, which have no price of their own."""
+        if self.representation.field.is_long:
+            return ()
+        return tuple((step, self.usual_cycles(step)) for step in _TOWER_STEPS)
+
     def _best_answers(self, name: str) -> Answers:
         return self.best(Kernel(name, name, self.representation.contracts[name])).choices.taken
 
@@ -159,6 +171,19 @@ class Compiler:
         if not candidates:
             raise Overflow("a stage does not fit in its lanes")
         return min(candidates, key=lambda each: each.cost)
+
+    def _on_residues(self, kernel: Kernel, writer: Writer) -> Function:
+        assert self.simd and issubclass(self.simd.unit, RepackingUnit)
+        program = self._new_program()
+        # The writers put their ops in an order that suits cores with one multiplier or two.
+        choices = Choices({LOOKAHEAD: 0})
+        receive(program, kernel.contract)
+        if isinstance(writer, Leaving):
+            writer.write(self.representation.on_words(program, kernel.contract, choices))
+        else:
+            writer.write(self.simd.unit, program, kernel.contract)
+        listing = lower(self.target, program, choices, self._table(kernel))
+        return self.printed(kernel, listing, choices)._replace(method="residues", choices={})
 
     def printed(self, kernel: Kernel, listing: Listing, choices: Choices) -> Function:
         program = listing.program
@@ -215,6 +240,8 @@ class Compiler:
         """A kernel, and any twin, which takes the same choices."""
         first, *twins = kernels
         if stage := plan.stages.get(first.name):
+            if not isinstance(stage, StageKernel):
+                return [self._on_residues(first, stage)]
             best = self.best_stage(first, stage)
             return [self.printed(first, best.result, best.choices)]
         best = self.best(first)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from emulate.errors import BadInput, quoted
@@ -31,6 +31,7 @@ from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
 from ..arithmetic.calls.library import from_its_program
 from ..arithmetic.lanes.stages.placing import StageKernel
+from ..arithmetic.rns.routine import Writer
 from ..profiles import Profile, load_profile
 from ..schedules import AUTO
 from ..spec.options import Options, is_identifier
@@ -58,7 +59,7 @@ class Plan:
     # For a formula, the prefix of the field whose elements it shares.
     field_prefix: str = ""
     profile: Profile | None = None
-    stages: dict[str, StageKernel] = field(default_factory=dict)
+    stages: dict[str, StageKernel | Writer] = field(default_factory=dict)
     # For a function that is entered only through another: what the manifest lists in its place.
     listed_as: dict[str, Kernel | None] = field(default_factory=dict)
 
@@ -68,7 +69,13 @@ class Plan:
 
     @property
     def callers_of_stages(self) -> list[str]:
-        return [name for name in self.routines if self.stages.keys() & self.callees_of(name)]
+        """Also by way of other routines."""
+
+        @cache
+        def reaches_one(name: str) -> bool:
+            return name in self.stages or any(map(reaches_one, self.callees_of(name)))
+
+        return list(filter(reaches_one, self.routines))
 
     def is_called(self, kernel: Kernel) -> bool:
         return any(callee.name == kernel.name for callee in self.callees.values())

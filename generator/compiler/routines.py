@@ -4,7 +4,7 @@ import re
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from emulate.errors import BadInput, DoubtfulInput
 from emulate.model.contract import Contract
@@ -75,7 +75,7 @@ def _room_to_inline(compiler: Compiler) -> int:
     return compiler.target.inlined_word_products // (field.words * (field.words + reducing))
 
 
-def _comment(lines: Sequence[str], line: int) -> str:
+def line_comment(lines: Sequence[str], line: int) -> str:
     """The names that a line assigns to. Its other text could end a comment."""
     if not 0 < line <= len(lines):
         return ""
@@ -111,26 +111,27 @@ class Routines:
         """The unfolded kernels may go whole into lanes. A proof does not look into a function that
         has code of its own, so nothing that those call may have any."""
         self._compiler, self._field = compiler, compiler.representation.field
-        operations = {each.name: _operation(each.contract) for each in kernels}
+        self.operations = operations = {each.name: _operation(each.contract) for each in kernels}
         exported = [each.function for each in operations.values()]
         inner = outlined(exported, compiler.options.optimize == "size")
         needed = {each.key for name in unfolded for each in operations[name].function.family}
         inner = {key: function for key, function in inner.items() if key not in needed}
         # By the name of each function with code of its own, a kernel whose program it is in.
         self.within: dict[str, str] = {}
-        self._names: dict[str, str] = {}
+        # By the key of each such function, that name.
+        self.names: dict[str, str] = {}
         self.contracts = {each.name: each.contract for each in kernels}
         for number, (key, function) in enumerate(inner.items()):
             shown = re.sub(r"\W", "", function.name.split()[0], flags=re.ASCII).strip("_")[:40]
-            name = self._names[key] = f"call{number}_{shown}".rstrip("_")
+            name = self.names[key] = f"call{number}_{shown}".rstrip("_")
             while name in self.contracts:
-                name = self._names[key] = name + "_"
+                name = self.names[key] = name + "_"
             owner = next(x for x, each in operations.items() if function in each.function.family)
             operation = inner_operation(operations[owner].program, function)
             self.contracts[name] = Contract.standard(self._field.layout, operation)
             self.within[name] = owner
         products: dict[str, ProgramOperation] = {}
-        style = Style(self._field.layout, inner)
+        style = Style(self._field.layout, inner, prices=cache(compiler.step_prices))
         sharing = replace(style, products=products) if has_many_products(exported) else style
         forms = {name: self._form(each, sharing) for name, each in self.contracts.items()}
         for name, operation in products.items():
@@ -142,7 +143,7 @@ class Routines:
         shared = _kernels(compiler, plain, forms.values(), is_mixed)
         shared.inlined = hottest(
             [forms[name] for name in operations],
-            lambda function: forms[self._names.get(function.key, function.name)],
+            lambda function: forms[self.names.get(function.key, function.name)],
             _room_to_inline(compiler) if shared.fuses else 0,
         )
         self.has_blocks = bool(shared.inlined)
@@ -157,8 +158,11 @@ class Routines:
             return form_of(operation.source, style)
         return field_form(operation.function, style)
 
-    def _callee(self, caller: Routine, function: Function) -> str:
-        name = self._names.get(function.key, function.name)
+    def has_loop_for_lanes(self, name: str) -> bool:
+        return _has_loop_for_lanes(self._helpers[name].form)
+
+    def callee(self, caller: Routine, function: Function) -> str:
+        name = self.names.get(function.key, function.name)
         caller.subroutines[name] = self.routine(name)
         caller.helpers[name] = self.contracts[name]
         return name
@@ -176,8 +180,8 @@ class Routines:
             text, ports = operation.source.text, _formula_ports(routine, operation)
         setting = Setting(
             routine,
-            partial(self._callee, routine),
-            partial(_comment, text.split("\n")),
+            partial(self.callee, routine),
+            partial(line_comment, text.split("\n")),
             saves_stack=compiler.options.wipe and compiler.target.wipes_slowly,
             in_lanes=in_lanes,
         )

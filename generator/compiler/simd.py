@@ -25,6 +25,7 @@ from ..arithmetic.lanes.stages.levels import LANE_STEPS, PRODUCT_STEPS
 from ..arithmetic.lanes.stages.loops import split
 from ..arithmetic.lanes.stages.placing import Call, StageKernel, Stages
 from ..arithmetic.lanes.stages.planning import Planner
+from ..arithmetic.rns.routine import Writer
 from ..emit.render import Function
 from ..form.straight import Straight, straight
 from ..ir.program import Diversion
@@ -142,9 +143,10 @@ class Vectoriser:
                 self._obstacle = reason.args[0]
         return None
 
-    def with_stages(self, plan: Plan) -> Plan:
+    def with_stages(self, plan: Plan, writers: Mapping[str, Writer] = {}) -> Plan:
         """Mark the stages in it, and the routines that call them."""
-        plan.stages = {name: each for name, each in self._stages.items() if name in plan.kernels}
+        stages: Mapping[str, StageKernel | Writer] = {**self._stages, **writers}
+        plan.stages = {name: each for name, each in stages.items() if name in plan.kernels}
         if not plan.stages:
             raise StaysScalar(self._obstacle)
         machine = self.target.machine
@@ -192,7 +194,7 @@ class Vectoriser:
         compiler = self.compiler
         public = [name for name, kernel in plan.kernels.items() if not kernel.helper]
         callers = plan.callers_of_stages
-        for name in callers:
+        for name in (each for each in callers if each in public):
             self._divert(plan, name)
         others = {x: y for x, y in plan.kernels.items() if x not in (*callers, *plan.stages)}
         on_words = self._compiled(compiler, replace(plan, kernels=others))

@@ -9,6 +9,7 @@ from emulate.model.contract import Contract
 from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.manifest import Kernel, Manifest
 from emulate.model.programs.meaning import ProgramOperation
+from emulate.model.rns import Rns
 from emulate.model.signatures import Argument
 
 from ..algebra.field import DIGIT_BITS
@@ -62,7 +63,9 @@ def _extent(contract: Contract, argument: Argument) -> str:
     if argument.resident and isinstance(operation, ProgramOperation):
         written = dict(operation.written_types)[argument.name]
         return f"{written}, in RESIDENT_WORDS({argument.resident}) words of a private layout"
-    if limbs := argument.limbs:
+    if isinstance(limbs := argument.limbs, Rns):
+        return f"residues of {limbs.count} words, within +-{layout.bound_text(limbs.below)}"
+    if limbs:
         form = f"{limbs.count} limbs of {limbs.bits} bits, {limbs.stride} bytes apart"
         side = "within +-" if limbs.signed else "below "
         largest = layout.bound_text(contract.bound(argument))

@@ -14,6 +14,14 @@ _LEAST_WORK = 24
 _LEAST_SAVING = 48
 
 
+def _tall_product_steps(function: Function, index: int) -> int:
+    """A constant factor is often sparse."""
+    width = width_of(function.types[index])
+    operands = (function.nodes[each] for each in function.nodes[index].operands)
+    constants = (node.detail for node in operands if node.step == "constant")
+    return min((width * sum(map(bool, each)) // 2 for each in constants), default=2 * width**2)
+
+
 @lru_cache(4096)
 def _steps(function: Function) -> int:
     """Roughly the calls of kernels in its code."""
@@ -21,7 +29,7 @@ def _steps(function: Function) -> int:
     for index in function.order:
         step, kind = function.nodes[index].step, function.types[index]
         if step in ("mul", "sqr", "inv") and width_of(kind) > 2:
-            total += 2 * width_of(kind) ** 2
+            total += _tall_product_steps(function, index)
         elif step not in ("input", "constant", "part", "pack", "result"):
             total += max(1, width_of(kind) // 2)
     return total

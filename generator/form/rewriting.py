@@ -1,7 +1,9 @@
 """From a function's graph to its field form: inline the calls, and flatten the towers."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from operator import mul
 from typing import Any
 
 from emulate.errors import BadInput
@@ -16,11 +18,16 @@ from ..algebra import extensions
 from ..algebra.chains import addition_chain
 from . import tower_calls
 from .terms import MOST_ADDITIONS, Double, Form, Term
+from .tower_methods import Methods, Numbers, cheapest, unreduced
 from .wiring import wired
 
 # Past this many steps in one function, its code would outgrow any cache and its proof take minutes.
 MOST_STEPS = 30_000
 _ARITHMETIC = ("add", "sub", "neg", "mul", "sqr", "inv", "conjugate")
+_DOUBLES = Numbers(Double.product, Term.is_zero)
+
+# What the kernel of each step costs.
+Prices = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -38,20 +45,33 @@ class Style:
     most_steps: int = MOST_STEPS
     # If products in tall towers are to be calls: by name, those that the forms have called.
     products: dict[str, ProgramOperation] | None = None
+    # A tower is tall if it is wider than this.
+    widest_inlined: int = 2
+    # If it has any, the methods in a tower above Fp2 are the cheapest by these.
+    prices: Callable[[], Prices] = tuple
+    # For a back end that flattens them itself. The detail of each such step is then its tower.
+    keeps_towers: bool = False
 
 
-class _Numbers(tuple[Any, ...]):
-    """The numbers in Fp of one coefficient."""
+@lru_cache(256)
+def _cheapest_methods(
+    tower: Tower, is_square: bool, zeros: tuple[tuple[bool, ...], ...], prices: Prices
+) -> Methods:
+    by_step = dict(prices)
 
-    def __add__(self, other: Any) -> "_Numbers":
-        return _Numbers(plus(self, other))
+    def price(methods: Methods) -> float:
+        form = Form("", PlainModulus(tower.p), MOST_ADDITIONS)
 
-    def __sub__(self, other: Any) -> "_Numbers":
-        return _Numbers(minus(self, other))
+        def number(is_zero: bool) -> Term:
+            node = form.constant((0,), form.fp) if is_zero else form.add_parameter(form.fp, 0)
+            return Term(form, node, form.fp)
 
+        x, y = (tuple(map(number, each)) for each in zeros)
+        product = unreduced(tower, x, x if is_square else y, methods, _DOUBLES)
+        form.results = [each.reduced().index for each in product]
+        return sum(by_step.get(form.nodes[index].step, 0) for index in form.order)
 
-def _is_zero(x: Sequence[Term]) -> bool:
-    return all(each.integer == 0 for each in x)
+    return cheapest(tower, is_square, price)
 
 
 class Rewriter:
@@ -163,6 +183,9 @@ class Rewriter:
 
     def _arithmetic(self, step: str, given: Sequence[int], kind: Tower) -> int:
         form = self.form
+        if self.style.keeps_towers:
+            called = self._as_a_call(step, given, kind)
+            return form.folded(step, given, kind, kind) if called is None else called
         if kind == form.fp or (kind == form.fp2 and self._suits_a_kernel(step, given)):
             return self._whole(step, [Term(form, each, kind) for each in given]).index
         if step in ("add", "sub", "neg") and kind.base and kind.base.base:
@@ -183,7 +206,10 @@ class Rewriter:
 
     def _as_a_call(self, step: str, given: Sequence[int], kind: Tower) -> int | None:
         products = self.style.products
-        if products is None or kind.width <= 2 or step not in tower_calls.EXPRESSIONS:
+        is_tall = kind.width > self.style.widest_inlined
+        if products is None or not is_tall or step not in tower_calls.EXPRESSIONS:
+            return None
+        if self.style.keeps_towers and any(self.form.known(each) for each in given):
             return None
         zeros = [[term.integer == 0 for term in self._terms(each)] for each in given]
         if any(each.count(False) <= 2 for each in zeros):
@@ -222,29 +248,14 @@ class Rewriter:
 
     def _product(self, tower: Tower, x: Sequence[Term], y: Sequence[Term]) -> Sequence[Term]:
         """Each of its coefficients is reduced once."""
-        found = self._unreduced(tower, tuple(x), tuple(y))
-        return found if self.style.only_in_fp else [each.reduced() for each in found]
-
-    def _method(self, tower: Tower, a: Sequence[Any], b: Sequence[Any]) -> extensions.Method:
-        products = sum(not (_is_zero(x) or _is_zero(y)) for x in a for y in b)
-        if a == b and tower.degree == 2:
-            is_minus_one = tower.constant == (-1, *[0] * (len(tower.constant) - 1))
-            return extensions.difference_of_squares if is_minus_one else extensions.two_products
-        if products <= tower.degree * (tower.degree + 1) // 2:
-            return extensions.schoolbook
-        return self.style.only_in_fp or extensions.karatsuba
-
-    def _unreduced(self, tower: Tower, x: tuple[Any, ...], y: tuple[Any, ...]) -> _Numbers:
-        if not (base := tower.base):
-            return _Numbers([x[0] * y[0] if self.style.only_in_fp else Double.product(x[0], y[0])])
-        a, b = (list(map(_Numbers, tower.coefficients(each))) for each in (x, y))
-        found = self._method(tower, a, b)(
-            a,
-            b,
-            lambda one, other: self._unreduced(base, tuple(one), tuple(other)),
-            lambda each: _Numbers(base.product(tuple(each), tower.constant)),
-        )
-        return _Numbers(number for each in found for number in each)
+        if method := self.style.only_in_fp:
+            methods: Methods = {(floor.width, False): method for floor in tower.floors}
+            return unreduced(tower, x, y, methods, Numbers(mul, Term.is_zero))
+        methods = {}
+        if tower.width > 2 and (prices := self.style.prices()):
+            zeros = tuple(tuple(term.is_zero() for term in each) for each in (x, y))
+            methods = _cheapest_methods(tower, x == y, zeros, prices)
+        return [each.reduced() for each in unreduced(tower, x, y, methods, _DOUBLES)]
 
 
 def field_form(function: Function, style: Style, line: int = 0) -> Form:

@@ -145,6 +145,9 @@ class Term:
             centred(self.known[0], self.kind.p) if self.known and not any(self.known[1:]) else None
         )
 
+    def is_zero(self) -> bool:
+        return self.integer == 0
+
     @property
     def _negated(self) -> "Term | None":
         step, operands, _ = self.form.nodes[self.index]

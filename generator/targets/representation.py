@@ -98,6 +98,12 @@ class Representation:
     def is_general_product(self, contract: Contract) -> bool:
         return contract.operation.name in ("fp2_mul", "fp2_sqr") and self.field.nonresidue != -1
 
+    def on_words(self, program: Program, contract: Contract, choose: Choices) -> WordArithmetic:
+        code = self.multiplier(program, self.unit, self.field.words, choose)
+        wraps = contract.operation.wraps and not contract.operation.shape
+        modular = self.modular(code, contract.bound(contract.outputs[0]) if wraps else self.field.p)
+        return WordArithmetic(contract, self.field, modular, self._products, self._reductions)
+
     def build(self, program: Program, contract: Contract, choose: Choices) -> None:
         """Add a kernel's ops to the program."""
         receive(program, contract)
@@ -109,10 +115,7 @@ class Representation:
             else:
                 STRAIGHT_LINE[name](Evaluation(in_lanes, choose))
             return
-        code = self.multiplier(program, self.unit, self.field.words, choose)
-        wraps = contract.operation.wraps and not shape
-        modular = self.modular(code, contract.bound(contract.outputs[0]) if wraps else self.field.p)
-        arithmetic = WordArithmetic(contract, self.field, modular, self._products, self._reductions)
+        arithmetic = self.on_words(program, contract, choose)
         if isinstance(contract.operation, FormulaOperation):
             Block(arithmetic, contract.operation, self.tuned).write()
             return

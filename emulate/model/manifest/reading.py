@@ -11,11 +11,12 @@ from msgspec import UNSET, structs
 
 from ...errors import BadInput, DoubtfulInput, quoted, suggestion
 from ...system.schema import given_or, parsed, require_known
-from ..buffers import buffers_of, residence_of
+from ..buffers import buffers_of, required_rns, residence_of, rns_of
 from ..contract_terms import contract_of
 from ..documents import hex_number, read_document
 from ..formulas import formula_in
 from ..formulas.meaning import operation_of
+from ..indexed import lookup_in
 from ..layout import Layout
 from ..machines import ACCELERATOR, MACHINES, Machine, machine_named
 from ..manifest_schema import ContractTable, KernelTable, ManifestTable, TextTable
@@ -26,6 +27,7 @@ from ..programs.program import exported_names, program_on
 from ..programs.source import is_program
 from ..programs.types import BIT
 from ..rings import PlainModulus
+from ..rns import Rns
 from ..shaped import shaped_operation
 from ..signatures import Operation, Residence
 from ..sources import sources_in
@@ -102,6 +104,7 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
     kernels: dict[str, Kernel] = {}
     packed = _packed_layout(table, machine)
     residence = residence_of(table.resident, layout) if table.resident else None
+    rns = rns_of(table.rns, layout) if table.rns else None
     for name, entry in [*table.kernels.items(), *table.helpers.items()]:
         try:
             if name in kernels:
@@ -110,7 +113,9 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
             if not (own := packed if keys.packed else layout):
                 raise BadInput("it is 'packed', but the manifest has no such layout")
             in_lanes = residence if table.resident and keys.when == table.resident.when else None
-            kernel = parse_kernel(name, entry, own, name in table.helpers, kernels, in_lanes)
+            is_helper = name in table.helpers
+            form = rns if is_helper and not (keys.when or keys.packed) else None
+            kernel = parse_kernel(name, entry, own, is_helper, kernels, in_lanes, form)
             kernels[name] = kernel
             _require_one_residence(kernel, table, layout)
             free = set(machine.convention.kept) - {"sp", *table.reserved} if kernel.helper else ()
@@ -216,7 +221,7 @@ def _operation_named(name: str, shape: Mapping[str, int], layout: Layout) -> Ope
 
 
 def _program_operation(
-    name: str, table: KernelTable, text: str, layout: Layout, residence: Residence | None
+    name: str, table: KernelTable, text: str, layout: Layout, residence: Residence | Rns | None
 ) -> Operation:
     program = program_on(text, PlainModulus(layout.p, layout.nonresidue))
     exported = exported_names(program.source)
@@ -227,7 +232,7 @@ def _program_operation(
     return operation
 
 
-def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel]) -> Operation:
+def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel], form: Rns | None) -> Operation:
     require_known("earlier kernel in 'within'", [table.within], earlier)
     if not isinstance(outer := earlier[table.within].contract.operation, ProgramOperation):
         raise BadInput(f"{quoted(table.within)} has no program")
@@ -236,7 +241,7 @@ def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel]) -> Opera
     function = functions[table.function]
     if [function.types[node] for node in function.results].count(BIT) > 1:
         raise BadInput("its function returns more than one Bit")
-    return inner_operation(outer.program, function)
+    return inner_operation(outer.program, function, form)
 
 
 def _operation(
@@ -246,20 +251,26 @@ def _operation(
     layout: Layout,
     earlier: Mapping[str, Kernel],
     residence: Residence | None,
+    rns: Rns | None,
 ) -> Operation:
     text = "" if table.formula is UNSET else "\n".join(parsed(entry, TextTable).formula)
     is_a_formula = table.formula is not UNSET and not is_program(text)
     if not is_a_formula and (table.repeat is not UNSET or table.buffers):
         raise BadInput("only a kernel with a 'formula' can have 'repeat' or 'buffers'")
+    form = required_rns(rns) if table.rns else None
+    is_a_lookup = table.operation == "lookup"
+    if form and (is_a_formula or not (text or table.within or is_a_lookup)):
+        raise BadInput("only a function of a program or a lookup can say 'rns'")
     if is_a_formula:
         formula = formula_in(name, entry, layout.p, layout.nonresidue)
-        buffers = buffers_of(formula, table.buffers, layout) if table.buffers else ()
+        buffers = buffers_of(formula, table.buffers, layout, rns) if table.buffers else ()
         return operation_of(formula, layout, buffers)
     if text:
-        return _program_operation(name, table, text, layout, residence)
+        return _program_operation(name, table, text, layout, form or residence)
     if table.within:
-        return _inner_operation(table, earlier)
-    return _operation_named(given_or(table.operation, name), table.shape, layout)
+        return _inner_operation(table, earlier, form)
+    operation = _operation_named(given_or(table.operation, name), table.shape, layout)
+    return lookup_in(form, operation) if form else operation
 
 
 def _cut(text: str, layout: Layout) -> Cut:
@@ -281,9 +292,10 @@ def parse_kernel(
     helper: bool,
     earlier: Mapping[str, Kernel] = {},
     residence: Residence | None = None,
+    rns: Rns | None = None,
 ) -> Kernel:
     table = parsed(entry, KernelTable)
-    operation = _operation(name, entry, table, layout, earlier, residence)
+    operation = _operation(name, entry, table, layout, earlier, residence, rns)
     contract = contract_of(parsed(table.contract, ContractTable, "contract key"), operation, layout)
     require_known("hint", table.hints, ("root_of_unity",))
     if table.hints and operation.counts:
@@ -294,6 +306,8 @@ def parse_kernel(
     kernel = Kernel(name, table.symbol, contract, table.method, helper, hints, within=table.within)
     is_straight_formula = operation.name == "formula" and not operation.counts
     is_in_fp = all(each.kind != "fp2" for each in operation.arguments)
+    if table.cuts and any(isinstance(each.limbs, Rns) for each in operation.arguments):
+        raise BadInput("with 'rns' it takes no 'cuts'")
     if table.cuts and not (is_straight_formula and is_in_fp and layout.group == 1):
         raise BadInput(
             "'cuts' are for a formula in Fp that does not repeat, with no group of limbs"

@@ -3,11 +3,12 @@
 import json
 from typing import Any
 
-from ..buffers import buffers_document, resident_document
+from ..buffers import buffers_document, resident_document, rns_document
 from ..documents import FORMAT
 from ..formulas.meaning import FormulaOperation
 from ..layout import Layout
 from ..programs.meaning import ProgramOperation
+from ..rns import Rns
 from .records import Cut, Kernel, Manifest
 
 
@@ -15,6 +16,11 @@ def _cut_text(cut: Cut, layout: Layout) -> str:
     words = " ".join(f"{register}@{instruction}" for instruction, register in cut.words)
     lane = "" if cut.lane is None else f" in lane {cut.lane}"
     return f"line {cut.line} below {layout.bound_text(cut.below)}{lane}: {words}"
+
+
+def _rns_of(kernel: Kernel) -> Rns | None:
+    forms = (each.limbs for each in kernel.contract.operation.arguments)
+    return next((each for each in forms if isinstance(each, Rns)), None)
 
 
 def manifest_text(manifest: Manifest) -> str:
@@ -59,6 +65,8 @@ def manifest_text(manifest: Manifest) -> str:
     if residents:
         table = resident_document([each for _, each in residents], layout)
         document["resident"] = table | {"when": residents[0][0].when}
+    for form in filter(None, map(_rns_of, kernels)):
+        document["rns"] = rns_document(form, layout)
     if manifest.machine.convention.red_zone:
         document["red_zone"] = bool(manifest.red_zone)
     if manifest.machine.windows:
@@ -97,6 +105,8 @@ def _kernel_document(kernel: Kernel, usual: Layout) -> dict[str, Any]:
     document |= {key: getattr(kernel, key) for key in ("needs", "when") if getattr(kernel, key)}
     if contract.layout != usual:
         document["packed"] = True
+    if _rns_of(kernel) and "buffers" not in document:
+        document["rns"] = True
     if kernel.leaves:
         registers, stack_bytes = kernel.leaves
         document["leaves"] = {"registers": " ".join(registers), "stack_bytes": stack_bytes}

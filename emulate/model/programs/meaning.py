@@ -9,6 +9,7 @@ from typing import Any
 from ...errors import BadInput
 from ..integers import Integers
 from ..rings import Ring
+from ..rns import Rns
 from ..rounds import REPEAT, unrolled
 from ..signatures import (
     COUNT,
@@ -18,6 +19,7 @@ from ..signatures import (
     Residence,
     Values,
     among_the_results,
+    in_rns,
     radix_of,
     stream_as_results,
     stream_in,
@@ -64,7 +66,7 @@ def _in_lanes(argument: Argument, residence: Residence) -> Argument:
     )
 
 
-def _argument(port: Port, name: str, length: str, residence: Residence | None) -> Argument:
+def _argument(port: Port, name: str, length: str, residence: Residence | Rns | None) -> Argument:
     match port.kind:
         case Bit():
             return Argument(name, "word", below="any", is_condition=True)
@@ -73,6 +75,8 @@ def _argument(port: Port, name: str, length: str, residence: Residence | None) -
         case Bits(size=size):
             return Argument(name, "bytes", below="any", byte_count=-(-size // 8), is_exact=True)
     argument = Argument(name, "element", width=width_of(port.kind), length=length)
+    if isinstance(residence, Rns):
+        return in_rns(argument, residence)
     if not port.is_resident:
         return argument
     argument = replace(argument, resident=argument.width)
@@ -132,7 +136,7 @@ def _operation(
     program: Program,
     signature: Signature,
     literally: Callable[..., list[Any]] | None,
-    residence: Residence | None = None,
+    residence: Residence | Rns | None = None,
 ) -> ProgramOperation:
     names = _input_names(signature.parameters)
 
@@ -163,12 +167,12 @@ def _operation(
 
 
 def exported_operation(
-    program: Program, name: str, residence: Residence | None = None
+    program: Program, name: str, residence: Residence | Rns | None = None
 ) -> ProgramOperation:
-    """With no residence, a Resident is laid out like any other list."""
+    """With no residence, a Resident is laid out like any other list. An Rns is for every element."""
     return _operation(program, program.signature(name), partial(program.run, name), residence)
 
 
-def inner_operation(program: Program, function: Function) -> ProgramOperation:
+def inner_operation(program: Program, function: Function, form: Rns | None = None) -> ProgramOperation:
     """For a function that an exported one calls."""
-    return _operation(program, plain_signature(function), None)
+    return _operation(program, plain_signature(function), None, form)

@@ -11,7 +11,7 @@ from itertools import combinations
 from ...model.contract import Contract
 from ...model.integers import Integers
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import FLAG_BITS, Argument
+from ...model.signatures import FLAG_BITS, Argument, Limbs
 from ..kernel.polynomial import Word
 from ..kernel.residues import positions_of
 from ..machine.atoms import Atoms
@@ -136,7 +136,7 @@ class Tracer:
         atoms, memory = self.run.atoms, self.run.memory
         if argument.kind == "word":
             return self.word(word, argument)
-        if (place := memory.in_image(word)) is not None and not argument.limbs:
+        if (place := memory.in_image(word)) is not None and not isinstance(argument.limbs, Limbs):
             return self.storage.constant(place, argument, index)
         base, offset = atoms.as_pointer(word) or (word, 0)
         region = memory.region_at(word)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from ...model.rns import Rns
 from ...model.signatures import Argument, Limbs
 from ..kernel.polynomial import Word
 from ..machine.execution import Execution
@@ -44,7 +45,7 @@ class Storage:
         # For a number in plain words that share an atom: its offset, and whether it is digits.
         self._starts: dict[Cell, tuple[int, bool]] = {}
 
-    def _limbs(self, argument: Argument) -> Limbs | bool:
+    def _limbs(self, argument: Argument) -> Limbs | Rns | bool:
         """A number is in limbs of its own, in the manifest's limbs, or in neither."""
         return argument.limbs or self.layout.in_limbs(argument)
 

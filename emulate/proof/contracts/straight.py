@@ -12,9 +12,11 @@ from ...model.formulas.meaning import MOST_CASE_BITS
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.evaluation import WATCH
 from ...model.rings import Ring
+from ...model.rns import Rns
 from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced, IsSet, Test
 from ..kernel.facts import require_integral
 from ..kernel.polynomial import Word, atoms_in, from_terms, terms_of, weighted
+from ..machine.advice import Advisor
 from ..machine.atoms import Atoms
 from ..machine.code import Code
 from ..machine.execution import Execution, LowBit
@@ -24,6 +26,7 @@ from ..tactics.flags import tested_number, truths
 from .calls import as_returned
 from .claims import Claim, Input, discharge
 from .cuts import Cutting
+from .rns import RnsNumbers
 from .sharing import clashes, require_no_unlike_inputs, unproved_aliasings, with_aliasing
 
 
@@ -95,6 +98,10 @@ class Attempt:
         self.run = Execution(manifest, code, kernel, buffers, known)
         self.atoms = self.run.atoms
         self._known = known or {}
+        self._rns = RnsNumbers(self.atoms, self.layout.p)
+        if any(isinstance(each.limbs, Rns) for each in self.contract.outputs):
+            # Their proof needs no word to be simplified.
+            self.atoms.advisor = Advisor()
         moved = sum(map(self.layout.size, self.contract.operation.arguments))
         self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes + 10 * moved)
         self.numbers: list[Input] = []
@@ -117,7 +124,12 @@ class Attempt:
                 if digits is None:
                     raise Stuck("inputs of different sizes share a buffer")
                 self._limbs[lane, part] = digits
-                self.values[lane][part] = weighted(digits, self.layout.digit_bits(argument))
+                self.values[lane][part] = self._number_in(digits, argument)
+
+    def _number_in(self, digits: list[Word], argument: Argument) -> Word:
+        if isinstance(argument.limbs, Rns):
+            return self._rns.number_in(digits, argument.limbs)
+        return weighted(digits, self.layout.digit_bits(argument))
 
     def _fill_with_bits(self, argument: Argument, start: int, lane: int) -> None:
         """Then any shift or mask of it is linear. The lowest bits may be those of a known case."""
@@ -168,7 +180,10 @@ class Attempt:
                 cell = self.atoms.wrapped(word, 8 * length)
             self.run.regions[argument.name].cells[start + offset] = length, cell
             indices += atoms_in(word)
-        self.numbers.append(Input(indices, bits, layout.least(argument, bound), bound - 1))
+        if isinstance(argument.limbs, Rns):
+            self.numbers += (Input([each], 0, 0, self.atoms[each].most) for each in indices)
+        else:
+            self.numbers.append(Input(indices, bits, layout.least(argument, bound), bound - 1))
 
     def digits(self, argument: Argument, start: int, lane: int) -> list[Word] | None:
         """The number in memory, as limbs or as one whole. None if it is not all there."""
@@ -260,15 +275,18 @@ class Attempt:
                 digits = self.digits(argument, layout.start(argument, index), lane)
                 if digits is None:
                     raise Refuted(f"it does not write all of {part}")
+                is_stated = part in wanted or not argument.offsets
+                if isinstance(form := argument.limbs, Rns):
+                    self._rns.require_result(part, digits, form, wanted[part] if is_stated else None)
+                    continue
                 found = weighted(digits, layout.digit_bits(argument))
                 self.atoms.require_data(found)
-                if part in wanted or not argument.offsets:
+                if is_stated:
+                    error = found - self._rns.in_words(wanted[part])
                     kind: Any = "zero" if contract.operation.is_exact(argument) else "multiple"
                     wraps = contract.operation.wraps
                     for modulus in _coprime(contract.bound(argument, part)) if wraps else [0]:
-                        yield Claim(
-                            f"{part} has the right value", kind, found - wanted[part], modulus
-                        )
+                        yield Claim(f"{part} has the right value", kind, error, modulus)
                 for sentence, word in self._range_claims(argument, part, digits).items():
                     yield Claim(sentence, "never negative", word)
 
@@ -298,7 +316,8 @@ class Attempt:
             claims += self._lane_claims(lane, bits[lane])
         if self._cutting:
             self._cutting.prove(self.numbers)
-        discharge(self.atoms, self.numbers, claims, self.layout.p)
+        if claims:
+            discharge(self.atoms, self.numbers, claims, self.layout.p)
 
 
 def _proved(

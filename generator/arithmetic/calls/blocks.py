@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from emulate.model.contract import Contract
 from emulate.model.formulas import parse_formula
@@ -24,10 +25,14 @@ def area_of(place: Ref) -> Ref:
     return place._replace(offset=0)
 
 
-def _buffer(
-    layout: Layout, name: str, places: Sequence[Ref]
-) -> tuple[Ref, Argument, dict[Ref, str]]:
-    """The pointer, the argument, and the name of the value in each place."""
+class Buffer(NamedTuple):
+    pointer: Ref
+    argument: Argument
+    # Of the value in each place.
+    names: dict[Ref, str]
+
+
+def _buffer(layout: Layout, name: str, places: Sequence[Ref]) -> Buffer:
     first = min(places)
     names = {place: f"{name}{index}" for index, place in enumerate(dict.fromkeys(places))}
     argument = replace(
@@ -35,7 +40,27 @@ def _buffer(
         offsets=tuple(place.offset - first.offset for place in names),
         bounds=(layout.element_below,) * len(names),
     )
-    return first, argument, names
+    return Buffer(first, argument, names)
+
+
+def buffers_for(
+    layout: Layout, written: Sequence[Ref], read: Sequence[Ref]
+) -> tuple[list[Buffer], bool]:
+    """The results lie in one area, and the operands in a few. Either no result has the place of an
+    operand, or they all do. It says which, and in that case the first two buffers are one."""
+    state = [place for place in written if place in read]
+    others = [place for place in read if place not in state]
+    areas = (
+        [x for x in others if area_of(x) == area] for area in dict.fromkeys(map(area_of, others))
+    )
+    sides = [written, *filter(None, [state]), *areas]
+    return [_buffer(layout, *each) for each in zip(_NAMES, sides, strict=False)], bool(state)
+
+
+def tied(contract: Contract) -> Contract:
+    """Its first two buffers are one parameter."""
+    first = contract.operation.arguments[:2]
+    return replace(contract, parameters=(first, *contract.parameters[2:]))
 
 
 def call_block(
@@ -46,21 +71,11 @@ def call_block(
     operands: Mapping[int, Ref],
     clobbers: tuple[str, ...],
 ) -> None:
-    """Each maps a node to its place. The results lie in one area, and the operands in a few.
-
-    Either no result has the place of an operand, or they all do.
-    """
+    """Each maps a node to its place."""
     layout = routine.field.layout
     conditions = {node: place for node, place in operands.items() if form.types[node] == BIT}
     elements = {node: place for node, place in operands.items() if node not in conditions}
-    written = list(results.values())
-    state = [place for place in written if place in elements.values()]
-    others = [place for place in elements.values() if place not in state]
-    areas = (
-        [x for x in others if area_of(x) == area] for area in dict.fromkeys(map(area_of, others))
-    )
-    sides = [written, *filter(None, [state]), *areas]
-    buffers = [_buffer(layout, name, side) for name, side in zip(_NAMES, sides, strict=False)]
+    buffers, is_in_place = buffers_for(layout, list(results.values()), list(elements.values()))
     pointers, arguments, (result_names, *input_names) = zip(*buffers, strict=True)
     names = {place: name for each in input_names for place, name in each.items()}
     excerpt = Excerpt(
@@ -75,8 +90,7 @@ def call_block(
     text = excerpt.finished()
     operation = operation_of(parse_formula("block", text), layout, arguments)
     contract = replace(Contract.standard(layout, operation), in_place=False, clobbers=clobbers)
-    if state:
-        contract = replace(contract, parameters=(arguments[:2], *contract.parameters[2:]))
-    name = f"block_{hashlib.sha256(f'{text} {arguments} {len(state)}'.encode()).hexdigest()[:8]}"
-    routine.helpers[name] = contract
+    state = len(results) * is_in_place
+    name = f"block_{hashlib.sha256(f'{text} {arguments} {state}'.encode()).hexdigest()[:8]}"
+    routine.helpers[name] = tied(contract) if is_in_place else contract
     routine.call(name, *pointers, *conditions.values())

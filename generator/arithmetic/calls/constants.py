@@ -19,6 +19,4 @@ def constant_for(routine: Routine, value: Any, kind: Type) -> Ref:
         bits = kind.size + -kind.size % 8
         in_each_lane = sum(value << bits * lane for lane in range(layout.lanes))
         return routine.digits(name, in_each_lane, bits * layout.lanes)
-    if value == (1,):
-        return routine.constant("one")
-    return routine.constant(name, *(each * layout.radix % layout.p for each in value))
+    return routine.elements(name, value)

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from math import inf
 
-from emulate.model.layout import Layout
 from emulate.model.programs.types import Several, Stream, Type, width_of
 
-from ...algebra.routine import Ref
+from ...algebra.routine import Ref, Routine
 from ...form.merging import KernelCall, Results
 from .helpers import Helpers
 from .steps import slots_for
@@ -16,10 +15,10 @@ Cell = tuple[int, int]
 
 
 class Lifetimes:
-    def __init__(self, helpers: Helpers, targets: Sequence[Ref], layout: Layout) -> None:
+    def __init__(self, helpers: Helpers, targets: Sequence[Ref], routine: Routine) -> None:
         self.form = form = helpers.form
         self._calls = helpers.calls
-        self._layout = layout
+        self._routine = routine
         self.targets = list(zip(form.results, targets, strict=True))
         self.types: dict[int, Type] = dict(enumerate(form.types))
         self.steps: list[tuple[Results, KernelCall]] = []
@@ -33,7 +32,7 @@ class Lifetimes:
 
     def length(self, value: int) -> int:
         kind = self.types[value]
-        return 0 if isinstance(kind, Stream) else slots_for(kind, self._layout)
+        return 0 if isinstance(kind, Stream) else slots_for(kind, self._routine)
 
     def _scatter_targets(self) -> set[int]:
         """A pack that is only a result is never made: its pieces are results. Return those."""
@@ -43,7 +42,7 @@ class Lifetimes:
         for value, target in wholes:
             for piece in self.form.nodes[value].operands if value in packs else [value]:
                 self.targets.append((piece, target))
-                target = target.plus(self.length(piece) * self._layout.element_bytes)
+                target = target.plus(self.length(piece) * self._routine.element_bytes)
         return packs
 
     def cells_of(self, value: int) -> list[Cell]:

@@ -62,7 +62,7 @@ class Places:
         buffers = [x for x in given if isinstance(x, Ref) and x in shared and x not in targets]
         self.rooms = Rooms(self.routine, buffers, [each for each in targets if each in shared])
         self.arrays = Arrays(form, given, targets)
-        self.lives = Lifetimes(helpers, targets, self.routine.field.layout)
+        self.lives = Lifetimes(helpers, targets, self.routine)
         self.types = self.lives.types
         self._spare_flags: list[Ref] = []
         self._flags_in_use: dict[Ref, float] = {}

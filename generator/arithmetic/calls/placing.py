@@ -1,8 +1,8 @@
 """A field form as the calls of a routine."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, ClassVar
 
 from emulate.errors import BadInput
 from emulate.model.programs.graph import Loop
@@ -24,13 +24,14 @@ from .in_lanes import LaneLoop, LaneState
 from .laps import Laps, moving
 from .places import Places, Setting
 from .rooms import Move, Span
-from .steps import STEPS, Site, copy
+from .steps import STEPS, Recipe, Site, copy
 
 # What the emulator's stack holds, with room for the callees.
 _LARGEST_FRAME = 1 << 17
 
 
 class Placing(Places):
+    recipes: ClassVar[Mapping[str, Recipe]] = STEPS
     # For the body of a loop in lanes.
     state: LaneState | None = None
 
@@ -40,7 +41,7 @@ class Placing(Places):
             return everything if self.helpers.is_in_place(call) else ()
         if call.operation == "call":
             return everything
-        shares = STEPS[call.operation].shares
+        shares = self.recipes[call.operation].shares
         return everything if shares is None else shares[min(result, len(shares) - 1)]
 
     def write(self) -> None:
@@ -88,7 +89,7 @@ class Placing(Places):
             )
         else:
             site = Site(routine, call.kind, [self.types[x] for x in call.operands], call.detail)
-            STEPS[call.operation].write(site, *places, *operands)
+            self.recipes[call.operation].write(site, *places, *operands)
 
     def _gathered(self, values: Sequence[int], time: int) -> dict[int, Ref]:
         """Their places. Elements in one area too many are copied to the frame."""
@@ -116,7 +117,12 @@ class Placing(Places):
             self._in_the_frame = not (is_together and max(untils) < time)
             places = {each: self._new_place(each, time, call, ()) for each in results}
             self._in_the_frame = False
-        call_block(self.routine, self.form, call, places, operands, self.helpers.clobbers)
+        self._call_block(call, places, operands)
+
+    def _call_block(
+        self, call: KernelCall, results: Mapping[int, Ref], operands: Mapping[int, Ref]
+    ) -> None:
+        call_block(self.routine, self.form, call, results, operands, self.helpers.clobbers)
 
     def _part(self, results: Results, call: KernelCall, time: int) -> None:
         (whole, *laps), size = call.operands, self.routine.element_bytes
@@ -180,7 +186,7 @@ class Placing(Places):
             return
 
         def entry(buffer: Ref, kind: Type) -> Ref:
-            stride = routine.element_bytes * width_of(kind)
+            stride = routine.field.layout.element_bytes * width_of(kind)
             return (
                 laps.from_the_end(buffer, rounds, stride)
                 if loop.is_reversed
@@ -207,8 +213,11 @@ class Placing(Places):
             targets.append(entry(self.places[stream], self.types[stream]))
             entries.append(targets[-1])
         with laps.running(rounds):
-            Placing(self.setting, self.helpers.bodies[node], given, targets, entries).write()
+            self._body(node, given, targets, entries)
             routine.stage = "the next lap"
+
+    def _body(self, node: int, given: list[Any], targets: list[Ref], entries: list[Ref]) -> None:
+        type(self)(self.setting, self.helpers.bodies[node], given, targets, entries).write()
 
     def _stages(self, results: Results, call: KernelCall, time: int) -> None:
         assert self.state
@@ -274,7 +283,10 @@ class Placing(Places):
 
 
 def place_function(
-    setting: Setting, helpers: Helpers, ports: tuple[list[Ref], list[Ref]] | None = None
+    setting: Setting,
+    helpers: Helpers,
+    ports: tuple[list[Ref], list[Ref]] | None = None,
+    kind: type[Placing] = Placing,
 ) -> Placing:
     """`ports` are the places of the parameters and of the results. By default each is an argument
     of the routine, the results first, and a Bit is returned."""
@@ -287,6 +299,6 @@ def place_function(
     given, targets = ports or (list(buffers), targets)
     words = {routine.parameter_names.index(name) for name in routine.word_parameters}
     shared = [x for x in (*given, *targets) if x.kind == "parameter" and x.key not in words]
-    placing = Placing(setting, helpers, given, targets, shared if routine.contract.in_place else ())
+    placing = kind(setting, helpers, given, targets, shared if routine.contract.in_place else ())
     placing.write()
     return placing

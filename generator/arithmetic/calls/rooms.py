@@ -105,7 +105,7 @@ class Rooms:
             waiting = blocked
 
     def _span(self, start: Ref, kind: Type) -> Span:
-        return Span(start, slots_for(kind, self._routine.field.layout))
+        return Span(start, slots_for(kind, self._routine))
 
     def _blockers(self, index: int, move: Move, readers: dict[Hashable, set[int]]) -> set[int]:
         """An element may be copied over itself, and Bits may not."""

@@ -6,7 +6,6 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from emulate.model.contract import Contract
-from emulate.model.layout import Layout
 from emulate.model.programs.graph import Wire
 from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.programs.types import BIT, Bit, Bits, Type, size_of, width_of
@@ -50,11 +49,11 @@ class Site(NamedTuple):
         return name
 
 
-def slots_for(kind: Type, layout: Layout) -> int:
+def slots_for(kind: Type, routine: Routine) -> int:
     """The room that a value takes in memory, in elements."""
     if not isinstance(kind, Bits):
         return width_of(kind)
-    return -(-kind.size * layout.lanes // (8 * layout.element_bytes))
+    return -(-kind.size * routine.field.layout.lanes // (8 * routine.element_bytes))
 
 
 def copy(routine: Routine, kind: Type, target: Ref, source: Ref) -> None:
@@ -132,7 +131,7 @@ def _wire(site: Site, r: Ref, *sources: Ref) -> None:
     third = -(-len(wires) // MOST_SOURCES)
     groups = [wires[at : at + third] for at in range(0, len(wires), third)]
     kinds = [Bits(sum(wire.length for wire in group)) for group in groups]
-    rooms = [slots_for(kind, routine.field.layout) for kind in kinds]
+    rooms = [slots_for(kind, routine) for kind in kinds]
     places = list(map(routine.temporary, rooms))
     for group, kind, place in zip(groups, kinds, places, strict=True):
         used = list(dict.fromkeys(x.source for x in group if x.source is not None)) or [0]
@@ -178,25 +177,25 @@ class Recipe(NamedTuple):
     shares: tuple[tuple[int, ...], ...] | None = None
 
 
-_APART = ((),)
+APART = ((),)
 _AS_THEY_ARE = ("is_zero", "is_equal", "is_square", "sgn0", "add_wide", "sub_wide")
 STEPS = {
     "scale": Recipe(scale),
     "inv": Recipe(_kernel("inv", "fp2_inv")),
     "conjugate": Recipe(_kernel("fp2_conj")),
     "power": Recipe(_power),
-    "times_i": Recipe(_times_i, _APART),
+    "times_i": Recipe(_times_i, APART),
     "select": Recipe(_select, ((2,),)),
     "cswap": Recipe(_swap, ((0,), (1,))),
     "sqrt": Recipe(lambda site, r, flag, x: site.routine.call("sqrt", r, x, keeps_flag=flag)),
-    "to_bits": Recipe(_kernel("to_bytes"), _APART),
-    "wire": Recipe(_wire, _APART),
-    "window": Recipe(_window, _APART),
-    "lookup": Recipe(_lookup, _APART),
+    "to_bits": Recipe(_kernel("to_bytes"), APART),
+    "wire": Recipe(_wire, APART),
+    "window": Recipe(_window, APART),
+    "lookup": Recipe(_lookup, APART),
     **{step: Recipe(_logic(step)) for step in LOGIC},
     **{name: Recipe(_kernel(name)) for name in _AS_THEY_ARE},
     **{
-        name: Recipe(_kernel(name), _APART)
+        name: Recipe(_kernel(name), APART)
         for name in ("unpack_any", "mul_wide", "sqr_wide", "redc")
     },
 }

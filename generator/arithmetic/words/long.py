@@ -28,7 +28,7 @@ def _sum_with_product(words: WordArithmetic, most: int) -> list[Value]:
     return columns.close_complete()
 
 
-def _divided(words: WordArithmetic, most: int, number: Sequence[Value], strip: int) -> list[Value]:
+def divided(words: WordArithmetic, most: int, number: Sequence[Value], strip: int) -> list[Value]:
     """The bound is for the number with its multiple of p."""
     code = words.code
     columns = _columns(words, most, number)
@@ -54,14 +54,14 @@ def add_product(words: WordArithmetic, bits: int, strip: int) -> None:
 
 def divide(words: WordArithmetic, bits: int, strip: int) -> None:
     number = words.load(words.parts["a"]).words
-    quotient = _divided(words, (1 << bits + strip) - 1, number, strip)
+    quotient = divided(words, (1 << bits + strip) - 1, number, strip)
     words.memory.store_words(words.parts["r"], quotient)
 
 
 def add_and_divide(words: WordArithmetic, strip: int) -> None:
     result = words.parts["r"]
     most = result.below - 1 << strip
-    words.memory.store_words(result, _divided(words, most, _sum_with_product(words, most), strip))
+    words.memory.store_words(result, divided(words, most, _sum_with_product(words, most), strip))
 
 
 def copy_digits(words: WordArithmetic, bits: int) -> None:
