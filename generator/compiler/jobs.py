@@ -54,7 +54,7 @@ def compile_jobs(
         only = [(replace(x, contract=routines.contracts[x.name]), routine) for x, routine in made]
         plan = make_plan(compiler.representation, compiler.options, only)
         for name in plan.kernels.keys() & routines.within.keys():
-            plan.kernels[name] = replace(plan.kernels[name], within=routines.within[name])
+            plan.amend(name, within=routines.within[name])
         return plan
 
     def loops_in_lanes(job: Job, vectoriser: Vectoriser) -> Plan:

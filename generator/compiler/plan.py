@@ -80,6 +80,10 @@ class Plan:
     def is_called(self, kernel: Kernel) -> bool:
         return any(callee.name == kernel.name for callee in self.callees.values())
 
+    def amend(self, name: str, **changes: Any) -> None:
+        self.kernels[name] = kernel = replace(self.kernels[name], **changes)
+        self.callees |= {key: kernel for key, each in self.callees.items() if each.name == name}
+
     def add(self, other: "Plan") -> None:
         """Any name that both have must stand for the same function."""
         self.kernels |= other.kernels

@@ -11,7 +11,6 @@ from emulate.model.manifest import Kernel
 from emulate.model.programs.graph import Function
 from emulate.model.programs.meaning import ProgramOperation, exported_operation, inner_operation
 from emulate.model.programs.types import Stream, width_of
-from emulate.model.towers import Tower
 
 from ..algebra.routine import Routine
 from ..arithmetic.calls.places import Setting
@@ -25,7 +24,7 @@ from ..arithmetic.rns.prices import reduction_price
 from ..arithmetic.rns.routine import RnsRoutine
 from ..arithmetic.rns.storing import ENTER, LEAVE, stored_form
 from ..form.rewriting import Style, field_form
-from ..form.tower_calls import has_many_products
+from ..form.tower_calls import has_many_products, widest_inlined
 from .kernels import Compiler
 from .plan import Plan, make_plan
 from .routines import Routines, line_comment
@@ -37,8 +36,6 @@ _WORD_PRODUCT = 1.8
 # The share of the price on words at which residues are worth compiling; and the share if limbs in
 # lanes can take a loop.
 _WORTH_IT, _BESIDE_LIMBS = 0.7, 0.3
-# The products of a tower that is no wider stay among their neighbours, whose reductions they share.
-_WIDEST_INLINED = 4
 # In turns of the multiplier, each of which takes about ten bytes.
 _LONGEST_CODE = 60_000
 _KARATSUBA = 1.6
@@ -88,11 +85,9 @@ class Residues:
         self._field = compiler.representation.field
         self._bases = bases_for(self._field.p)
         exported = [each.function for each in routines.operations.values()]
-        towers = {x for root in exported for each in root.family for x in each.types}
-        lower = (floor.width for x in towers if isinstance(x, Tower) for floor in x.floors[:-1])
         self._products: dict[str, ProgramOperation] = {}
         self._inlining = Style(self._field.layout, routines.names, keeps_towers=True)
-        self._style = replace(self._inlining, widest_inlined=max([_WIDEST_INLINED, *lower]))
+        self._style = replace(self._inlining, widest_inlined=widest_inlined(exported))
         if has_many_products(exported):
             self._style = replace(self._style, products=self._products)
         self._levels: dict[Function, Levels] = {}
@@ -174,7 +169,7 @@ class Residues:
         plan = make_plan(self._compiler.representation, self._compiler.options, only)
         for name, owner in (self._scalar.within | self._within).items():
             if name in plan.kernels:
-                plan.kernels[name] = replace(plan.kernels[name], within=owner)
+                plan.amend(name, within=owner)
         writers = {name: x for each in self._made.values() for name, x in each.writers.items()}
         stages = (x for name, x in writers.items() if name in plan.kernels and isinstance(x, Stage))
         if sum(each.price for each in stages) > _LONGEST_CODE:

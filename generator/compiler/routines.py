@@ -25,7 +25,7 @@ from ..form.outlining import outlined
 from ..form.rewriting import Style, field_form
 from ..form.straight import form_of
 from ..form.terms import Form
-from ..form.tower_calls import has_many_products
+from ..form.tower_calls import has_many_products, widest_inlined
 from .kernels import Compiler
 from .long_products import has_long_products
 
@@ -132,7 +132,8 @@ class Routines:
             self.within[name] = owner
         products: dict[str, ProgramOperation] = {}
         style = Style(self._field.layout, inner, prices=cache(compiler.step_prices))
-        sharing = replace(style, products=products) if has_many_products(exported) else style
+        sharing = replace(style, products=products, widest_inlined=widest_inlined(exported))
+        sharing = sharing if has_many_products(exported) else style
         forms = {name: self._form(each, sharing) for name, each in self.contracts.items()}
         for name, operation in products.items():
             self.contracts[name] = Contract.standard(self._field.layout, operation)

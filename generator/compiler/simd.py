@@ -152,8 +152,7 @@ class Vectoriser:
         machine = self.target.machine
         needs = "" if machine == self.compiler.target.machine else machine.name
         for name in (*plan.stages, *plan.callers_of_stages):
-            plan.kernels[name] = replace(plan.kernels[name], needs=needs)
-        plan.callees = {key: plan.kernels[each.name] for key, each in plan.callees.items()}
+            plan.amend(name, needs=needs)
         return plan
 
     def _divert(self, plan: Plan, name: str) -> None:

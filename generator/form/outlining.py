@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.limits import MOST_PARAMETERS
-from emulate.model.programs.types import BIT, width_of
+from emulate.model.programs.types import BIT, size_of, width_of
 
 # A call saves the registers and hides its bounds, so a function must have this much work in it.
 _LEAST_WORK = 24
@@ -42,6 +42,10 @@ def _can_be_called(function: Function) -> bool:
     return results.count(BIT) < 2 and len(passed) <= MOST_PARAMETERS and BIT not in passed[8:]
 
 
+def _is_only_on_bits(function: Function) -> bool:
+    return all(size_of(function.types[x]) for x in (*function.parameters, *function.results))
+
+
 def outlined(exported: Sequence[Function], for_size: bool) -> dict[str, Function]:
     """By their keys. Each comes before those that it calls."""
     found: dict[str, Function] = {}
@@ -50,6 +54,8 @@ def outlined(exported: Sequence[Function], for_size: bool) -> dict[str, Function
     for function in reversed(family):
         steps = _steps(function)
         is_worth_it = (copies[function] - 1) * steps >= _LEAST_SAVING // (4 if for_size else 1)
+        # Work on bits alone then needs no conversion, whatever form its caller's elements have.
+        is_worth_it |= _is_only_on_bits(function) and function.has("from_bits")
         is_long = for_size or steps >= _LEAST_WORK
         if function.key and is_worth_it and is_long and _can_be_called(function):
             found[function.key] = function

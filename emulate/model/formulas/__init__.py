@@ -58,7 +58,7 @@ def load_source(source: Formula | ProgramFile | str | Path) -> Formula | Program
     name = re.sub(r"[^A-Za-z0-9]+", "_", path.stem)[:40] or "formula"
     argument = str(source) if source in known else file_argument(path)
     if is_program(text):
-        return ProgramFile(name, text, argument, str(source))
+        return ProgramFile(name, text, argument, str(source)).with_its_imports()
     try:
         formula = parse_formula(name, text)
         require_no_lost_result(formula)

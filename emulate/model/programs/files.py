@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...errors import BadInput, quoted
 from ...system.schema import require_known
 from ..rings import Modulus, PlainModulus
+from .importing import Imported, as_written, with_modules
 from .meaning import ProgramOperation, exported_operation
 from .program import exported_names, program_on, stated_prime
 from .source import parsed
@@ -27,6 +28,8 @@ class ProgramFile:
     path: str = "the program"
     # If there are any, only these functions are compiled.
     wanted: tuple[str, ...] = ()
+    # The modules whose text has taken the place of an import.
+    imports: tuple[Imported, ...] = ()
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -34,7 +37,13 @@ class ProgramFile:
             yield
         except BadInput as error:
             joint = ", " if str(error).startswith("line") else ": "
-            raise BadInput(f"{quoted(self.path, 200)}{joint}{error}") from None
+            message = as_written(str(error), self.imports)
+            raise BadInput(f"{quoted(self.path, 200)}{joint}{message}") from None
+
+    def with_its_imports(self) -> "ProgramFile":
+        with self.blamed():
+            text, imports = with_modules(self.text)
+        return replace(self, text=text, imports=imports)
 
     @property
     def functions(self) -> list[str]:

@@ -143,6 +143,7 @@ PRIMITIVES: dict[str, Callable[..., Any]] = {
 PRIVATE: dict[str, Callable[..., Any]] = {
     "_is_square_in_fp": lambda builder, x: elements.test_in_fp(builder, "is_square", x),
     "_sgn0_in_fp": lambda builder, x: elements.test_in_fp(builder, "sgn0", x),
+    "_is_integer": lambda builder, x: isinstance(x, int),
     "_width": lambda builder, tower: tower.width,
 }
 CONSTANTS: dict[str, Callable[[Builder], Any]] = {

@@ -28,6 +28,10 @@ _PIECE = re.compile(
     rf"{_RAISED}|{_LOWERED}|"
     r"(?P<prime>(?<=\w)['’′]+)|:=|[^ -~\t\n]|\^"
 )
+IMPORT = re.compile(
+    r"^from[ \t]+(?P<module>\w+)[ \t]+import\b[ \t]*(?P<names>\([^()]*\)|\*|\w[\w \t,]*)(?=[ \t]*(#|$))",
+    re.MULTILINE,
+)
 _ALLOWED = (
     *(ast.Module, ast.FunctionDef, ast.arguments, ast.arg, ast.Return, ast.Pass, ast.Assert),
     *(ast.Assign, ast.AugAssign, ast.For, ast.If, ast.Expr, ast.Name, ast.Constant, ast.Tuple),
@@ -45,7 +49,7 @@ _LACKING = {
     "AnnAssign": "types on variables",
     "MatMult": "`@`",
     "JoinedStr": "strings",
-    **dict.fromkeys(("Import", "ImportFrom"), "`import`; its library is always there"),
+    **dict.fromkeys(("Import", "ImportFrom"), "`import` but `from pairings import ...`, at the top"),
     **dict.fromkeys(("Dict", "DictComp"), "dictionaries"),
     **dict.fromkeys(("Set", "SetComp"), "sets"),
     **dict.fromkeys(("In", "NotIn"), "`in` outside a loop"),
@@ -59,7 +63,8 @@ class Misplaced(BadInput):
 
 
 def is_program(text: str) -> bool:
-    return re.search(r"^\s*def\s+\w+\s*\(", text, re.MULTILINE) is not None
+    opening = r"^\s*(def\s+\w+\s*\(|from\s+\w+\s+import\b)"
+    return re.search(opening, text, re.MULTILINE) is not None
 
 
 def _respelt(match: re.Match[str]) -> str:
