@@ -26,7 +26,7 @@ from ..arithmetic.rns.leaving import Leaving
 from ..arithmetic.rns.routine import Writer
 from ..emit.render import Function
 from ..form.bounds import PRODUCTS
-from ..form.rewriting import Prices
+from ..form.tower_products import PRICED, Prices
 from ..ir.printer import as_text
 from ..ir.program import Program
 from ..schedules.strips import PARKED_WORDS
@@ -51,8 +51,6 @@ _BUDGETS |= dict.fromkeys(("fp2_mul_re", "fp2_mul_im", "fp2_sqr_re", "fp2_sqr_im
 _BUDGETS |= dict.fromkeys(
     ("add", "sub", "fp2_add", "fp2_sub", "add_sub", "fp2_add_sub", "from_mont"), 8_000
 )
-_TOWER_STEPS = ("add", "sub", "neg", "mul", "sqr", "mul_wide", "sqr_wide", "add_wide", "sub_wide")
-_TOWER_STEPS += ("redc",)
 _OTHER_BUDGET = 3_000
 _BLOCK_BUDGET = 30_000
 TIMED_OPERATIONS = tuple(_BUDGETS)
@@ -145,10 +143,11 @@ class Compiler:
         return CORES[self.target.cpu].cycles(best.result.usages)[0]
 
     def step_prices(self) -> Prices:
-        """Long products are routines, which have no price of their own."""
-        if self.representation.field.is_long:
+        """There are none if some of those kernels are routines."""
+        field = self.representation.field
+        if field.is_long or not field.layout.saturated:
             return ()
-        return tuple((step, self.usual_cycles(step)) for step in _TOWER_STEPS)
+        return tuple((name, self.usual_cycles(name)) for name in PRICED)
 
     def _best_answers(self, name: str) -> Answers:
         return self.best(Kernel(name, name, self.representation.contracts[name])).choices.taken

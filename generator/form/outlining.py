@@ -12,6 +12,8 @@ from emulate.model.programs.types import BIT, size_of, width_of
 _LEAST_WORK = 24
 # And calling it must spare at least this much code.
 _LEAST_SAVING = 48
+# One that spares this much may have half as much work.
+_GREAT_SAVING = 400
 
 
 def _tall_product_steps(function: Function, index: int) -> int:
@@ -57,6 +59,7 @@ def outlined(exported: Sequence[Function], for_size: bool) -> dict[str, Function
         # Work on bits alone then needs no conversion, whatever form its caller's elements have.
         is_worth_it |= _is_only_on_bits(function) and function.has("from_bits")
         is_long = for_size or steps >= _LEAST_WORK
+        is_long |= steps >= _LEAST_WORK // 2 and (copies[function] - 1) * steps >= _GREAT_SAVING
         if function.key and is_worth_it and is_long and _can_be_called(function):
             found[function.key] = function
             copies[function] = 1

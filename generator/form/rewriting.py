@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from operator import mul
 from typing import Any
 
@@ -17,17 +16,14 @@ from emulate.model.towers import Tower, minus, negated, plus
 from ..algebra import extensions
 from ..algebra.chains import addition_chain
 from . import tower_calls
-from .terms import MOST_ADDITIONS, Double, Form, Term
-from .tower_methods import Methods, Numbers, cheapest, unreduced
+from .terms import MOST_ADDITIONS, Form, Term
+from .tower_methods import Methods, Numbers, unreduced
+from .tower_products import Prices, product_in
 from .wiring import wired
 
 # Past this many steps in one function, its code would outgrow any cache and its proof take minutes.
 MOST_STEPS = 30_000
 _ARITHMETIC = ("add", "sub", "neg", "mul", "sqr", "inv", "conjugate")
-_DOUBLES = Numbers(Double.product, Term.is_zero)
-
-# What the kernel of each step costs.
-Prices = tuple[tuple[str, int], ...]
 
 
 @dataclass(frozen=True)
@@ -47,31 +43,10 @@ class Style:
     products: dict[str, ProgramOperation] | None = None
     # A tower is tall if it is wider than this.
     widest_inlined: int = 2
-    # If it has any, the methods in a tower above Fp2 are the cheapest by these.
-    prices: Callable[[], Prices] = tuple
+    # For calls on words. The methods in a tower above Fp2 are the cheapest by these.
+    prices: Callable[[], Prices] | None = None
     # For a back end that flattens them itself. The detail of each such step is then its tower.
     keeps_towers: bool = False
-
-
-@lru_cache(256)
-def _cheapest_methods(
-    tower: Tower, is_square: bool, zeros: tuple[tuple[bool, ...], ...], prices: Prices
-) -> Methods:
-    by_step = dict(prices)
-
-    def price(methods: Methods) -> float:
-        form = Form("", PlainModulus(tower.p), MOST_ADDITIONS)
-
-        def number(is_zero: bool) -> Term:
-            node = form.constant((0,), form.fp) if is_zero else form.add_parameter(form.fp, 0)
-            return Term(form, node, form.fp)
-
-        x, y = (tuple(map(number, each)) for each in zeros)
-        product = unreduced(tower, x, x if is_square else y, methods, _DOUBLES)
-        form.results = [each.reduced().index for each in product]
-        return sum(by_step.get(form.nodes[index].step, 0) for index in form.order)
-
-    return cheapest(tower, is_square, price)
 
 
 class Rewriter:
@@ -218,9 +193,16 @@ class Rewriter:
         function = products.setdefault(operation.function.name, operation).function
         return self._several("call", given, Several((kind,)), function)[0]
 
+    def _is_small(self, node: int) -> bool:
+        """Whether it is a constant with two parts, by each of which additions can multiply."""
+        parts = self._terms(node) if self.form.known(node) else ()
+        return bool(parts) and all(each.is_cheap_factor() and not each.is_zero() for each in parts)
+
     def _suits_a_kernel(self, step: str, given: Sequence[int]) -> bool:
         """Whether a step in Fp2 is best done whole."""
         if self.style.only_in_fp or self.style.is_a_kernel:
+            return False
+        if step == "mul" and self.style.prices and any(map(self._is_small, given)):
             return False
         if not self._is_scattered(given):
             return True
@@ -247,15 +229,11 @@ class Rewriter:
         return powers[-1]
 
     def _product(self, tower: Tower, x: Sequence[Term], y: Sequence[Term]) -> Sequence[Term]:
-        """Each of its coefficients is reduced once."""
         if method := self.style.only_in_fp:
             methods: Methods = {(floor.width, False): method for floor in tower.floors}
             return unreduced(tower, x, y, methods, Numbers(mul, Term.is_zero))
-        methods = {}
-        if tower.width > 2 and (prices := self.style.prices()):
-            zeros = tuple(tuple(term.is_zero() for term in each) for each in (x, y))
-            methods = _cheapest_methods(tower, x == y, zeros, prices)
-        return [each.reduced() for each in unreduced(tower, x, y, methods, _DOUBLES)]
+        prices = self.style.prices
+        return product_in(tower, x, y, prices() if prices and tower.width > 2 else ())
 
 
 def field_form(function: Function, style: Style, line: int = 0) -> Form:

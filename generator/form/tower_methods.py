@@ -20,6 +20,13 @@ class Numbers(NamedTuple):
     # It need not reduce.
     times: Callable[[Any, Any], Any]
     is_zero: Callable[[Any], bool]
+    # It may multiply in a floor by other means, and else gives None.
+    whole: Callable[[Tower, Any, Any], Sequence[Any] | None] = lambda floor, x, y: None
+
+
+class Priced(NamedTuple):
+    price: float
+    methods: Methods
 
 
 class _Coefficient(tuple[Any, ...]):
@@ -44,10 +51,12 @@ def unreduced(
 ) -> Sequence[Any]:
     if not (base := tower.base):
         return _Coefficient([numbers.times(x[0], y[0])])
+    if (whole := numbers.whole(tower, x, y)) is not None:
+        return _Coefficient(whole)
     a, b = (list(map(_Coefficient, tower.coefficients(tuple(each)))) for each in (x, y))
     method = methods.get((tower.width, a == b), _options(tower, a == b)[0])
     present = [sum(not all(map(numbers.is_zero, each)) for each in side) for side in (a, b)]
-    is_sparse = present[0] * present[1] <= tower.degree * (tower.degree + 1) // 2
+    is_sparse = present[0] * present[1] <= tower.degree * (tower.degree + 1) // 2 - (tower.degree > 2)
     if is_sparse and method in (extensions.karatsuba, extensions.shared_product):
         method = extensions.schoolbook
     found = method(
@@ -66,7 +75,7 @@ def _neighbours(tower: Tower, is_square: bool, methods: Methods) -> Iterator[Met
             yield from ({**methods, key: each} for each in others)
 
 
-def cheapest(tower: Tower, is_square: bool, price: Callable[[Methods], float]) -> Methods:
+def cheapest(tower: Tower, is_square: bool, price: Callable[[Methods], float]) -> Priced:
     """From each method on every floor, it changes one floor at a time while that gains."""
     starts = ({(floor.width, False): each for floor in tower.floors[1:]} for each in _PRODUCTS)
     least, best = min(((price(each), each) for each in starts), key=lambda each: each[0])
@@ -74,5 +83,5 @@ def cheapest(tower: Tower, is_square: bool, price: Callable[[Methods], float]) -
         trials = ((price(each), each) for each in _neighbours(tower, is_square, best))
         cost, methods = min(trials, key=lambda each: each[0], default=(least, best))
         if cost >= least:
-            return best
+            return Priced(least, best)
         least, best = cost, dict(methods)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from emulate.model.contract import Contract
 from emulate.model.programs.graph import Wire
+from emulate.model.programs.limits import MOST_BITS
 from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.programs.types import BIT, Bit, Bits, Type, size_of, width_of
 from emulate.model.shaped import shaped_operation
@@ -122,11 +123,40 @@ def _power(site: Site, r: Ref, x: Ref) -> None:
         routine.call(name, r, x)
 
 
+def _beside_one_another(site: Site, r: Ref, sources: Sequence[Ref]) -> None:
+    """Whole sources are joined in a few strings, from which one kernel takes all the wires."""
+    routine = site.routine
+    sizes = list(map(size_of, site.types))
+    third = -(-len(sources) // MOST_SOURCES)
+    groups = [range(at, min(at + third, len(sources))) for at in range(0, len(sources), third)]
+    kinds = [Bits(sum(sizes[at] for at in group)) for group in groups]
+    places = [routine.temporary(slots_for(kind, routine)) for kind in kinds]
+    for group, kind, place in zip(groups, kinds, places, strict=True):
+        whole = [Wire(index, 0, sizes[at]) for index, at in enumerate(group)]
+        own = Site(routine, kind, [site.types[at] for at in group], whole)
+        _wire(own, place, *(sources[at] for at in group))
+
+    def moved(wire: Wire) -> Wire:
+        if wire.source is None:
+            return wire
+        index, within = divmod(wire.source, third)
+        start = wire.start + sum(sizes[wire.source - within : wire.source])
+        return wire._replace(source=index, start=start)
+
+    _wire(Site(routine, site.kind, kinds, list(map(moved, site.detail))), r, *places)
+    for kind, place in zip(kinds, places, strict=True):
+        routine.release(place, slots_for(kind, routine))
+
+
 def _wire(site: Site, r: Ref, *sources: Ref) -> None:
     """Many sources are first gathered in groups, side by side."""
     routine, types, wires = site.routine, list(site.types), site.detail
     if len(sources) <= MOST_SOURCES:
         site.by_text("wire", wiring(wires, types, site.kind), r, *sources)
+        return
+    are_interleaved = len(wires) > MOST_SOURCES * len(sources)
+    if are_interleaved and sum(map(size_of, types)) <= MOST_BITS:
+        _beside_one_another(site, r, sources)
         return
     third = -(-len(wires) // MOST_SOURCES)
     groups = [wires[at : at + third] for at in range(0, len(wires), third)]

@@ -91,13 +91,12 @@ class Bases:
     def room(self) -> int:
         """How many products of stored numbers a sum may have, for its result to be in range."""
         spare = (self.form.below - self._quotient_bound * self.p) * self.radix
-        # The words of a wide sum must fit their lanes too.
-        return min(spare // self.form.below**2, 1 << 2 * FACTOR_BITS + 9 - 2 * self.bits - 2)
+        return spare // self.form.below**2
 
     @property
     def factor_room(self) -> int:
-        """How many stored numbers a factor may add up, and leave most of the room to its sum."""
-        return max(4, min(isqrt(self.room // 32), 1 << FACTOR_BITS - self.bits - 1))
+        """How many stored numbers a factor may add up, and leave room for its square in Fp2."""
+        return min(isqrt(self.room // 3), max(6, 1 << FACTOR_BITS - self.bits - 1))
 
     def stored(self, value: int) -> int:
         """The smallest number that stands for the element."""

@@ -7,7 +7,7 @@ from .products import groups_of
 from .sums import Definition, Sum
 
 # Other ops mostly run beside the multiplies.
-_OTHER_OP = 0.3
+_OTHER_OP = float(__import__('os').environ.get('OT',1.0))
 _FOLD = 3
 
 

@@ -10,6 +10,8 @@ from .sums import Sum, weight_of
 
 # The step of a node that a stage stores. Its detail is a definition in terms of its operands.
 STORED = "stored"
+# A sum of more stored words than this could overflow a lane.
+_HEAVIEST_FACTOR = 1 << 10
 
 
 class Store:
@@ -39,7 +41,7 @@ class Store:
         multiples = [(c, nodes[node].detail) for node, c in late.items()]
         multiples += [(-c, Sum.of(node)) for node, c in late.items()]
         sooner = self._combined((1, x), *multiples)
-        return sooner if sooner.load <= self.bases.room and sooner.values else x
+        return sooner if sooner.fits(self.bases.room) and sooner.values else x
 
     def node_of(self, x: Sum) -> int:
         """One that has just this value."""
@@ -61,33 +63,39 @@ class Store:
         return Sum.of(self.node_of(x))
 
     def as_factor(self, x: Sum) -> Sum:
-        is_light = not x.products and weight_of(x.linear) <= self.bases.factor_room
-        return x if is_light else self.stored(x)
+        if x.is_constant:
+            return x
+        if x.products:
+            return self.stored(x)
+        is_light = weight_of(x.as_factor()[1]) <= self.bases.factor_room
+        return x if is_light and weight_of(x.linear) <= 2 * self.bases.factor_room else self.stored(x)
 
     def scaled(self, x: Sum, factor: int) -> Sum:
         factor = centred(factor, self.bases.p)
-        is_too_large = x.load + x.product_load * (abs(factor) - 1) > self.bases.room
-        return self._combined((factor, self.stored(x) if is_too_large else x))
+        found = self._combined((factor, x))
+        return found if found.fits(self.bases.room) else self._combined((factor, self.stored(x)))
 
     def total(self, x: Sum, y: Sum, sign: int) -> Sum:
-        if (found := self._combined((1, x), (sign, y))).load <= self.bases.room:
+        if (found := self._combined((1, x), (sign, y))).fits(self.bases.room):
             return found
-        if x.load > y.load:
+        if y.is_a_move or (x.load > y.load and not x.is_a_move):
             return self.total(self.stored(x), y, sign)
         return self.total(x, self.stored(y), sign)
 
     def product(self, x: Sum, y: Sum) -> Sum:
         if x.is_constant or y.is_constant:
             return self.scaled(y, x.constant) if x.is_constant else self.scaled(x, y.constant)
-        x, y = (self.stored(each) if each.products else each for each in (x, y))
-        while 2 * weight_of(x.linear) * weight_of(y.linear) > self.bases.room:
-            heavier = max(x, y, key=lambda each: weight_of(each.linear))
-            x, y = (self.stored(each) if each == heavier else each for each in (x, y))
+        if x.products or y.products:
+            return self.product(*(self.stored(each) if each.products else each for each in (x, y)))
         (first_scale, first), (second_scale, second) = x.as_factor(), y.as_factor()
         term = (min(first, second), max(first, second)), first_scale * second_scale
-        return self._combined(
+        found = self._combined(
             (1, Sum(products=(term,))), (x.constant, y), (y.constant, Sum(linear=x.linear))
         )
+        heavier = max(x, y, key=lambda each: weight_of(each.linear))
+        if found.fits(self.bases.room) and weight_of(heavier.linear) <= _HEAVIEST_FACTOR:
+            return found
+        return self.product(*(self.stored(each) if each == heavier else each for each in (x, y)))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ Whatever is no sum or product is done on words, between a step that leaves the r
 enters them.
 """
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from operator import mul
@@ -17,6 +18,7 @@ from emulate.model.towers import Tower, centred, minus, negated, plus
 from ...form.terms import Form
 from ...form.tower_methods import Methods, Numbers, cheapest, unreduced
 from .bases import Bases
+from .levels import Levels
 from .prices import price_of
 from .store import STORED, Lazy, Store
 from .sums import Choice, Sum
@@ -28,6 +30,8 @@ _PRODUCTS = ("mul", "sqr", "inv")
 _ARITHMETIC = (*_PRODUCTS, "add", "sub", "neg", "conjugate")
 # These take their elements as they are stored.
 _IN_RESIDUES = ("call", "loop", "lookup", "part")
+# In nodes, over all the trials for one form.
+_SEARCH_BUDGET = 5000
 
 Element = tuple[Lazy, ...]
 
@@ -49,7 +53,7 @@ def _methods(
         sums = [form.nodes[at].detail for at in form.order if form.nodes[at].step == STORED]
         return price_of(bases, sums)
 
-    return cheapest(tower, is_square, price)
+    return cheapest(tower, is_square, price).methods
 
 
 def _factors(source: Form) -> set[int]:
@@ -163,22 +167,41 @@ class _Storer:
             return self._in_residues(index)
         return self._on_words(step, given, kind, detail)
 
-    def write(self) -> None:
+    def write(self, factors: Container[int]) -> Form:
         source, form, values = self._source, self.form, self._values
         for index in source.parameters:
             node = form.add_parameter(source.types[index], source.lines[index])
             values[index] = self._opened(node, source.types[index])
-        factors = _factors(source)
         wanted = _wanted(source)
         for index in (each for each in source.order if each not in values):
             form.line = source.lines[index]
             values[index] = value = self._value(index)
-            if isinstance(value, tuple) and (index in factors or index in wanted):
-                values[index] = tuple(x.stored() if index in wanted else x.as_factor() for x in value)
+            if isinstance(value, tuple) and index in wanted:
+                values[index] = tuple(map(Lazy.stored, value))
+            elif isinstance(value, tuple) and index in factors:
+                values[index] = tuple(map(Lazy.as_factor, value))
         form.results = list(map(self._node, source.results))
+        return form
 
 
+def _shared_sums(source: Form) -> list[int]:
+    """Those that several steps read."""
+    readers = Counter(x for index in source.order for x in set(source.nodes[index].operands))
+    return [x for x, count in readers.items() if count > 1 and source.nodes[x].step in _ARITHMETIC]
+
+
+@lru_cache(256)
 def stored_form(source: Form, bases: Bases) -> Form:
-    storer = _Storer(source, bases)
-    storer.write()
-    return storer.form
+    """A sum that is no factor itself may still be worth storing, if factors are made from it."""
+    factors = _factors(source)
+    best = _Storer(source, bases).write(factors)
+    candidates = [each for each in _shared_sums(source) if each not in factors]
+    if not 0 < len(candidates) * len(best.nodes) <= _SEARCH_BUDGET:
+        return best
+    least = Levels(best, bases).stage_prices()
+    for candidate in candidates:
+        form = _Storer(source, bases).write(factors | {candidate})
+        if (price := Levels(form, bases).stage_prices()) < least:
+            factors.add(candidate)
+            least, best = price, form
+    return best

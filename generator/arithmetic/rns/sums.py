@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from math import gcd
 
 from emulate.model.towers import centred
@@ -14,9 +15,11 @@ Product = tuple[Factor, Factor]
 
 # A stored value times any constant is no larger than a product of two, over this.
 _LINEAR_TERMS_IN_A_PRODUCT = 8
+# So many halves of products, of either sign, fit in a lane.
+_MOST_WIDE_TERMS = 1 << 10
 
 
-def weight_of(factor: Iterable[tuple[int, int]]) -> int:
+def weight_of(factor: Iterable[tuple[object, int]]) -> int:
     return sum(abs(coefficient) for _, coefficient in factor)
 
 
@@ -38,8 +41,8 @@ class Sum:
         linear = Counter[int]()
         constant = 0
         for factor, each in multiples:
-            for product, coefficient in each.products:
-                products[product] += factor * coefficient
+            for pair, coefficient in each.products:
+                products[pair] += factor * coefficient
             for value, coefficient in each.linear:
                 linear[value] += factor * coefficient
             constant += factor * each.constant
@@ -60,13 +63,16 @@ class Sum:
         return is_single or self.is_constant
 
     @cached_property
-    def product_load(self) -> int:
-        return sum(abs(c) * weight_of(x) * weight_of(y) for (x, y), c in self.products)
-
-    @property
     def load(self) -> int:
-        """Its size, in products of two stored values."""
-        return self.product_load + 1 + len(self.linear) // _LINEAR_TERMS_IN_A_PRODUCT
+        """Its size once it is multiplied out, in products of two stored values."""
+        terms = Counter[tuple[int, int]]()
+        for (one, other), coefficient in self.products:
+            for (x, first), (y, second) in product(one, other):
+                terms[min(x, y), max(x, y)] += coefficient * first * second
+        return sum(map(abs, terms.values())) + 1 + len(self.linear) // _LINEAR_TERMS_IN_A_PRODUCT
+
+    def fits(self, room: int) -> bool:
+        return self.load <= room and weight_of(self.products) <= _MOST_WIDE_TERMS
 
     @cached_property
     def factor_values(self) -> frozenset[int]:
