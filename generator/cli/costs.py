@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 CHECK_FAILED = 1
 
+_MOST_HELPERS = 60
+
 
 def _checked(row: "KernelReport") -> str:
     if row.verification and row.verification.failure:
@@ -43,6 +45,13 @@ def without(columns: Collection[str], rows: Sequence[Row]) -> list[Row]:
     return [{name: cell for name, cell in row.items() if name not in columns} for row in rows]
 
 
+def _unlisted(report: "Report") -> set[str]:
+    """Of very many helpers, only those that failed or that serve a CPU without lanes are shown."""
+    rows = report.kernels.items()
+    sound = {name for name, x in rows if x.kernel.helper and not (x.kernel.when or x.failures)}
+    return sound if len(sound) > _MOST_HELPERS else set()
+
+
 def show(report: "Report") -> None:
     from emulate.model.programs.meaning import ProgramOperation
 
@@ -52,9 +61,11 @@ def show(report: "Report") -> None:
         f"{manifest.source.name}: a {layout.p.bit_length()}-bit prime in {layout.limbs} {unit}, "
         f"elements below {layout.bound_text(layout.element_below)}, on {manifest.machine.name}"
     )
+    unlisted = _unlisted(report)
     rows: list[Row] = [
         {"kernel": f"{name}*" if row.kernel.helper else name, **figures(row, has_vectors=True)}
         for name, row in report.kernels.items()
+        if name not in unlisted
     ]
     totals = without((*CLASSES, "multiplies", "multiply_floor"), rows)
     parts = [wrapped(heading), as_table(totals, narrowing=("method", "kernel", "checked"))]
@@ -69,7 +80,10 @@ def show(report: "Report") -> None:
     exported = (x.contract.operation for x in manifest.kernels.values() if not x.helper)
     digests = dict.fromkeys(x.digest for x in exported if type(x) is ProgramOperation)
     notes += (f"The checks are against the program whose digest is {each}." for each in digests)
-    if any(row.kernel.helper for row in report.kernels.values()):
+    if unlisted:
+        outcomes = " or ".join(sorted({_checked(report.kernels[name]) for name in unlisted}))
+        notes.append(f"{len(unlisted)} more helpers are not shown. Each is: {outcomes}.")
+    if any(row.kernel.helper for name, row in report.kernels.items() if name not in unlisted):
         notes.append("* A helper of the others, not exported.")
     click.echo("\n\n".join((*parts, "\n".join(map(wrapped, notes)))))
 

@@ -48,7 +48,7 @@ def has_residues(compiler: Compiler) -> bool:
 
 def _laps(function: Function, loop: int) -> int:
     count = function.nodes[function.nodes[loop].operands[0]]
-    return count.detail if count.step == "constant" else ROUNDS  # type: ignore[no-any-return]
+    return count.detail if count.step == "constant" else ROUNDS
 
 
 def _products_on_words(function: Function) -> float:
@@ -73,7 +73,9 @@ def _takes_elements(function: Function) -> bool:
 
 
 def _makes_an_array(function: Function) -> bool:
-    loops = (node.detail for each in function.family for node, _ in each.inner() if node.step == "loop")
+    loops = (
+        node.detail for each in function.family for node, _ in each.inner() if node.step == "loop"
+    )
     has_one = any(len(loop.body.results) > loop.carried for loop in loops)
     return has_one or any(isinstance(function.types[x], Stream) for x in function.results)
 
@@ -136,7 +138,9 @@ class Residues:
             self._within[name] = owner = self._scalar.within[name.removesuffix(_MARK)]
             operation = inner_operation(self._scalar.operations[owner].program, function, form)
         else:
-            operation = exported_operation(self._products[function.name].program, function.name, form)
+            operation = exported_operation(
+                self._products[function.name].program, function.name, form
+            )
         return replace(Contract.standard(self._field.layout, operation), in_place=False)
 
     def _callee(self, caller: Routine, function: Function) -> str:
@@ -149,7 +153,9 @@ class Residues:
         caller.helpers[name] = self._made[name].contract
         return name
 
-    def _place(self, name: str, contract: Contract, function: Function, is_exported: bool) -> Routine:
+    def _place(
+        self, name: str, contract: Contract, function: Function, is_exported: bool
+    ) -> Routine:
         assert isinstance(contract.operation, ProgramOperation)
         routine = self._made[name] = RnsRoutine(self._field, contract, self._bases)
         comment = partial(line_comment, contract.operation.program.text.split("\n"))

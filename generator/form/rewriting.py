@@ -9,7 +9,7 @@ from emulate.errors import BadInput
 from emulate.model.programs.graph import Function, Loop, Wire
 from emulate.model.programs.kernels import root_in_fp
 from emulate.model.programs.meaning import ProgramOperation
-from emulate.model.programs.types import BIT, Bits, Several, Type, size_of
+from emulate.model.programs.types import BIT, Bits, Row, Several, Type, size_of
 from emulate.model.rings import Modulus, PlainModulus
 from emulate.model.towers import Tower, minus, negated, plus
 
@@ -191,7 +191,13 @@ class Rewriter:
             return None
         operation = tower_calls.operation_for(step, kind, zeros, self.form.modulus)
         function = products.setdefault(operation.function.name, operation).function
-        return self._several("call", given, Several((kind,)), function)[0]
+        passed = list(map(self._without_zeros, given))
+        return self._several("call", passed, Several((kind,)), function)[0]
+
+    def _without_zeros(self, node: int) -> int:
+        others = [term.index for term in self._terms(node) if not term.is_zero()]
+        is_dense = len(others) == self.form.width(node)
+        return node if is_dense else self.form.pack(others, Row(len(others)))
 
     def _is_small(self, node: int) -> bool:
         """Whether it is a constant with two parts, by each of which additions can multiply."""

@@ -6,6 +6,7 @@ Each copy is a small program of its own, and is proved like any other.
 import hashlib
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import count
 
 from emulate.model.programs.graph import Function
 from emulate.model.programs.meaning import ProgramOperation, exported_operation
@@ -51,21 +52,20 @@ def _built(tower: Tower, numbers: Iterator[str]) -> str:
     return f"{_name(tower)}({', '.join(coefficients)})"
 
 
-def _paths(tower: Tower, name: str) -> list[str]:
-    if not tower.base:
-        return [name]
-    return [path for at in range(tower.degree) for path in _paths(tower.base, f"{name}[{at}]")]
+def _parameter(tower: Tower, name: str, zeros: Sequence[bool]) -> str:
+    return f"{name}: Fp[{zeros.count(False)}]" if any(zeros) else f"{name}: {_name(tower)}"
 
 
 def _operand(tower: Tower, name: str, zeros: Sequence[bool]) -> str:
-    pairs = zip(_paths(tower, name), zeros, strict=True)
-    return _built(tower, ("0" if is_zero else x for x, is_zero in pairs)) if any(zeros) else name
+    given = (f"{name}[{index}]" for index in count())
+    return _built(tower, ("0" if x else next(given) for x in zeros)) if any(zeros) else name
 
 
 def operation_for(
     step: str, tower: Tower, zeros: Sequence[Sequence[bool]], modulus: PlainModulus
 ) -> ProgramOperation:
-    """`zeros` says, for each operand, which of its numbers in Fp are known to be 0."""
+    """`zeros` says, for each operand, which of its numbers in Fp are known to be 0. Only the
+    others are passed."""
     lines = []
     for floor in tower.floors[1:]:
         assert floor.base
@@ -76,6 +76,6 @@ def operation_for(
     expression = EXPRESSIONS[step].format(*operands)
     digest = hashlib.sha256(f"{lines} {expression}".encode()).hexdigest()
     name = f"fp{tower.width}_{step}_{digest[:8]}"
-    parameters = ", ".join(f"{each}: {_name(tower)}" for each in names)
+    parameters = ", ".join(_parameter(tower, *each) for each in zip(names, zeros, strict=True))
     lines += [f"def {name}({parameters}):", f"    return {_name(tower)}({expression})"]
     return exported_operation(program_on("\n".join(lines), modulus), name)

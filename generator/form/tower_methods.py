@@ -56,7 +56,9 @@ def unreduced(
     a, b = (list(map(_Coefficient, tower.coefficients(tuple(each)))) for each in (x, y))
     method = methods.get((tower.width, a == b), _options(tower, a == b)[0])
     present = [sum(not all(map(numbers.is_zero, each)) for each in side) for side in (a, b)]
-    is_sparse = present[0] * present[1] <= tower.degree * (tower.degree + 1) // 2 - (tower.degree > 2)
+    is_sparse = present[0] * present[1] <= tower.degree * (tower.degree + 1) // 2 - (
+        tower.degree > 2
+    )
     if is_sparse and method in (extensions.karatsuba, extensions.shared_product):
         method = extensions.schoolbook
     found = method(

@@ -11,8 +11,10 @@ from .tower_methods import Methods, Numbers, cheapest, unreduced
 
 # What each kernel costs.
 Prices = tuple[tuple[str, int], ...]
-PRICED = ("add", "sub", "neg", "mul", "sqr", "mul_wide", "sqr_wide", "add_wide", "sub_wide", "redc")
-PRICED += ("fp2_mul", "fp2_sqr")
+PRICED = (
+    *("add", "sub", "neg", "mul", "sqr", "fp2_mul", "fp2_sqr"),
+    *("mul_wide", "sqr_wide", "add_wide", "sub_wide", "redc"),
+)
 
 _Zeros = tuple[tuple[bool, ...], ...]
 

@@ -232,7 +232,9 @@ def _program_operation(
     return operation
 
 
-def _inner_operation(table: KernelTable, earlier: Mapping[str, Kernel], form: Rns | None) -> Operation:
+def _inner_operation(
+    table: KernelTable, earlier: Mapping[str, Kernel], form: Rns | None
+) -> Operation:
     require_known("earlier kernel in 'within'", [table.within], earlier)
     if not isinstance(outer := earlier[table.within].contract.operation, ProgramOperation):
         raise BadInput(f"{quoted(table.within)} has no program")

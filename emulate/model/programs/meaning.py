@@ -169,10 +169,12 @@ def _operation(
 def exported_operation(
     program: Program, name: str, residence: Residence | Rns | None = None
 ) -> ProgramOperation:
-    """With no residence, a Resident is laid out like any other list. An Rns is for every element."""
+    """With no residence, a Resident lies like any other list. An Rns is for every element."""
     return _operation(program, program.signature(name), partial(program.run, name), residence)
 
 
-def inner_operation(program: Program, function: Function, form: Rns | None = None) -> ProgramOperation:
+def inner_operation(
+    program: Program, function: Function, form: Rns | None = None
+) -> ProgramOperation:
     """For a function that an exported one calls."""
     return _operation(program, plain_signature(function), None, form)

@@ -29,7 +29,8 @@ _PIECE = re.compile(
     r"(?P<prime>(?<=\w)['’′]+)|:=|[^ -~\t\n]|\^"
 )
 IMPORT = re.compile(
-    r"^from[ \t]+(?P<module>\w+)[ \t]+import\b[ \t]*(?P<names>\([^()]*\)|\*|\w[\w \t,]*)(?=[ \t]*(#|$))",
+    r"^from[ \t]+(?P<module>\w+)[ \t]+import\b[ \t]*"
+    r"(?P<names>\([^()]*\)|\*|\w[\w \t,]*)(?=[ \t]*(#|$))",
     re.MULTILINE,
 )
 _ALLOWED = (
@@ -49,7 +50,9 @@ _LACKING = {
     "AnnAssign": "types on variables",
     "MatMult": "`@`",
     "JoinedStr": "strings",
-    **dict.fromkeys(("Import", "ImportFrom"), "`import` but `from pairings import ...`, at the top"),
+    **dict.fromkeys(
+        ("Import", "ImportFrom"), "`import` but `from pairings import ...`, at the top"
+    ),
     **dict.fromkeys(("Dict", "DictComp"), "dictionaries"),
     **dict.fromkeys(("Set", "SetComp"), "sets"),
     **dict.fromkeys(("In", "NotIn"), "`in` outside a loop"),

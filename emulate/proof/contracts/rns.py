@@ -65,7 +65,9 @@ class RnsNumbers:
         is_multiple = all(self._is_multiple(word, modulus) for modulus in moduli)
         return is_multiple and self._is_smaller(word, prod(moduli))
 
-    def require_result(self, name: str, words: Sequence[Word], form: Rns, wanted: Word | None) -> None:
+    def require_result(
+        self, name: str, words: Sequence[Word], form: Rns, wanted: Word | None
+    ) -> None:
         """The words are those of some number in range, which is the wanted one modulo p."""
         for index, (word, (least, most)) in enumerate(zip(words, form.word_ranges, strict=True)):
             self._atoms.require_data(word)

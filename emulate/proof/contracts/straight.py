@@ -99,8 +99,8 @@ class Attempt:
         self.atoms = self.run.atoms
         self._known = known or {}
         self._rns = RnsNumbers(self.atoms, self.layout.p)
-        if any(isinstance(each.limbs, Rns) for each in self.contract.outputs):
-            # Their proof needs no word to be simplified.
+        if not known and any(isinstance(each.limbs, Rns) for each in self.contract.outputs):
+            # Only a case's bits would need a word to be simplified.
             self.atoms.advisor = Advisor()
         moved = sum(map(self.layout.size, self.contract.operation.arguments))
         self.limit = 20 * (20 * self.layout.limbs**2 + 500 * self.layout.lanes + 10 * moved)
@@ -277,7 +277,9 @@ class Attempt:
                     raise Refuted(f"it does not write all of {part}")
                 is_stated = part in wanted or not argument.offsets
                 if isinstance(form := argument.limbs, Rns):
-                    self._rns.require_result(part, digits, form, wanted[part] if is_stated else None)
+                    self._rns.require_result(
+                        part, digits, form, wanted[part] if is_stated else None
+                    )
                     continue
                 found = weighted(digits, layout.digit_bits(argument))
                 self.atoms.require_data(found)
@@ -345,7 +347,7 @@ def _few_values(contract: Contract) -> dict[Argument, Sequence[int]]:
     """The arguments to take a value at a time, with their values."""
     bits = [each for each in contract.inputs if each.is_condition]
     has_limbs = any(each.limbs for each in contract.inputs)
-    if has_limbs and contract.layout.lanes == 1 and len(bits) <= MOST_CASE_BITS:
+    if has_limbs and contract.layout.lanes == 1 and 0 < len(bits) <= MOST_CASE_BITS:
         return dict.fromkeys(bits, (LowBit(0), LowBit(1)))
     return {each: range(each.cases) for each in contract.inputs if each.cases}
 

@@ -94,7 +94,9 @@ class Witnesses:
                     shared.add(atom)
         return shared
 
-    def _remainder(self, word: Word, modulus: int, kept: Container[int] = ()) -> dict[Monomial, int]:
+    def _remainder(
+        self, word: Word, modulus: int, kept: Container[int] = ()
+    ) -> dict[Monomial, int]:
         return remainder(self._atoms, word, modulus, self._known[modulus], kept)
 
     def _lifted(self, lanes: Lanes, factor: int, kept: Container[int] = ()) -> dict[Monomial, int]:
@@ -114,7 +116,9 @@ class Witnesses:
         by_remainder = {centred(each, whole): each for each in large}
         constant = terms.pop((), 0)
         varying = from_terms({x: by_remainder.get(c, c) for x, c in terms.items()})
-        constants = {modulus: {(): constant} for modulus in lanes}
+        constants: dict[int, Mapping[Monomial, int]] = {
+            modulus: {(): constant} for modulus in lanes
+        }
         for modulus in first:
             constants[modulus] = {(): -self._remainder(varying, modulus).get((), 0)}
         return varying + _joined(constants)[()]

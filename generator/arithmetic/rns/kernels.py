@@ -1,6 +1,5 @@
 """The kernels on elements in residues: stages, lookups, and the ways in and out."""
 
-import os
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -21,7 +20,7 @@ from .sums import Choice, Definition, Sum
 
 _VECTOR_BYTES = 8 * LANES
 # With fewer reductions at a time the multipliers wait, and with more the registers run out.
-_AT_ONCE = int(os.environ.get("AT", 4))
+_AT_ONCE = 4
 # A lookup keeps so many vectors in registers while it goes through the table.
 _COLUMNS = 24
 
@@ -153,7 +152,9 @@ class Entering:
 
         def work(index: int) -> Work:
             weighted = list(digits(a.offsets[index]))
-            yield from code.reduce_into(r, index, (steps(x, weighted) for x in range(len(code.lanes))))
+            yield from code.reduce_into(
+                r, index, (steps(x, weighted) for x in range(len(code.lanes)))
+            )
 
         code.unit.stage = "from words to residues"
         code.run(map(work, range(len(r.offsets))))

@@ -21,7 +21,9 @@ class Leaving:
         pointer = words.code.program.parameters["a"]
         start = self.bases.element_bytes // 2
         offsets = (start + form.size * at for at in range(len(self.bases.second.moduli)))
-        return [words.code.input(Place(pointer, at, form.size), form.word_below - 1) for at in offsets]
+        return [
+            words.code.input(Place(pointer, at, form.size), form.word_below - 1) for at in offsets
+        ]
 
     def write(self, words: WordArithmetic) -> None:
         bases, code, field = self.bases, words.code, words.field

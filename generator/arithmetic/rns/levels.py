@@ -36,7 +36,9 @@ def _stages(form: Form, bases: Bases, ready: Sequence[int]) -> Iterator[Sequence
         by_bit[_bit_of(form, node)].append(node)
     for nodes in by_bit.values():
         price = price_of(bases, definitions_of(form, nodes)) / bases.first.vectors**2
-        count = min(len(nodes), max(-int(-price // _LARGEST_STAGE), -(-len(nodes) // _MOST_RESULTS)))
+        count = min(
+            len(nodes), max(-int(-price // _LARGEST_STAGE), -(-len(nodes) // _MOST_RESULTS))
+        )
         ends = [len(nodes) * index // count for index in range(count + 1)]
         yield from map(nodes.__getitem__, map(slice, ends, ends[1:]))
 
@@ -72,7 +74,9 @@ class Levels:
                 has_passed_one = True
                 ready.append(node)
             else:
-                self.calls[node,] = KernelCall(step, operands, form.lines[node], form.types[node], detail)
+                self.calls[node,] = KernelCall(
+                    step, operands, form.lines[node], form.types[node], detail
+                )
                 self.bodies |= {node: Levels(detail.body, self.bases)} if step == "loop" else {}
                 self._done.add(node)
         for stage in _stages(form, self.bases, ready):

@@ -6,8 +6,6 @@ from .bases import Bases
 from .products import groups_of
 from .sums import Definition, Sum
 
-# Other ops mostly run beside the multiplies.
-_OTHER_OP = float(__import__('os').environ.get('OT',1.0))
 _FOLD = 3
 
 
@@ -17,7 +15,7 @@ def reduction_price(bases: Bases) -> float:
 
 
 def price_of(bases: Bases, definitions: Sequence[Definition]) -> float:
-    """For those of one stage."""
+    """For those of one stage. A reduction already fills the other units, so any op counts."""
     sums = [each for each in definitions if isinstance(each, Sum) and not each.is_a_move]
     groups = groups_of(sums)
     terms = [term for group in groups.values() for term in group]
@@ -27,4 +25,4 @@ def price_of(bases: Bases, definitions: Sequence[Definition]) -> float:
     additions += 2 * sum(abs(c).bit_length() for column in groups for _, c in column)
     vectors = 2 * bases.first.vectors
     others = additions + len(definitions)
-    return vectors * (multiplies + _OTHER_OP * others) + len(sums) * reduction_price(bases)
+    return vectors * (multiplies + others) + len(sums) * reduction_price(bases)

@@ -62,7 +62,9 @@ class Products:
             yield total
 
     def _with_multiple(self, total: Wide, x: Wide, factor: int) -> Wide:
-        return Wide(*(self._lanes.plus_multiple(*pair, factor) for pair in zip(total, x, strict=True)))
+        return Wide(
+            *(self._lanes.plus_multiple(*pair, factor) for pair in zip(total, x, strict=True))
+        )
 
     def steps(self, index: int) -> Iterator[Wide]:
         """Yield after each product. The last is the sum with that index, and is not negative."""

@@ -27,7 +27,9 @@ class Reduction:
     def _spread(self, digits: Sequence[Vector], first: int) -> Vector:
         """The digit with that index in the even lanes, and the next in the odd ones."""
         vector = digits[first // LANES]
-        return self._unit.op("spread pair", vector.limbs, vector, by=_SWAPPED * (first % LANES // 2))
+        return self._unit.op(
+            "spread pair", vector.limbs, vector, by=_SWAPPED * (first % LANES // 2)
+        )
 
     def _swapped(self, pairs: Vector) -> Vector:
         return self._unit.op("turn pairs", pairs.limbs, pairs, by=_SWAPPED)

@@ -47,7 +47,10 @@ class RnsRoutine(Routine):
 
     def _same_values(self, count: int, results: Bases | None, inputs: Bases | None) -> Contract:
         layout = self.field.layout
-        arguments = side_by_side(layout, "r", count, results), side_by_side(layout, "a", count, inputs)
+        arguments = (
+            side_by_side(layout, "r", count, results),
+            side_by_side(layout, "a", count, inputs),
+        )
         return contract_for(layout, arguments, list(map(Sum.of, range(count))))
 
     def enter(self, r: Ref, a: Ref, count: int = 1) -> None:
@@ -60,7 +63,10 @@ class RnsRoutine(Routine):
     def leave(self, r: Ref, a: Ref, count: int = 1) -> None:
         contract = self._same_values(1, None, self.bases)
         for index in range(count):
-            places = r.plus(index * self.field.layout.element_bytes), a.plus(index * self.element_bytes)
+            places = (
+                r.plus(index * self.field.layout.element_bytes),
+                a.plus(index * self.element_bytes),
+            )
             self.call_on_residues("leave", Leaving(self.bases), contract, *places)
 
     def look_up(self, r: Ref, table: Ref, k: Ref, **shape: int) -> None:
@@ -71,7 +77,9 @@ class RnsRoutine(Routine):
 
     def _copied_before(self, r: Ref, a: Ref) -> int:
         """The elements that the last step copied, if this copy can join it."""
-        if not (self._copy and self._copy[0] is self.steps[-1] and self._copy[0].loops == self.loops):
+        if not (
+            self._copy and self._copy[0] is self.steps[-1] and self._copy[0].loops == self.loops
+        ):
             return 0
         last, count = self._copy
         length = count * self.element_bytes

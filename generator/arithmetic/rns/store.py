@@ -1,4 +1,4 @@
-"""Arithmetic on sums of products, which stores a sum only where it must be a factor or is too large."""
+"""Arithmetic on sums of products. A sum is stored only if it is a factor, or is too large."""
 
 from dataclasses import dataclass, field
 
@@ -68,7 +68,9 @@ class Store:
         if x.products:
             return self.stored(x)
         is_light = weight_of(x.as_factor()[1]) <= self.bases.factor_room
-        return x if is_light and weight_of(x.linear) <= 2 * self.bases.factor_room else self.stored(x)
+        return (
+            x if is_light and weight_of(x.linear) <= 2 * self.bases.factor_room else self.stored(x)
+        )
 
     def scaled(self, x: Sum, factor: int) -> Sum:
         factor = centred(factor, self.bases.p)

@@ -1,4 +1,4 @@
-"""From a field form whose towers are whole to one that has only stored sums and no other arithmetic.
+"""From a field form whose towers are whole to one whose only arithmetic is stored sums.
 
 Whatever is no sum or product is done on words, between a step that leaves the residues and one that
 enters them.
