@@ -10,6 +10,7 @@ from ..proof.machine.code import Code
 from ..proof.machine.execution import Execution
 from ..proof.outcome import Stuck
 from .counts import Trace
+from .known_calls import KnownCalls
 from .runner import Call, Outcome
 
 
@@ -53,6 +54,7 @@ class Interpreter:
         run = Execution(self.manifest, self.code, kernel, call.buffers, call.values)
         self._fill(run, kernel, call)
         self.path = run.path
+        run.state.on_call = known_calls = KnownCalls(run)
         try:
             run.run(instruction_limit(kernel))
         except Stuck as stuck:
@@ -61,6 +63,7 @@ class Interpreter:
             raise Fault(
                 f"{stuck}, at {self.code.image.locate(at)}: {self.code.text_at(at)}"
             ) from None
+        known_calls.note_first_call()
         depth = run.convention.return_bytes - run.memory.lowest_stack
         self.trace = Trace(
             self.manifest, self.code.image, [(*each, False) for each in run.path], depth

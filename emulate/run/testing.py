@@ -1,14 +1,16 @@
 """Test a kernel against integers in the emulator, and count what it executes."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from math import inf
 from multiprocessing import current_process
 from typing import Protocol
 
 from ..errors import Fault
 from ..isa.folders import emulator_of
 from ..isa.operands import Instruction
+from ..isa.usage import MULTIPLY_CLASSES, class_of
 from ..model.contract import describe_aliasing
 from ..model.contract_terms import LARGEST_ARGUMENT
 from ..model.layout import Packed, Redundant
@@ -29,8 +31,9 @@ from .watch import watch
 _INSTRUCTION_BUDGET = 20_000_000
 _INTERPRETED_BUDGET = 15_000
 _FEWEST_CASES, _MOST_CASES, _CASES_IN_ANOTHER_BUILD = 8, 480, 8
-# The carries of a program that calls other kernels lie in those, which have their own tests.
+# The carries of a program that only calls other kernels lie in those, which have their own tests.
 _CASES_OF_A_CALLER = 48
+_CARRYING = ("adc", "adox", "sbb", "sbc")
 # Above this, the stack of a routine is watched only through the runs of the kernels it calls.
 _WATCHED_INSTRUCTIONS = 100_000
 _OTHER_COUNTS = (0, 1, 35)
@@ -136,13 +139,22 @@ def count_kernel(manifest: Manifest, image: Image, kernel: Kernel) -> Counts:
     return trace.counts(trace.code())
 
 
+def _computes_itself(trace: Trace, entries: Collection[int]) -> bool:
+    """Whether the kernel's own code, which lies before the next entry, has arithmetic on words."""
+    start = trace.runs[0][0]
+    end = min((each for each in entries if each > start), default=inf)
+    own = replace(trace, runs=[run for run in trace.runs if start <= run[0] < end])
+    names = (each.usage.name for code in own.code().values() for each in code)
+    return any(class_of(name) in MULTIPLY_CLASSES or name.startswith(_CARRYING) for name in names)
+
+
 def _cases_for(trace: Trace, kernel: Kernel, affordable: int) -> int:
     image = trace.image
     others = (x for x in trace.manifest.kernels.values() if x.symbol != kernel.symbol)
     entries = {image.even(image.symbols[each.symbol]) for each in others}
     is_program = isinstance(kernel.contract.operation, ProgramOperation)
     is_a_caller = is_program and any(start in entries for start, _, _ in trace.runs)
-    most = _CASES_OF_A_CALLER if is_a_caller else _MOST_CASES
+    most = _CASES_OF_A_CALLER if is_a_caller and not _computes_itself(trace, entries) else _MOST_CASES
     return min(most, max(_FEWEST_CASES, min(affordable, most_references(kernel))))
 
 
