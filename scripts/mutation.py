@@ -18,7 +18,7 @@ from unittest import mock
 
 from common import build
 from mutants import KINDS, Listing, Mutator
-from programs import LADDER, ON_BITS, SAMPLES, build_program
+from programs import IN_RESIDUES, LADDER, ON_BITS, SAMPLES, build_in_residues, build_program
 from tabulate import tabulate
 
 from emulate import BadInput, load_manifest
@@ -48,6 +48,10 @@ _IN_LANES = {"ladder": (LADDER, "p25519", {}), "instances": (ON_BITS, "2^89-1", 
 IN_LANES = (
     *(("ladder", name) for name in ("ladder", "stage_0", "leave_0")),
     *(("instances", name) for name in ("f_x8", "f_x8_scalar", "x8_block")),
+)
+ON_RESIDUES = (
+    *(("residues", kind) for kind in ("f", "enter", "leave")),
+    *(("residues", f"stage {index}") for index in range(5)),
 )
 CAUGHT, REFUTED, UNPROVED, RIGHT = "fail the tests", "refuted", "not proved", "proved, right"
 WRONG, ERROR = "PROVED, WRONG", "ERROR"
@@ -148,6 +152,15 @@ def lane_outcomes(target, sample, stem, *arguments, **options):
         return outcomes(manifest, name, *arguments, **options)
 
 
+def residue_outcomes(target, _, kind, *arguments, **options):
+    """A kind may end in the index of one such kernel."""
+    stem, _, index = kind.partition(" ")
+    with tempfile.TemporaryDirectory() as folder:
+        manifest = load_manifest(build_in_residues(Path(folder), IN_RESIDUES, target=target))
+        names = [each for each in manifest.kernels if each.startswith(stem)]
+        return outcomes(manifest, names[int(index or 0)], *arguments, **options)
+
+
 def _shares(count, subjects):
     """Pair the subjects with their shares of the count, and leave out those that get none."""
     return [(x, len(range(i, count, len(subjects)))) for i, x in enumerate(subjects[:count])]
@@ -161,6 +174,7 @@ def _run(options):
         target, ((prime, name), count) = job
         make = program_outcomes if options.programs else generated_outcomes
         make = lane_outcomes if options.lanes else make
+        make = residue_outcomes if options.residues else make
         found = make(target, prime, name, count, **common)
         return target, f"{name} of {prime} on {target}", found
 
@@ -169,9 +183,9 @@ def _run(options):
         return "manifests", f"{name} of {path}", outcomes(manifest, name, count, **common)
 
     targets = options.target or ([] if options.manifests else MACHINES)
-    targets = ["x86-64"] if options.lanes else targets
+    targets = ["x86-64"] if options.lanes or options.residues else targets
     subjects = IN_LANES if options.lanes else IN_PROGRAMS if options.programs else GENERATED
-    shares = _shares(options.count, subjects)
+    shares = _shares(options.count, ON_RESIDUES if options.residues else subjects)
     jobs = [(target, share) for target in targets for share in shares]
     yield from parallel_map(generated, jobs)
     kernels = [
@@ -201,6 +215,7 @@ def _options(arguments):
     add("--target", action="append", choices=MACHINES, help="only this target; can be repeated")
     add("--programs", action="store_true", help="mutate compiled programs instead of kernels")
     add("--lanes", action="store_true", help="mutate programs in lanes, and their dispatch")
+    add("--residues", action="store_true", help="mutate the kernels of a program in residues")
     add("--kind", action="append", choices=KINDS, help="only this kind of edit; can be repeated")
     add("--effort", type=float, default=1, help="more cases and search; at 20, that of `prove`")
     add("--seed", type=int, default=0)

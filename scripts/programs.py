@@ -1,5 +1,7 @@
 """Programs for the sweep, the mutants and the tests."""
 
+from unittest import mock
+
 from emulate.model.programs.files import ProgramFile
 from generator import compile_formula
 
@@ -73,6 +75,12 @@ def f(s: Fp[2], n: Count) -> Fp[2]:
     return s
 """,
 }
+# It has each kind of kernel on residues.
+IN_RESIDUES = """
+def f(a: Fp2, t: Fp[4], k: Bits[2], c: Bit):
+    b = a^2 - 5 * a + t[k]
+    return select(c, b * a, -b)
+"""
 _FIELDS = {"Fp": "", "Fp2": "", "K": "K = extension(Fp2, 2, _c)\n"}
 _NON_SQUARE = "_c = [Fp2(j, 1) for j in range(40) if not is_square(Fp2(j, 1))][0]\n"
 
@@ -81,6 +89,16 @@ def build_program(folder, text, prime="2^61-1", target="aarch64", **options):
     options = {"effort": 0, "prefix": "p", **options}
     output = compile_formula(ProgramFile("program", text), prime, target, **options)
     return output.write(folder, force=True)
+
+
+def build_in_residues(folder, text, prime="2^127+29", target="x86-64", **options):
+    """Whether or not that is the quickest way."""
+    with (
+        mock.patch("generator.compiler.programs._is_worth_lanes", return_value=False),
+        mock.patch("generator.compiler.rns.Residues._is_cheap", return_value=True),
+        mock.patch("generator.compiler.simd._cycles", lambda plan, *_: int(not plan.stages)),
+    ):
+        return build_program(folder, text, prime, target, **options)
 
 
 class _Writer:

@@ -1,7 +1,7 @@
 """Random primes of every shape, through every target. Each must be proved, or refused.
 
 python scripts/sweep.py [--primes N] [--seed S] [--targets a,b] [--bits MOST] [--options]
-    [--formulas | --programs | --simd | --blocks | --protocols | --tuned]
+    [--formulas | --programs | --simd | --blocks | --residues | --protocols | --tuned]
 """
 
 import argparse
@@ -13,7 +13,7 @@ import traceback
 
 import gmpy2
 from common import assert_sound, build, random_formula, random_step
-from programs import build_program, random_program
+from programs import build_in_residues, build_program, random_program
 
 from emulate import BadInput
 from emulate.model.formulas import parse_formula
@@ -106,6 +106,11 @@ def as_program(folder, p, target, **options):
     return build_program(folder, text, p, target, **options)
 
 
+def in_residues(folder, p, target, **options):
+    text = random_program(random.Random(f"{p} residues"))
+    return build_in_residues(folder, text, p, wipe=options.get("wipe", True))
+
+
 def for_protocols(folder, p, target, **options):
     """With the plain form where it applies, any nonresidue, and on AArch64 products of halves."""
     source, machine = random.Random(f"{p} {target}"), MACHINES[target]
@@ -172,6 +177,7 @@ def main():
     parser.add_argument("--programs", action="store_true", help="compile random programs")
     parser.add_argument("--simd", action="store_true", help="compile random formulas into lanes")
     parser.add_argument("--blocks", action="store_true", help="inline random loops")
+    parser.add_argument("--residues", action="store_true", help="put random programs in residues")
     parser.add_argument("--protocols", action="store_true", help="add roots, forms and Fp2")
     parser.add_argument("--tuned", action="store_true", help="search, on a random core")
     given, failures = parser.parse_args(), 0
@@ -181,6 +187,8 @@ def main():
     make = in_lanes if given.simd else as_routine if given.formulas else build
     make = for_protocols if given.protocols else tuned if given.tuned else make
     make = as_program if given.programs else in_blocks if given.blocks else make
+    if given.residues:
+        make, targets = in_residues, ["x86-64"]
     for p, target, options in cases(given.seed, given.primes, targets, given.bits, given.options):
         start = time.monotonic()
         try:

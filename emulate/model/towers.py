@@ -68,9 +68,12 @@ class Tower:
     def product(self, x: Element, y: Element) -> Element:
         if not (base := self.base):
             return (x[0] * y[0],)
+        if self.width == 2:
+            return x[0] * y[0] + x[1] * y[1] * self.constant[0], x[1] * y[0] + x[0] * y[1]
         sums = [base.embedded(())] * (2 * self.degree - 1)
+        others = self.coefficients(y)
         for i, one in enumerate(self.coefficients(x)):
-            for j, other in enumerate(self.coefficients(y)):
+            for j, other in enumerate(others):
                 sums[i + j] = plus(base.product(one, other), sums[i + j])
         for power, high in enumerate(sums[self.degree :]):
             sums[power] = plus(sums[power], base.product(high, self.constant))

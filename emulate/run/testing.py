@@ -154,7 +154,9 @@ def _cases_for(trace: Trace, kernel: Kernel, affordable: int) -> int:
     entries = {image.even(image.symbols[each.symbol]) for each in others}
     is_program = isinstance(kernel.contract.operation, ProgramOperation)
     is_a_caller = is_program and any(start in entries for start, _, _ in trace.runs)
-    most = _CASES_OF_A_CALLER if is_a_caller and not _computes_itself(trace, entries) else _MOST_CASES
+    most = (
+        _CASES_OF_A_CALLER if is_a_caller and not _computes_itself(trace, entries) else _MOST_CASES
+    )
     return min(most, max(_FEWEST_CASES, min(affordable, most_references(kernel))))
 
 

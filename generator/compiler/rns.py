@@ -31,11 +31,10 @@ from .routines import Routines, line_comment
 from .simd import StaysScalar, Vectoriser
 
 _MARK = "_rns"
-# A product of words, with its additions, takes about so many turns of the vector multiplier.
-_WORD_PRODUCT = 1.8
-# The share of the price on words at which residues are worth compiling; and the share if limbs in
-# lanes can take a loop.
-_WORTH_IT, _BESIDE_LIMBS = 0.7, 0.3
+# A product of n words and its additions are priced as n (n + 2) turns of the vector multiplier. By
+# these prices, residues break even at about twice the price on words, and at 0.6 of it if limbs in
+# lanes can take a loop. They are compiled below these shares.
+_WORTH_IT, _BESIDE_LIMBS = 1.2, 0.5
 # In turns of the multiplier, each of which takes about ten bytes.
 _LONGEST_CODE = 60_000
 _KARATSUBA = 1.6
@@ -117,18 +116,21 @@ class Residues:
             self._prices[levels] = total
         return self._prices[levels]
 
+    def _is_cheap(self, name: str, function: Function) -> bool:
+        share = _BESIDE_LIMBS if self._scalar.has_loop_for_lanes(name) else _WORTH_IT
+        words = self._field.words
+        budget = share * words * (words + 2) * _products_on_words(function)
+        ports = sum(width_of(function.types[x]) for x in (*function.parameters, *function.results))
+        budget -= 2 * ports * reduction_price(self._bases)
+        return budget > 0 and self._price(self._levels_of(function)) < budget
+
     def pays_for(self, kernel: Kernel) -> bool:
         """By rough prices. The model has the last word, once the code is written."""
         operation = self._scalar.operations[kernel.name]
-        function = operation.function
-        if isinstance(operation, FormulaOperation) or _makes_an_array(function):
+        if isinstance(operation, FormulaOperation) or _makes_an_array(operation.function):
             return False
-        share = _BESIDE_LIMBS if self._scalar.has_loop_for_lanes(kernel.name) else _WORTH_IT
-        budget = share * _WORD_PRODUCT * self._field.words**2 * _products_on_words(function)
-        ports = sum(width_of(function.types[x]) for x in (*function.parameters, *function.results))
-        budget -= 2 * ports * reduction_price(self._bases)
         try:
-            return budget > 0 and self._price(self._levels_of(function)) < budget
+            return self._is_cheap(kernel.name, operation.function)
         except BadInput:  # it has too many steps in this form
             return False
 

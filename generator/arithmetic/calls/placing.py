@@ -91,13 +91,22 @@ class Placing(Places):
             site = Site(routine, call.kind, [self.types[x] for x in call.operands], call.detail)
             self.recipes[call.operation].write(site, *places, *operands)
 
+    def _is_in_the_way(self, value: int) -> bool:
+        return False
+
     def _gathered(self, values: Sequence[int], time: int) -> dict[int, Ref]:
         """Their places. Elements in one area too many are copied to the frame."""
         places = {value: self._place(value) for value in values}
-        areas = [*dict.fromkeys(area_of(places[x]) for x in values if self.types[x] != BIT)]
+        homes = (
+            Ref("temporary") if self._is_in_the_way(x) else area_of(places[x])
+            for x in values
+            if self.types[x] != BIT
+        )
+        areas = [*dict.fromkeys(homes)]
         outside = [each for each in areas if each.kind != "temporary"]
-        for value, place in places.items() if len(areas) > MOST_AREAS else ():
-            if area_of(place) in outside[MOST_AREAS - 1 :]:
+        extra = outside[MOST_AREAS - 1 :] if len(areas) > MOST_AREAS else ()
+        for value, place in places.items():
+            if area_of(place) in extra or self._is_in_the_way(value):
                 self.rooms.hold(spare := self.rooms.take(1), [time])
                 copy(self.routine, self.form.fp, spare.start, place)
                 places[value] = spare.start

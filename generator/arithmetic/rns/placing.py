@@ -35,6 +35,10 @@ class RnsPlacing(Placing):
         """A callee's results are apart from its inputs, so its stages can write them directly."""
         return () if call.operation == "call" else super()._shares(call, result)
 
+    def _is_in_the_way(self, value: int) -> bool:
+        """The proof cannot tell a moving part of the frame from results that lie around it."""
+        return self.lives.is_moving(value) and self._span(value).start.kind == "temporary"
+
     def _call_block(
         self, call: KernelCall, results: Mapping[int, Ref], operands: Mapping[int, Ref]
     ) -> None:

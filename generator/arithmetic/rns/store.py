@@ -84,15 +84,23 @@ class Store:
             return self.total(self.stored(x), y, sign)
         return self.total(x, self.stored(y), sign)
 
+    def with_constant_stored(self, x: Sum) -> Sum:
+        """The proof takes a factor whole, so a constant in one cannot be multiplied out."""
+        if not x.constant and x.values:
+            return x
+        constant = Sum.of(self.node_of(Sum(constant=x.constant)))
+        return self._combined((1, Sum(x.products, x.linear)), (1, constant))
+
     def product(self, x: Sum, y: Sum) -> Sum:
         if x.is_constant or y.is_constant:
             return self.scaled(y, x.constant) if x.is_constant else self.scaled(x, y.constant)
         if x.products or y.products:
             return self.product(*(self.stored(each) if each.products else each for each in (x, y)))
+        if x.constant or y.constant:
+            return self.product(self.with_constant_stored(x), self.with_constant_stored(y))
         (first_scale, first), (second_scale, second) = x.as_factor(), y.as_factor()
-        term = (min(first, second), max(first, second)), first_scale * second_scale
-        found = self._combined(
-            (1, Sum(products=(term,))), (x.constant, y), (y.constant, Sum(linear=x.linear))
+        found = Sum(
+            products=(((min(first, second), max(first, second)), first_scale * second_scale),)
         )
         heavier = max(x, y, key=lambda each: weight_of(each.linear))
         if found.fits(self.bases.room) and weight_of(heavier.linear) <= _HEAVIEST_FACTOR:

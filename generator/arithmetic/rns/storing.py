@@ -131,6 +131,8 @@ class _Storer:
         if if_set == if_clear:
             return if_set
         choice = Choice(if_set.stored().sum, if_clear.stored().sum)
+        if not choice.values:  # a stage must have an input
+            choice = Choice(self._store.with_constant_stored(choice.if_set), choice.if_clear)
         node = self.form.shared(STORED, [bit, *choice.values], self.form.fp, choice)
         return Lazy(self._store, Sum.of(node))
 
