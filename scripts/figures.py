@@ -9,6 +9,7 @@ import shlex
 import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 from functools import cache, partial
 from operator import le
 from statistics import geometric_mean
@@ -17,6 +18,7 @@ from common import ROOT, build, fieldsmith, llvm_mca, traced_mca
 from reached import KERNELS, REACHED, REACHED_ON_CURVES, REACHED_ON_NEON, REACHED_WITHOUT_FPU
 
 import emulate
+from emulate.model.formulas import load_source
 from generator import compile_formula, generate, load_spec
 from generator.reports.comparison import cycles_of
 from generator.reports.published import published_rows
@@ -318,6 +320,22 @@ def programs():
     return table(["Modelled cycles (bytes)", "Cortex-M4F", "Neoverse V1", "Neoverse N1"], rows)
 
 
+def pairings():
+    cores = ("cortex-m4f", "cortex-m4"), ("aarch64", "neoverse-v1"), ("aarch64", "neoverse-n1")
+    functions = ("pairing", "g1_mul", "g2_mul")
+    rows = []
+    for curve in ("bls12_381", "bn254"):
+        source = replace(load_source(f"{curve}_pairing"), wanted=functions)
+        reports = [_counted(compile_formula(source, None, x, cpu=cpu).write) for x, cpu in cores]
+        for function in functions:
+            rows.append([f"{curve}, `{function}`"])
+            for counts in (report.kernels[function].counts for report in reports):
+                thousands = round(next(iter(counts.modelled_cycles.values())) / 1000)
+                rows[-1].append(f"{thousands} ({counts.code_bytes}, {counts.stack_bytes})")
+    heading = "Thousands of modelled cycles (bytes of code, of stack)"
+    return table([heading, "Cortex-M4F", "Neoverse V1", "Neoverse N1"], rows)
+
+
 def in_lanes():
     rows = []
     for target, triple, core, cpu in (
@@ -387,6 +405,7 @@ BLOCKS = (
     curves_aarch64,
     formulas,
     programs,
+    pairings,
     in_lanes,
     neon_cores,
     size,

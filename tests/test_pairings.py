@@ -77,7 +77,11 @@ GENERATORS = {
 }
 # The constant term of their pairing, from blst and from halo2curves.
 KNOWN = {
-    "bls12_381_pairing": 0x1250EBD871FC0A92A7B2D83168D0D727272D441BEFA15C503DD8E90CE98DB3E7B6D194F60839C508A84305AACA1789B6,
+    "bls12_381_pairing": int(
+        "1250EBD871FC0A92A7B2D83168D0D727272D441BEFA15C50"
+        "3DD8E90CE98DB3E7B6D194F60839C508A84305AACA1789B6",
+        16,
+    ),
     "bn254_pairing": 0x12C70E90E12B7874510CD1707E8856F71BF7F61D72631E268FCA81000DB9A1F5,
 }
 
@@ -295,7 +299,8 @@ def test_a_slip_gets_one_line(tmp_path, text, cause):
 
 @pytest.mark.parametrize("p", [2**31 - 1, 2**255 - 19])
 def test_bits_multiply_and_divide_as_integers(p):
-    text = "def f(k: Bits[300], m: Bits[70]):\n    return multiply(k, m), multiply(m, 3^99), *divmod(k, 10^9 + 7)"
+    text = """def f(k: Bits[300], m: Bits[70]):
+    return multiply(k, m), multiply(m, 3^99), *divmod(k, 10^9 + 7)"""
     program, source = program_on(text, PlainModulus(p)), random.Random(p)
     multiple = (2**300 - 1) // (10**9 + 7) * (10**9 + 7)
     for k in (0, 2**300 - 1, multiple, multiple - 1, *(source.getrandbits(300) for _ in range(8))):

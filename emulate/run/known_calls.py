@@ -68,7 +68,7 @@ class KnownCalls:
     def _apply(self, stage: Kernel) -> None:
         run, contract = self._run, stage.contract
         given = {x: run.state[run.convention.arguments[at]] for x, at in contract.positions.items()}
-        operands = {}
+        operands: dict[str, int] = {}
         for argument in contract.inputs:
             operands |= self._numbers(argument, given[argument.name])
         results, _ = expected(contract, operands)
