@@ -4,6 +4,8 @@ import json
 import re
 
 import pytest
+from bench.__main__ import PAGE
+from bench.rows import TABLES
 from support import assert_refused, build, edit_source, fieldsmith, needs_host
 
 from emulate.run.native.timing import gmp_path
@@ -61,3 +63,10 @@ def test_pins_are_obeyed_or_refused(tmp_path):
         ("mul:streamed=z", "choose from x, y"),
     ):
         assert_refused(fieldsmith("generate", "p434", *QUICK, "--pin", pin, cwd=tmp_path), cause)
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_the_page_has_every_row_that_make_bench_times(name):
+    marked = re.search(rf"<!-- timed: {name} -->[\s\S]*?<!-- end -->", PAGE.read_text("utf-8"))
+    _, rows = TABLES[name]
+    assert [row.label for row in rows if f"| {row.label} |" not in marked[0]] == []

@@ -12,7 +12,7 @@ from figures import table
 from .contest import OURS, checked_calls, least_times
 from .native import cpu_name, obstacle
 from .own import OWN_TABLES, block_of
-from .peers import crate
+from .peers import crate, crate_with
 from .rows import IFMA, TABLES
 
 PAGE = ROOT / "docs" / "performance.md"
@@ -24,19 +24,24 @@ def _is_wanted(name, row, words):
     return not words or any(word.lower() in text for word in words)
 
 
+def _figure(time):
+    return f"{time:.1f}" if time >= 1 else f"{time:.3f}"
+
+
 def _cells(row, seconds, unit):
     if not seconds:
         return [row.label, f"skipped: {obstacle(row.needs)}", "", "", ""]
-    own = seconds[OURS] / row.lanes
+    own = seconds[OURS] / (row.lanes * row.work.laps)
     other, symbol = min((time, name) for name, time in seconds.items() if name != OURS)
-    times = (f"{each / UNITS[unit]:.1f}" for each in (own, other))
+    times = (_figure(each / UNITS[unit]) for each in (own, other))
     return [row.label, *times, f"{own / other:.2f}", f"`{symbol}`"]
 
 
 def _block(rows, seconds, unit):
     head = ["", f"Ours, {unit}", f"Peer, {unit}", "Share", "The peer's routine"]
     cells = [_cells(row, seconds.get(row), unit) for row in rows]
-    crates = " and ".join(crate(name).name for name in ("aws-lc-sys", "blst"))
+    names = {crate_with(routine) for row in rows for routine in row.peers.split()}
+    crates = " and ".join(crate(name).name for name in sorted(names))
     return f"{table(head, cells)}\nCPU: {cpu_name()}. Crates: {crates}.\n"
 
 

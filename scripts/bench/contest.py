@@ -17,11 +17,16 @@ _BATCH_SECONDS = 200e-6
 _TOTAL_SECONDS = 15
 
 
+def _joined(lanes):
+    """The lanes share a number that is passed by value."""
+    return lanes[0] if isinstance(lanes[0], int) else b"".join(lanes)
+
+
 def _our_call(row, samples):
     """Also, for each lane, the function that reads it."""
     library, layout = ours.built(row.command)
     contents, readers = zip(*(row.work.ours(each, layout) for each in samples), strict=True)
-    joined = [b"".join(lanes) for lanes in zip(*contents, strict=True)]
+    joined = [_joined(lanes) for lanes in zip(*contents, strict=True)]
     return Call(library[f"f_{row.function}"], joined, row.work.is_in_place), readers
 
 
@@ -42,8 +47,10 @@ def checked_calls(row):
             for symbol, function in functions.items():
                 contents, read = row.work.theirs(sample, symbol)
                 calls[symbol] = Call(function, contents, row.work.is_in_place)
-                if read(*calls[symbol].outcome()) != found:
-                    sys.exit(f"{row.label}: our result is not that of {symbol}, for {sample}")
+                expected = read(*calls[symbol].outcome()) if read else row.work.expected(sample)
+                if found != expected:
+                    judge = symbol if read else "the program's text"
+                    sys.exit(f"{row.label}: our result is not that of {judge}, for {sample}")
     return calls
 
 

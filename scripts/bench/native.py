@@ -66,13 +66,18 @@ class Call:
 
     def __init__(self, function, contents, is_in_place=False):
         self.function = function
-        # The alignment is fixed, so that it favours neither side.
-        self._rooms = [ctypes.create_string_buffer(len(each) + 64) for each in contents]
-        starts = [-(-ctypes.addressof(room) // 64) * 64 for room in self._rooms]
-        for start, each in zip(starts, contents, strict=True):
-            ctypes.memmove(start, each, len(each))
-        self.pointers = (ctypes.c_void_p * 3)(*starts[:is_in_place], *starts)
+        self._rooms = []
+        arguments = [each if isinstance(each, int) else self._placed(each) for each in contents]
+        self.pointers = (ctypes.c_void_p * 4)(*arguments[:is_in_place], *arguments)
         self._size = len(contents[0])
+
+    def _placed(self, content):
+        """Its address. The alignment is fixed, so that it favours neither side."""
+        room = ctypes.create_string_buffer(len(content) + 64)
+        self._rooms.append(room)
+        start = -(-ctypes.addressof(room) // 64) * 64
+        ctypes.memmove(start, content, len(content))
+        return start
 
     def outcome(self):
         """The first buffer, and what the function returned."""

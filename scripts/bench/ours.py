@@ -1,4 +1,4 @@
-"""Our routines, made anew by the command line, which tests and proves them."""
+"""Our routines, made anew by the command line, which by default tests and proves them."""
 
 import shlex
 import sys
@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from common import fieldsmith
+from common import ROOT, fieldsmith
 
 import emulate
 
@@ -19,7 +19,8 @@ def built(command):
     print(f"fieldsmith {command}", file=sys.stderr)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        done = fieldsmith(*shlex.split(command), "--target", TARGET, "--prefix", "f", "-o", folder)
+        options = ("--target", TARGET, "--prefix", "f", "-o", folder)
+        done = fieldsmith(*shlex.split(command), *options, cwd=ROOT)
         if done.returncode:
             sys.exit(done.stderr)
         layout = emulate.load_manifest(min(folder.glob("*.json"))).layout

@@ -1,18 +1,29 @@
 """The other libraries' routines, compiled from their crates."""
 
+import ctypes
 import json
 import shutil
+import zlib
 from functools import cache
 from pathlib import Path
 
 from .native import BUILD, TARGET, output_of, shared_library
 
+_HERE = Path(__file__).parent
+
+
+def _manifest(name):
+    """Cargo works on a copy, to keep its lock file out of the way."""
+    BUILD.mkdir(parents=True, exist_ok=True)
+    if (_HERE / name).is_dir():
+        return shutil.copytree(_HERE / name, BUILD / name, dirs_exist_ok=True) / "Cargo.toml"
+    return shutil.copy(_HERE / "Cargo.toml", BUILD)
+
 
 @cache
 def crate(name):
-    """Its folder. Cargo works on a copy of the manifest, to keep its lock file out of the way."""
-    BUILD.mkdir(parents=True, exist_ok=True)
-    manifest = shutil.copy(Path(__file__).with_name("Cargo.toml"), BUILD)
+    """Its folder. A crate that is called from Rust has a package of ours, under its own name."""
+    manifest = _manifest(name)
     listing = output_of("cargo", "metadata", "--format-version=1", "--manifest-path", manifest)
     [package] = (each for each in json.loads(listing)["packages"] if each["name"] == name)
     return Path(package["manifest_path"]).parent
@@ -30,13 +41,35 @@ def _s2n_bignum(name):
     }
 
 
-def _blst(name):
+def blst(name):
     root = crate("blst")
     flags = ["-fno-builtin", *["-D__ADX__", "-mno-avx"] * (TARGET == "x86-64")]
-    sources = (root / "blst/src/server.c", root / "blst/build/assembly.S")
-    return {name: shared_library(BUILD / root.name / "blst.so", *flags, *sources)[name]}
+    calls = _HERE / "blst_calls.c"
+    sources = (root / "blst/src/server.c", root / "blst/build/assembly.S", calls)
+    # A library is built only once, so its name must change when our part of it does.
+    path = BUILD / root.name / f"blst_{zlib.crc32(calls.read_bytes()):08x}.so"
+    return shared_library(path, *flags, f"-I{root}/blst/bindings", *sources)[name]
+
+
+@cache
+def _halo2curves():
+    manifest = _manifest("halo2curves")
+    folder = manifest.with_name("target")
+    output_of("cargo", "build", "--release", "--manifest-path", manifest, "--target-dir", folder)
+    return ctypes.CDLL(str(folder / "release/libhalo2curves_calls.so"))
+
+
+def crate_with(routine):
+    """The name of the crate that has it."""
+    prefix = routine.partition("_")[0]
+    return prefix if prefix in ("blst", "halo2curves") else "aws-lc-sys"
 
 
 def variants(name):
     """By symbol, each function that this machine has for the routine."""
-    return _blst(name) if name.startswith("blst_") else _s2n_bignum(name)
+    match crate_with(name):
+        case "blst":
+            return {name: blst(name)}
+        case "halo2curves":
+            return {name: _halo2curves()[name]}
+    return _s2n_bignum(name)

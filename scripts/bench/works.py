@@ -1,17 +1,19 @@
 """What is computed, and how each side takes its inputs and gives its result.
 
 A work draws a `sample`. For that, `ours` and `theirs` each give the first contents of the buffers,
-and a function that reads the outcome into a form that the two sides share.
+and a function that reads the outcome into a form that the two sides share. A number in place
+of a buffer is passed by value. If the peer computes something else, then `theirs` gives no such
+function, and `expected` gives the result that ours must have.
 """
 
 from generator import load_spec
 
 
-def _words(size, *numbers):
+def as_words(size, *numbers):
     return b"".join(x.to_bytes(size, "little") for x in numbers)
 
 
-def _numbers(size, data, order="little"):
+def as_numbers(size, data, order="little"):
     return [int.from_bytes(data[at : at + size], order) for at in range(0, len(data), size)]
 
 
@@ -19,9 +21,14 @@ def _as_it_is(result, _returned):
     return result
 
 
-class X25519:
+class Work:
+    # Whether the result replaces the first operand.
     is_in_place = False
+    # How often one call of ours does what one call of the peer does.
+    laps = 1
 
+
+class X25519(Work):
     def sample(self, source):
         return source.randbytes(32), source.randbytes(32)
 
@@ -32,9 +39,7 @@ class X25519:
         return [bytes(32), *sample], _as_it_is
 
 
-class Ed25519:
-    is_in_place = False
-
+class Ed25519(Work):
     def sample(self, source):
         return source.randbytes(32)
 
@@ -43,13 +48,13 @@ class Ed25519:
 
     def theirs(self, k, _symbol):
         def read(result, _returned):
-            x, y = _numbers(32, result)
-            return _words(32, y | x % 2 << 255)
+            x, y = as_numbers(32, result)
+            return as_words(32, y | x % 2 << 255)
 
         return [bytes(64), k], read
 
 
-class _OverPrime:
+class _OverPrime(Work):
     def __init__(self, prime):
         self.p = load_spec(prime).p
         self.size = -(-self.p.bit_length() // 64) * 8
@@ -57,8 +62,6 @@ class _OverPrime:
 
 class Ecdh(_OverPrime):
     """On y^2 = x^3 - 3x + b, where p = 3 mod 4."""
-
-    is_in_place = False
 
     def __init__(self, prime, b):
         super().__init__(prime)
@@ -74,7 +77,7 @@ class Ecdh(_OverPrime):
 
     def ours(self, sample, _layout):
         k, x, y = (each.to_bytes(self.size, "big") for each in sample)
-        return [bytes(2 * self.size), k, x + y], lambda r, _: _numbers(self.size, r, "big")
+        return [bytes(2 * self.size), k, x + y], lambda r, _: as_numbers(self.size, r, "big")
 
     def theirs(self, sample, symbol):
         k, *point = sample
@@ -82,14 +85,14 @@ class Ecdh(_OverPrime):
         if "montj" in symbol:
             point = [each * 256**self.size % self.p for each in (*point, 1)]
             read = self._from_jacobian
-        encoded = _words(self.size, *point)
-        return [bytes(len(encoded)), _words(self.size, k), encoded], read
+        encoded = as_words(self.size, *point)
+        return [bytes(len(encoded)), as_words(self.size, k), encoded], read
 
     def _from_affine(self, result, _returned):
-        return _numbers(self.size, result)
+        return as_numbers(self.size, result)
 
     def _from_jacobian(self, result, _returned):
-        x, y, z = (each * pow(256, -self.size, self.p) for each in _numbers(self.size, result))
+        x, y, z = (each * pow(256, -self.size, self.p) for each in as_numbers(self.size, result))
         return [x * pow(z, -2, self.p) % self.p, y * pow(z, -3, self.p) % self.p]
 
 
@@ -117,4 +120,4 @@ class Kernel(_OverPrime):
                 return bool(returned)
             return int.from_bytes(result, "little") * pow(radix, -1, self.p) % self.p
 
-        return [_words(self.size, x * radix % self.p) for x in sample], read
+        return [as_words(self.size, x * radix % self.p) for x in sample], read
