@@ -14,6 +14,7 @@ from emulate.model.programs.program import program_on
 from emulate.model.rings import PlainModulus
 from emulate.model.towers import minus, plus, power_in, quadratic
 from generator import compile_formula, generate
+from generator.compiler.routines import line_comment
 
 # Small curves of each family and each kind of twist, with seeds of either sign.
 _BLS = "prime = (seed - 1)^2 * (seed^4 - seed^2 + 1) // 3 + seed"
@@ -269,11 +270,22 @@ def _with(old, new):
     return SMALL["bls, m"].replace(old, new)
 
 
-def test_a_program_exports_only_what_it_imports():
-    text = _with(
-        "import *", "import (g1_mul,\r\n    pairing)  # two\ndef f(P: G1):\n    return _phi(P)"
-    )
-    assert ProgramFile("own", text).with_its_imports().functions == ["pairing", "g1_mul", "f"]
+@pytest.mark.parametrize(
+    "names",
+    [
+        "(g1_mul,\r\n    pairing)  # two",
+        "(g1_mul,  # (cheap), see 1)\n    pairing)",
+        "g1_mul, \\\n    pairing",
+        'g1_mul, pairing\n"""\nfrom pairings import *\nfrom sage import notes\n"""',
+    ],
+)
+def test_a_program_exports_only_what_it_imports(names):
+    text = _with("import *", f"import {names}\ndef f(P: G1):\n    Q = _phi(P)\n    return Q")
+    program = ProgramFile("own", text).with_its_imports()
+    assert program.functions == ["pairing", "g1_mul", "f"]
+    line = program.text.split("\n").index("    Q = _phi(P)") + 1
+    written = text.split("\n").index("    Q = _phi(P)") + 1
+    assert line_comment(program.text, line) == f"line {written}: Q"
 
 
 @pytest.mark.parametrize(
@@ -286,6 +298,11 @@ def test_a_program_exports_only_what_it_imports():
         (_with("import *", "import *\ndef _add(x):\n    return x"), "needs the name _add"),
         (_with("from", "sum = 3\nfrom"), "line 6: pairings needs the name sum"),
         (_with("b * xi", "b"), "line 6 (in pairings): twist_b is neither"),
+        (_with("1147", "1072"), "the order is no prime"),
+        (_with("import *", "import *\nxi[0] += 1"), "line 7: pairings needs the name xi"),
+        (_with("import *", "import *; c = 1"), "line 6: an import needs a line of its own"),
+        (_with("import *", "import pairing as e"), "line 6: an import takes no `as`"),
+        (_with("import *", "import *\nassert b == 2, 'see line 900'"), "1: see line 900"),
         (_with("b = 1", "b = 3"), "the curve has another order"),
         (_with("b * xi", "b / xi"), "the twist has another order"),
         (_with("Fp2(2, 1)", "Fp2(0, 1)"), "is not irreducible"),

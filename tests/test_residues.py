@@ -13,7 +13,7 @@ from emulate import BadInput, load_manifest
 from emulate.model.rns import Rns
 from emulate.proof import attempt_proof
 from emulate.run.assemble import build_image
-from emulate.run.testing import count_kernel
+from emulate.run.testing import count_kernel, verify_kernel
 from generator import compile_formula
 from generator.arithmetic.rns.bases import bases_for
 from generator.spec import load_spec
@@ -142,6 +142,32 @@ def test_a_wrong_instruction_is_not_proved(built, stem, entry, pattern, replacem
     name = kernel_with(built, stem, entry)
     edit_source(built, _in_kernel(name, pattern), rf"\g<1>{replacement}")
     assert proof_of(built, name).verdict != "proved"
+
+
+_CALLS = """
+Fp4 = extension(Fp2, 2, Fp2(1, 1))
+
+def f(a: Fp4, b: Fp4) -> Fp4:
+    for _ in range(9):
+        a = a * b
+    return a
+"""
+
+
+@pytest.mark.parametrize(
+    "planted",
+    [
+        r"\1\2    vmovdqu64 zmm17, [rdi]\n\3\1    vmovdqu64 [rdi], zmm17\n\1\2\3",
+        r"\1\2\3\1\2    lea rdi, [rsi + 128]\n\3",
+    ],
+    ids=["a register across the call", "a result on an operand"],
+)
+def test_records_see_a_fault_at_a_later_call_of_a_stage(tmp_path, monkeypatch, planted):
+    path = build_in_residues(tmp_path, _CALLS, "2^130-5")
+    edit_source(path, r"( +lea +rdi,.*\n)((?: +lea .*\n)+)( +call +\S+_stage_.*\n)", planted)
+    monkeypatch.setattr("emulate.run.testing.obstacle", lambda *_: "no IFMA")
+    manifest = load_manifest(path)
+    assert verify_kernel(manifest, build_image(manifest), manifest.kernels["f"]).failure
 
 
 def _halve_the_bound(document):

@@ -29,6 +29,13 @@ def _is_a_stage(kernel: Kernel, registers: int) -> bool:
     return isinstance(operation, FormulaOperation) and all(isinstance(x, Rns) for x in forms)
 
 
+def _offsets(argument: Argument, start: int) -> set[int]:
+    """Those of its words."""
+    assert isinstance(argument.limbs, Rns)
+    size = 8 * argument.limbs.count
+    return {at for each in argument.offsets for at in range(start + each, start + each + size, 8)}
+
+
 class KnownCalls:
     def __init__(self, run: Execution) -> None:
         self._run = run
@@ -53,10 +60,30 @@ class KnownCalls:
         memory.lowest_stack = min(memory.lowest_stack, lowest)
         self._first = None
 
+    def _given(self, stage: Kernel) -> dict[str, Word]:
+        run, positions = self._run, stage.contract.positions
+        return {name: run.state[run.convention.arguments[at]] for name, at in positions.items()}
+
+    def _is_within_its_contract(self, stage: Kernel) -> bool:
+        """Its words are known, and its result lies apart from its operands."""
+        contract, given = stage.contract, self._given(stage)
+        [r] = contract.outputs
+        written = self._run.memory.locate(given[r.name])
+        for each in contract.inputs:
+            if each.kind == "word":
+                if not isinstance(given[each.name], int):
+                    return False
+                continue
+            read = self._run.memory.locate(given[each.name])
+            if read[0] is written[0] and _offsets(r, written[1]) & _offsets(each, read[1]):
+                return False
+        return True
+
     def _numbers(self, argument: Argument, given: Word) -> dict[str, int]:
         form = argument.limbs
         if not isinstance(form, Rns):
-            return {argument.name: given if isinstance(given, int) else 0}
+            assert isinstance(given, int)
+            return {argument.name: given}
         numbers = {}
         for part, offset in zip(argument.parts, argument.offsets, strict=True):
             words = self._run.memory.load_words(given + offset, form.count)
@@ -66,8 +93,7 @@ class KnownCalls:
         return numbers
 
     def _apply(self, stage: Kernel) -> None:
-        run, contract = self._run, stage.contract
-        given = {x: run.state[run.convention.arguments[at]] for x, at in contract.positions.items()}
+        run, contract, given = self._run, stage.contract, self._given(stage)
         operands: dict[str, int] = {}
         for argument in contract.inputs:
             operands |= self._numbers(argument, given[argument.name])
@@ -77,6 +103,8 @@ class KnownCalls:
         for part, offset in zip(r.parts, r.offsets, strict=True):
             words = r.limbs.words_of(results.get(part, 0) % contract.layout.p)
             run.memory.store_words(given[r.name] + offset, words)
+        kept = run.manifest.with_units_for(stage).convention.kept
+        run.state.forget_scratch(tuple(name for name in kept if name not in contract.clobbers))
 
     def __call__(self, target: int) -> bool:
         self.note_first_call()
@@ -86,6 +114,8 @@ class KnownCalls:
         if not (seen := self._seen.get(target)):
             self._first = len(run.path), memory.stack.start, memory.lowest_stack
             memory.lowest_stack = memory.stack.start
+            return False
+        if not self._is_within_its_contract(self._stages[target]):
             return False
         self._apply(self._stages[target])
         run.path += [(run.stretch_start, run.state.following), seen.stretch]

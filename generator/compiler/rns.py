@@ -160,7 +160,7 @@ class Residues:
     ) -> Routine:
         assert isinstance(contract.operation, ProgramOperation)
         routine = self._made[name] = RnsRoutine(self._field, contract, self._bases)
-        comment = partial(line_comment, contract.operation.program.text.split("\n"))
+        comment = partial(line_comment, contract.operation.program.text)
         setting = Setting(routine, partial(self._callee, routine), comment)
         place_in_residues(setting, self._levels_of(function), is_exported)
         return routine

@@ -4,13 +4,14 @@ import re
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from emulate.errors import BadInput, DoubtfulInput
 from emulate.model.contract import Contract
 from emulate.model.formulas.meaning import FormulaOperation
 from emulate.model.manifest import Kernel
 from emulate.model.programs.graph import Function
+from emulate.model.programs.importing import written_line
 from emulate.model.programs.meaning import ProgramOperation, inner_operation
 from emulate.model.programs.types import Stream
 
@@ -75,12 +76,18 @@ def _room_to_inline(compiler: Compiler) -> int:
     return compiler.target.inlined_word_products // (field.words * (field.words + reducing))
 
 
-def line_comment(lines: Sequence[str], line: int) -> str:
+@lru_cache(4)
+def _lines(text: str) -> list[str]:
+    return text.split("\n")
+
+
+def line_comment(text: str, line: int) -> str:
     """The names that a line assigns to. Its other text could end a comment."""
+    lines = _lines(text)
     if not 0 < line <= len(lines):
         return ""
     names = re.findall(r"(\w+)\s*=(?!=)", lines[line - 1].partition("#")[0], re.ASCII)
-    return f"line {line}: {', '.join(names)[:80]}".removesuffix(": ")
+    return f"{written_line(text, line)}: {', '.join(names)[:80]}".removesuffix(": ")
 
 
 def _formula_ports(routine: Routine, operation: FormulaOperation) -> tuple[list[Ref], list[Ref]]:
@@ -182,7 +189,7 @@ class Routines:
         setting = Setting(
             routine,
             partial(self.callee, routine),
-            partial(line_comment, text.split("\n")),
+            partial(line_comment, text),
             saves_stack=compiler.options.wipe and compiler.target.wipes_slowly,
             in_lanes=in_lanes,
         )

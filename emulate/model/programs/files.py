@@ -8,7 +8,7 @@ from pathlib import Path
 from ...errors import BadInput, quoted
 from ...system.schema import require_known
 from ..rings import Modulus, PlainModulus
-from .importing import Imported, as_written, with_modules
+from .importing import as_written, with_modules
 from .meaning import ProgramOperation, exported_operation
 from .program import exported_names, program_on, stated_prime
 from .source import parsed
@@ -28,8 +28,6 @@ class ProgramFile:
     path: str = "the program"
     # If there are any, only these functions are compiled.
     wanted: tuple[str, ...] = ()
-    # The modules whose text has taken the place of an import.
-    imports: tuple[Imported, ...] = ()
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
@@ -37,13 +35,12 @@ class ProgramFile:
             yield
         except BadInput as error:
             joint = ", " if str(error).startswith("line") else ": "
-            message = as_written(str(error), self.imports)
+            message = as_written(str(error), self.text)
             raise BadInput(f"{quoted(self.path, 200)}{joint}{message}") from None
 
     def with_its_imports(self) -> "ProgramFile":
         with self.blamed():
-            text, imports = with_modules(self.text)
-        return replace(self, text=text, imports=imports)
+            return replace(self, text=with_modules(self.text))
 
     @property
     def functions(self) -> list[str]:

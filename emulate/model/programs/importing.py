@@ -7,22 +7,19 @@ import ast
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from ...errors import BadInput, unknown
 from ...system.schema import require_known
-from .source import IMPORT, parsed
+from .source import parsed, syntax_of
 
 # The opening comment of a module lists the names that a program must set first.
 _SETTING = re.compile(r"^#   (\w+)  ", re.MULTILINE)
-
-
-class Imported(NamedTuple):
-    module: str
-    # Its lines in the whole text, and how many of the user's own they replace.
-    lines: range
-    replaced: int
+# A module's text stands between two remarks. The second counts the user's lines that it replaced.
+_MARKED = re.compile(r"(?ms)^# module (\w+)$.*^# end of module, in place of (\d{1,6})$")
+# Only the places that the tool wrote, and no words of an assertion.
+_PLACE = re.compile(r"(?:^|\b(?=line \d+(?:, column| changed this)))line (\d+)(, column \d+)?")
 
 
 def bundled_modules() -> dict[str, Path]:
@@ -35,6 +32,17 @@ def _names(nodes: Iterable[ast.AST], use: type[ast.expr_context]) -> Iterator[as
     return (each for each in everything if isinstance(each, ast.Name) and isinstance(each.ctx, use))
 
 
+def _changed(statement: ast.stmt) -> Iterator[ast.Name]:
+    """The names that it sets, or of which it changes a part."""
+    for node in ast.walk(statement):
+        is_method = isinstance(node, ast.Attribute) and node.attr == "append"
+        if is_method or isinstance(getattr(node, "ctx", None), ast.Store):
+            while isinstance(node, ast.Subscript | ast.Attribute):
+                node = node.value
+            if isinstance(node, ast.Name):
+                yield node
+
+
 def _bound(tree: ast.Module) -> dict[str, int]:
     """By each name of the top level, the last line that sets it."""
     found: dict[str, int] = {}
@@ -44,7 +52,7 @@ def _bound(tree: ast.Module) -> dict[str, int]:
         else:
             loops = (x.target for x in ast.walk(statement) if isinstance(x, ast.comprehension))
             private = set(_names(loops, ast.Store))
-            found |= {x.id: x.lineno for x in _names([statement], ast.Store) if x not in private}
+            found |= {x.id: x.lineno for x in _changed(statement) if x not in private}
     return found
 
 
@@ -87,35 +95,49 @@ def _require_room(module: str, lines: Sequence[str], own: dict[str, int], at: in
             raise BadInput(f"line {own[name]}: {module} needs the name {name}; {advice}")
 
 
-def with_modules(text: str) -> tuple[str, tuple[Imported, ...]]:
-    plain = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
-    if not (found := list(IMPORT.finditer(plain))):
-        return text, ()
+def with_modules(text: str) -> str:
+    if "import" not in text:
+        return text
+    source = syntax_of(text)
+    found = [each for each in source.tree.body if isinstance(each, ast.ImportFrom)]
+    if not found:
+        return text
     first, *others = found
-    at = plain.count("\n", 0, first.start()) + 1
+    at, end = first.lineno, first.end_lineno or first.lineno
     if others:
         raise BadInput(f"line {at}: it can import only once; list all the names on this line")
-    replaced = first[0].count("\n") + 1
-    before, after = plain[: first.start()], plain[first.end() :]
-    own = _bound(parsed(before + "pass" + "\n" * (replaced - 1) + after).tree)
+    rest = [each for each in source.tree.body if each is not first]
+    if any(each.lineno <= end and at <= (each.end_lineno or 0) for each in rest):
+        raise BadInput(f"line {at}: an import needs a line of its own")
+    if any(each.asname for each in first.names):
+        raise BadInput(f"line {at}: an import takes no `as`")
+    module = "." * first.level + (first.module or "")
     try:
-        lines = _lines_of(first["module"], re.findall(r"\w+|\*", re.sub("#.*", "", first["names"])))
+        lines = _lines_of(module, [each.name for each in first.names])
     except BadInput as error:
         raise BadInput(f"line {at}: {error}") from None
-    _require_room(first["module"], lines, own, at)
-    imported = Imported(first["module"], range(at, at + len(lines)), replaced)
-    return before + "\n".join(lines) + after, (imported,)
+    _require_room(module, lines, _bound(ast.Module(rest, [])), at)
+    own = textwrap.dedent(source.text).split("\n")
+    marked = [f"# module {module}", *lines, f"# end of module, in place of {end - at + 1}"]
+    return "\n".join([*own[: at - 1], *marked, *own[end:], ""])
 
 
-def as_written(message: str, imports: Sequence[Imported]) -> str:
-    """With the lines of the user's own file, in place of those of the whole text."""
+@lru_cache(16)
+def _module_in(text: str) -> tuple[str, range, int]:
+    """Its name, its lines, and by how many the text grew."""
+    if not (marked := _MARKED.search(text)):
+        return "", range(0), 0
+    start, length = text.count("\n", 0, marked.start()) + 1, marked[0].count("\n") + 1
+    return marked[1], range(start, start + length), length - int(marked[2])
 
-    def renumbered(match: re.Match[str]) -> str:
-        line = int(match[1])
-        for module, lines, replaced in imports:
-            if line in lines:
-                return f"line {lines.start} (in {module})"
-            line -= (len(lines) - replaced) * (line >= lines.stop)
-        return f"line {line}{match[2] or ''}"
 
-    return re.sub(r"\bline (\d+)(, column \d+)?", renumbered, message)
+def written_line(text: str, line: int, column: str = "") -> str:
+    """The place in the user's own file of a line of the whole text."""
+    module, lines, growth = _module_in(text)
+    if line in lines:
+        return f"line {lines.start} (in {module})"
+    return f"line {line - growth * (line >= lines.stop)}{column}"
+
+
+def as_written(message: str, text: str) -> str:
+    return _PLACE.sub(lambda place: written_line(text, int(place[1]), place[2] or ""), message)

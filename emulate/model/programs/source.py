@@ -28,11 +28,6 @@ _PIECE = re.compile(
     rf"{_RAISED}|{_LOWERED}|"
     r"(?P<prime>(?<=\w)['’′]+)|:=|[^ -~\t\n]|\^"
 )
-IMPORT = re.compile(
-    r"^from[ \t]+(?P<module>\w+)[ \t]+import\b[ \t]*"
-    r"(?P<names>\([^()]*\)|\*|\w[\w \t,]*)(?=[ \t]*(#|$))",
-    re.MULTILINE,
-)
 _ALLOWED = (
     *(ast.Module, ast.FunctionDef, ast.arguments, ast.arg, ast.Return, ast.Pass, ast.Assert),
     *(ast.Assign, ast.AugAssign, ast.For, ast.If, ast.Expr, ast.Name, ast.Constant, ast.Tuple),
@@ -160,8 +155,8 @@ def _require_the_subset(source: Source) -> None:
         waiting += [] if _is_remark(node) else [(each, placed) for each in children[::-1]]
 
 
-@lru_cache(64)
-def parsed(text: str) -> Source:
+def syntax_of(text: str) -> Source:
+    """It may hold what the language lacks."""
     if len(text) > LONGEST_TEXT:
         raise BadInput(f"it is longer than {LONGEST_TEXT} characters")
     text = re.sub(r"\r\n?", "\n", text).rstrip()
@@ -179,6 +174,11 @@ def parsed(text: str) -> Source:
         raise BadInput("an expression is too long or too deeply nested; split it") from None
     except ValueError as error:
         raise BadInput(str(error)) from None
-    source = Source(text, tree)
+    return Source(text, tree)
+
+
+@lru_cache(64)
+def parsed(text: str) -> Source:
+    source = syntax_of(text)
     _require_the_subset(source)
     return source
