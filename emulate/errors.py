@@ -57,3 +57,7 @@ def unknown(what: str, name: object, known: Iterable[str]) -> BadInput:
     choices = list(known)
     advice = suggestion(name, choices) or "choose from " + ", ".join(choices)
     return BadInput(f"unknown {what} {quoted(name)}; {advice}")
+
+
+class MissingTool(BadInput):
+    """The code cannot be built here, though nothing may be wrong with it."""

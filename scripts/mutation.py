@@ -129,7 +129,7 @@ def outcomes(manifest, name, count, seed=0, kinds=KINDS, effort=1):
 def generated_outcomes(target, prime, operation, *arguments, **options):
     with tempfile.TemporaryDirectory() as folder:
         # No check covers the wiping in C.
-        wipe = not MACHINES[target].is_c
+        wipe = not MACHINES[target].is_portable
         manifest = load_manifest(build(Path(folder), prime, target, ops=operation, wipe=wipe))
         return outcomes(manifest, operation, *arguments, **options)
 
@@ -137,7 +137,7 @@ def generated_outcomes(target, prime, operation, *arguments, **options):
 def program_outcomes(target, sample, stem, *arguments, **options):
     """The kernel is the first whose name starts with the stem, or else the program's own."""
     with tempfile.TemporaryDirectory() as folder:
-        wipe = not MACHINES[target].is_c
+        wipe = not MACHINES[target].is_portable
         path = build_program(Path(folder), SAMPLES[sample], target=target, wipe=wipe)
         manifest = load_manifest(path)
         name = next((each for each in manifest.kernels if each.startswith(stem)), "f")

@@ -28,7 +28,7 @@ def test_a_file_opens_with_its_prime(prime, shape):
     assert int(digits.replace(" ", ""), 16) == generator.load_spec(prime).p
 
 
-@pytest.mark.parametrize("target", [name for name, x in MACHINES.items() if not x.is_c])
+@pytest.mark.parametrize("target", [name for name, x in MACHINES.items() if not x.is_portable])
 def test_every_contract_comes_before_the_build_support(target):
     opening, rest = assembly("p248_5", target, "add,inv").split("/* ==== BUILD SUPPORT")
     functions = rest.split("/* ==== FUNCTIONS")[1]

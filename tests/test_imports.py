@@ -76,7 +76,7 @@ def test_no_shared_part_of_the_compiler_names_a_target():
 @pytest.mark.parametrize("isa", FOLDERS)
 def test_a_folder_has_every_part(isa):
     for each in machines_of(isa):
-        assert each.isa == isa or each.is_c
+        assert each.isa == isa or each.is_portable
         assert facts_of(each.isa) and emulator_of(each.isa) and semantics_of(each.isa)
         assert {*each.cpus} <= {*CORES}
 

@@ -86,7 +86,7 @@ def unaccounted(assembly, target):
 
 
 def test_every_target_in_assembly_has_its_rows():
-    assert set(ROWS) == {name for name, machine in MACHINES.items() if not machine.is_c}
+    assert set(ROWS) == {name for name, machine in MACHINES.items() if not machine.is_portable}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,8 @@
 """What a verdict takes on the manifest's word."""
 
 from ..model.manifest import Manifest
-from ..run.objects import C_OPTIMISATION, is_c
+from ..run.objects import C_OPTIMISATION, is_c, is_rust
+from ..run.rustc import RUST_OPTIMISATION
 
 
 def assumptions(manifest: Manifest) -> list[str]:
@@ -23,6 +24,11 @@ def assumptions(manifest: Manifest) -> list[str]:
         lines.append(
             f"Not covered: {', '.join(compiled)} as any compiler but the bundled Clang, with "
             f"{C_OPTIMISATION}, compiles it."
+        )
+    if compiled := [file.name for file in manifest.files if is_rust(file)]:
+        lines.append(
+            f"Not covered: {', '.join(compiled)} as any compiler but this rustc, with "
+            f"{RUST_OPTIMISATION}, compiles it."
         )
     guessed = [name for name, kernel in manifest.kernels.items() if kernel.guessed]
     which = "every kernel" if len(guessed) == len(manifest.kernels) else ", ".join(guessed)

@@ -82,17 +82,34 @@ class Machine:
     # A user may ask that kernels never write these registers.
     reservable: tuple[str, ...] = ()
     windows: WindowsEntries | None = None
-    # Whether generated code is C. The other fields then describe what it is compiled for in checks.
-    is_c: bool = False
+    # "c" or "rust", if generated code is not assembly. The other fields then describe what it is
+    # compiled for in checks.
+    language: str = ""
+    # rustc's names for the machine, of which any one will do, and the flags that go with them.
+    rust_targets: tuple[str, ...] = ()
+    rust_flags: tuple[str, ...] = ()
+
+    @property
+    def is_portable(self) -> bool:
+        return bool(self.language)
+
+    @property
+    def is_c(self) -> bool:
+        return self.language == "c"
+
+    @property
+    def has_header(self) -> bool:
+        """Whether C can call its code."""
+        return self.is_c or not self.is_portable
 
     @property
     def dialect(self) -> str:
         """The language of its source, which names a folder of templates."""
-        return "c" if self.is_c else self.isa
+        return self.language or self.isa
 
     @property
     def source_suffix(self) -> str:
-        return ".c" if self.is_c else ".S"
+        return {"": ".S", "c": ".c", "rust": ".rs"}[self.language]
 
     @property
     def word_bits(self) -> int:

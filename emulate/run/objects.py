@@ -1,4 +1,4 @@
-"""Make an ELF object of each file that a manifest names: assembly, C or an object already."""
+"""Make an ELF object of each file that a manifest names: assembly, C, Rust or an object."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ from ..errors import BadInput, quoted
 from ..isa.folders import facts_of
 from ..model.manifest import Manifest
 from ..system.files import require_utf8_source
+from .rustc import compile_rust
 from .toolchain import run_zig, zig_folder
 
 C_OPTIMISATION = "-O2"
@@ -38,8 +39,12 @@ def is_c(source: Path) -> bool:
     return source.suffix == ".c" and not is_object(source)
 
 
+def is_rust(source: Path) -> bool:
+    return source.suffix == ".rs" and not is_object(source)
+
+
 def is_assembly(source: Path) -> bool:
-    return not is_object(source) and not is_c(source)
+    return not (is_object(source) or is_c(source) or is_rust(source))
 
 
 def preprocessor_flags(manifest: Manifest) -> tuple[str, ...]:
@@ -58,6 +63,8 @@ def object_of(manifest: Manifest, source: Path, compiled: Path) -> Path:
     """Assemble or compile the source to that path, unless it is already an object file."""
     if is_object(source):
         return source.resolve()
+    if is_rust(source):
+        return compile_rust(manifest.machine, source, compiled)
     language = (*_c_flags(manifest), "-x", "c") if is_c(source) else ("-x", "assembler-with-cpp")
     flags = (*manifest.machine.assembler_flags, *preprocessor_flags(manifest), *language)
     run_zig("clang", *flags, "-c", source.resolve(), "-o", compiled)

@@ -38,6 +38,13 @@ def _require_room(failed: subprocess.CompletedProcess[str]) -> None:
         raise OSError(causes[0], os.strerror(causes[0]), tempfile.gettempdir())
 
 
+def require_success(done: subprocess.CompletedProcess[str], tool: str) -> None:
+    if done.returncode:
+        _require_room(done)
+        lines = done.stderr.splitlines() or [f"{tool} ended with status {done.returncode}"]
+        raise BadInput(next((line for line in lines if "error" in line), lines[0]).strip())
+
+
 def zig_output(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
     """Raises BadInput, with the tool's first error, if it fails."""
     command = [zig_folder() / "zig", *arguments]
@@ -47,10 +54,7 @@ def zig_output(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
         done = subprocess.run(
             command, capture_output=True, text=True, errors="replace", check=False, cwd=folder
         )
-    if done.returncode:
-        _require_room(done)
-        lines = done.stderr.splitlines() or [f"{arguments[0]} ended with status {done.returncode}"]
-        raise BadInput(next((line for line in lines if "error" in line), lines[0]).strip())
+    require_success(done, str(arguments[0]))
     return done
 
 

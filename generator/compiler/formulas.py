@@ -167,7 +167,7 @@ class Request:
         if compiler.options.redc != AUTO:
             return compiler
         plain = compiler_for(field.p, replace(compiler.options, form="plain"), not self.plain)
-        if field.is_long or compiler.target.machine.is_c:
+        if field.is_long or compiler.target.machine.is_portable:
             return plain if Gap.of(field.p).is_short else compiler
         return min(compiler, plain, key=lambda each: each.usual_cycles("mul"))
 

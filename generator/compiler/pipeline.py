@@ -34,8 +34,8 @@ def _manifest(command: str, compiler: Compiler, kernels: Mapping[str, Kernel]) -
         {name: f"{options.prefix}_{name}" for name in layout.constants()},
         options.reserve,
         # What a compiler leaves behind cannot be promised.
-        options.wipe and not target.machine.is_c,
-        execute_only=not target.machine.is_c,
+        options.wipe and not target.machine.is_portable,
+        execute_only=not target.machine.is_portable,
         command=command,
         windows_entries=bool(target.machine.windows),
     )
@@ -106,7 +106,8 @@ def rendered(
         found = partial(replace, method=function.method, choices=function.choices, hints=hints)
         found = partial(found, cuts=function.cuts)
         kernels[name] = found(plan.kernels[name], needs=function.needs or plan.kernels[name].needs)
-        if options.wipe and plan.is_called(kernels[name]) and not compiler.target.machine.is_c:
+        is_portable = compiler.target.machine.is_portable
+        if options.wipe and plan.is_called(kernels[name]) and not is_portable:
             kernels[name] = replace(kernels[name], leaves=function.leaves)
         if entry := plan.listed_as.get(name, kernels[name]):
             listed[name] = found(entry)

@@ -192,7 +192,7 @@ def _share_with_twins(plan: Plan, held: Representation, options: Options) -> Non
         twin, is_routine = unwiped(kernel, options.prefix), kernel.name in plan.routines
         if twin.name in plan.kernels and (is_routine or options.optimize == "size"):
             forward(plan, held, kernel, twin)
-        elif machine_named(options.target).is_c and not is_routine:
+        elif machine_named(options.target).is_portable and not is_routine:
             # Only a function's caller can clear the stack that a compiler gave it.
             forward(plan, held, kernel, twin)
 

@@ -14,6 +14,7 @@ from emulate.model.signatures import Argument
 
 from ..algebra.field import DIGIT_BITS
 from ..targets.listing import TAG
+from ..targets.portable.rust import rust_parameter
 
 
 def c_parameters(kernel: Kernel) -> list[tuple[str, str]]:
@@ -45,6 +46,12 @@ def rust_type(c_type: str) -> str:
 def prototype(kernel: Kernel) -> str:
     result = "uint32_t" if kernel.contract.operation.flag else "void"
     return f"{result} {kernel.symbol}({', '.join(map(''.join, c_parameters(kernel)))})"
+
+
+def rust_signature(kernel: Kernel) -> str:
+    pairs = (f"{rust_parameter(name)}: {rust_type(kind)}" for kind, name in c_parameters(kernel))
+    result = " -> u32" if kernel.contract.operation.flag else ""
+    return f"fn {kernel.symbol}({', '.join(pairs)}){result}"
 
 
 def _extent(contract: Contract, argument: Argument) -> str:
@@ -160,4 +167,4 @@ def body(lines: Sequence[str], tag: str) -> str:
     return "\n".join(lines).replace(TAG, tag)
 
 
-FILTERS = (body, c_bytes, c_parameters, prototype, resident_block, rust_type, terms)
+FILTERS = (body, c_bytes, c_parameters, prototype, resident_block, rust_signature, rust_type, terms)

@@ -113,7 +113,8 @@ class Destination:
 def kernel_claim(prime: int, prefix: str, suffixes: Iterable[str], profile: str = "") -> Claim:
     """The suffixes are the source's and then the extra files'. The profile is named as shown."""
     source, *extras = suffixes
-    names = [prefix + suffix for suffix in (source, ".h", ".json", *extras)]
+    header = () if source == RUST else (".h",)
+    names = [prefix + suffix for suffix in (source, *header, ".json", *extras)]
     # The templates of a user's profile need have no banner.
     unmarked = {*extras} - {RUST, IR, SELFTEST} if profile.lower().endswith(".toml") else set()
     return Claim(prime, names, {prefix + suffix: f"--profile {profile}" for suffix in unmarked})
@@ -171,14 +172,13 @@ class Output(Files):
     header: str
     manifest: str
     extras: Mapping[str, str] = field(default_factory=dict)
-    # For the C targets this is ".c", and `assembly` holds C.
+    # For a portable target this is ".c" or ".rs", and `assembly` holds that. Rust has no header.
     suffix: str = ".S"
 
     @property
     def texts(self) -> Mapping[str, str]:
-        return {self.suffix: self.assembly, ".h": self.header, ".json": self.manifest} | dict(
-            self.extras
-        )
+        header = {".h": self.header} if self.header else {}
+        return {self.suffix: self.assembly, **header, ".json": self.manifest, **self.extras}
 
     @property
     def claim(self) -> Claim:

@@ -134,7 +134,7 @@ class Source:
 
     def assembly(self) -> str:
         machine, hidden = self.manifest.machine, self.options.visibility == "hidden"
-        bits = machine.word_bits if machine.is_c else DIGIT_BITS
+        bits = machine.word_bits if machine.is_portable else DIGIT_BITS
         constants = self._constants(bits, self.elements)
         for name, data in self.tables.items():
             constants[f"{self.options.prefix}_{name}"] = _words(data, bits)
@@ -144,6 +144,8 @@ class Source:
         return self._render(template, constants=constants, hidden=hidden, tag=self._tag)
 
     def header(self) -> str:
+        if not self.manifest.machine.has_header:
+            return ""
         constants = self._constants(self.manifest.layout.word_bits, {})
         return self._render("header.h.j2", constants=constants)
 

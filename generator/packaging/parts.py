@@ -28,7 +28,7 @@ from ..spec.options import Options, checked_options
 PORTABLE = tuple(name for name, machine in MACHINES.items() if machine.is_c)
 # The other targets hold elements in limbs, so their code cannot stand in for C's.
 IN_ASSEMBLY = tuple(
-    name for name, x in MACHINES.items() if not (x.is_c or x.vector_bits or x.has_neon)
+    name for name, x in MACHINES.items() if not (x.is_portable or x.vector_bits or x.has_neon)
 )
 _FIXED = {"profile": "", "selftest": False, "lang": "c", "dump_ir": False}
 

@@ -6,11 +6,11 @@ from emulate.model.machines import machine_named
 from ..spec.options import Options
 from .aarch64 import AArch64
 from .aarch64.simd import A64Formulas
-from .c import PortableC
 from .ifma import Ifma
 from .ifma.simd import IfmaFormulas
 from .neon import Neon
 from .neon.simd import NeonFormulas
+from .portable import PortableC, PortableRust
 from .riscv import RiscV
 from .simd import SimdTarget
 from .sve import Sve
@@ -27,6 +27,7 @@ TARGETS: dict[str, type[Target]] = {
     "x86-64-ifma": Ifma,
     **dict.fromkeys(("riscv32", "riscv64"), RiscV),
     **dict.fromkeys(("c32", "c64"), PortableC),
+    **dict.fromkeys(("rust32", "rust64"), PortableRust),
 }
 
 # For each scalar target that has a vector unit: the machine with that unit, and the class for it.

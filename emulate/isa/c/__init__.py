@@ -1,1 +1,1 @@
-"""Portable C. It is no instruction set, so each target borrows one for its checks."""
+"""Portable C and Rust. They are no instruction sets, so each target borrows one for its checks."""

@@ -1,4 +1,4 @@
-"""The C targets, and the machine that the bundled Clang compiles each for."""
+"""The portable targets, and the machine that the checks compile each for."""
 
 from dataclasses import replace
 
@@ -21,16 +21,30 @@ def _portable(stand_in: Machine, *flags: str) -> Machine:
         name=f"c{stand_in.word_bits}",
         summary=f"portable C99 in {stand_in.word_bits}-bit words, checked as {stand_in.name} code",
         assembler_flags=(*stand_in.assembler_flags, *_FLAGS, *flags),
-        is_c=True,
+        language="c",
         features=(),
         reservable=(),
         windows=None,
     )
 
 
+def _in_rust(in_c: Machine, targets: tuple[str, ...], *flags: str) -> Machine:
+    return replace(
+        in_c,
+        name=f"rust{in_c.word_bits}",
+        summary=in_c.summary.replace("C99", "Rust"),
+        language="rust",
+        rust_targets=targets,
+        rust_flags=flags,
+    )
+
+
 # In a function that makes no call, Clang lets a frame end at any byte.
 _X86 = replace(X86[0], convention=replace(X86[0].convention, stack_alignment=1))
+_C32, _C64 = _portable(ARM[1]), _portable(_X86, "-mno-red-zone", "-mgeneral-regs-only")
 MACHINES = (
-    _portable(ARM[1]),
-    _portable(_X86, "-mno-red-zone", "-mgeneral-regs-only"),
+    _C32,
+    _C64,
+    _in_rust(_C32, ("thumbv7em-none-eabi", "thumbv7em-none-eabihf"), "-Ctarget-cpu=cortex-m4"),
+    _in_rust(_C64, ("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"), "-Cno-redzone"),
 )

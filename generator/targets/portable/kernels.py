@@ -1,8 +1,9 @@
-"""A straight-line kernel as C. The file's template defines the few helpers that it calls."""
+"""A straight-line kernel as statements. The file's template defines the helpers that it calls."""
 
-from ...ir.program import Op, Place, Program, Value
+from ...ir.program import Op, Place, Value
 from ..listing import Instruction
-from .statements import kept_in_use, parameter_names, statement
+from ..syntax import number_text
+from .language import Language, statement
 from .variables import placeholders, with_variables
 
 _OPERATORS = {"add": "+", "sub": "-", "and": "&", "orr": "|", "eor": "^", "shift_down": ">>"}
@@ -12,12 +13,11 @@ _FEW = 3
 
 
 class _Kernel:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.bits = 8 * program.word_bytes
+    def __init__(self, language: Language) -> None:
+        self.language, self.program = language, language.program
         self.out: list[Instruction] = []
         self.stage = ""
-        self._parameters = parameter_names(program)
+        self._parameters = language.parameters
         self._used: set[Value | None] = set()
         self._names: dict[Value | None, str] = {}
         self._masks: dict[Value | None, str] = {}
@@ -34,11 +34,11 @@ class _Kernel:
     def _call(self, helper: str, *arguments: str, kind: str = "add") -> str:
         """A call is a statement of its own. In a longer expression, a build that does not optimise
         would keep the other operands on the stack, in new places each time."""
-        return self._assigned(f"{helper}{self.bits}({', '.join(arguments)})", kind)
+        return self._assigned(self.language.helper(helper, *arguments), kind)
 
-    def _element(self, place: Place) -> str:
+    def _element(self, place: Place) -> tuple[str, str, int]:
         self._used.add(place.pointer)
-        return f"{self._parameters[place.pointer]}[{place.offset // place.size}]"
+        return self._parameters[place.pointer], str(place.offset // place.size), place.size
 
     def _name(self, value: Value | None) -> str:
         """An input is read once, just before its first use."""
@@ -46,22 +46,25 @@ class _Kernel:
         if value is None or value in self._names:
             return self._names.get(value, "0")
         if (number := self.program.constants.get(value)) is not None:
-            return f"UINT{self.bits}_C({number if number < 256 else hex(number)})"
+            return self.language.constant(number_text(number))
         if value in self._parameters:
-            self._names[value] = self._assigned(self._parameters[value], "mov")
+            word = self.language.as_word(self._parameters[value])
+            self._names[value] = self._assigned(word, "mov")
         else:
-            self._names[value] = self._assigned(self._element(self.program.inputs[value]), "load")
+            word = self.language.load(*self._element(self.program.inputs[value]))
+            self._names[value] = self._assigned(word, "load")
         return self._names[value]
 
     def _operands(self, op: Op) -> list[str]:
-        names = list(map(self._name, op.ins))
+        names, combined = list(map(self._name, op.ins)), self.language.combined
         if op.shift and op.shift.kind == "asr":
-            assert op.shift.amount == self.bits - 1
-            names[-1] = self._call("opaque", f"0 - ({names[-1]} >> {op.shift.amount})")
+            assert op.shift.amount == self.language.bits - 1
+            sign = self._assigned(combined(">>", names[-1], str(op.shift.amount)))
+            names[-1] = self._call("opaque", combined("-", "0", sign))
         elif op.shift and op.shift.kind == "lsl":
-            names[-1] = self._call("unmerged", f"{names[-1]} << {op.shift.amount}")
+            names[-1] = self._call("unmerged", combined("<<", names[-1], str(op.shift.amount)))
         elif op.shift:
-            names[-1] = self._assigned(f"{names[-1]} >> {op.shift.amount}")
+            names[-1] = self._assigned(combined(">>", names[-1], str(op.shift.amount)))
         for at, value in enumerate(op.ins) if op.name in _PRODUCTS else ():
             is_factor = at >= len(op.ins) - 2 if op.name == "umaal" else at < 2
             if is_factor and self._is_few(value):
@@ -73,12 +76,16 @@ class _Kernel:
 
     def _with_second_result(self, op: Op, second: Value, helper: str, *operands: str) -> str:
         self._names[second] = next(self._placeholders)
-        return self._call(helper, f"&{self._names[second]}", *operands, kind=op.name)
+        first = next(self._placeholders)
+        text = self.language.two_results(first, self._names[second], helper, *operands)
+        self._line(text, op.name)
+        return first
 
     def _mask(self, carry: Value | None) -> str:
         """All ones for a carry. The compiler must not learn that it has only two values."""
         if carry not in self._masks:
-            self._masks[carry] = self._call("opaque", f"0 - {self._name(carry)}")
+            negated = self.language.combined("-", "0", self._name(carry))
+            self._masks[carry] = self._call("opaque", negated)
         return self._masks[carry]
 
     def _product(self, op: Op, names: list[str]) -> str:
@@ -91,7 +98,8 @@ class _Kernel:
         if op.name == "mul":
             # A quotient word must stay one, and not be merged with the product that it enters.
             return self._call("opaque", product)
-        return self._call("unmerged", f"{names[2]} {'+' if op.name == 'mla' else '-'} {product}")
+        total = self.language.combined("+" if op.name == "mla" else "-", names[2], product)
+        return self._call("unmerged", total)
 
     def _result(self, op: Op) -> str:
         """Write the op's statements, and return the name of its first result."""
@@ -99,7 +107,8 @@ class _Kernel:
             return self._mask(op.carry_in)
         if op.name == "byte_at":
             self._used.add(pointer := op.ins[0])
-            return self._assigned(f"{self._parameters[pointer]}[{self._name(op.ins[1])}]", "load")
+            byte = self.language.load(self._parameters[pointer], self._name(op.ins[1]), 1)
+            return self._assigned(byte, "load")
         names = self._operands(op)
         if op.name in _PRODUCTS:
             return self._product(op, names)
@@ -109,12 +118,13 @@ class _Kernel:
             return self._with_second_result(op, op.carry_out, helper, *names, carry)
         if op.name == "csel":
             mask = self._mask(op.carry_in)
-            inverse = self._call("opaque", f"~{mask}")
-            return self._assigned(f"({names[0]} & {inverse}) + ({names[1]} & {mask})", op.name)
+            inverse = self._call("opaque", self.language.inverted(mask))
+            halves = f"({names[0]} & {inverse})", f"({names[1]} & {mask})"
+            return self._assigned(self.language.combined("+", *halves), op.name)
         if op.name == "mov":
             return names[0] if op.shift else self._assigned(names[0], op.name)
         names += [self._name(op.carry_in)] if op.carry_in is not None else []
-        text = f" {_OPERATORS[op.name]} ".join(names)
+        text = self.language.combined(_OPERATORS[op.name], *names)
         # This is how a bit becomes a mask.
         if op.name == "sub" and all(self.program.limits[x] <= _FEW for x in op.ins):
             return self._call("opaque", text)
@@ -128,23 +138,23 @@ class _Kernel:
         self.stage = op.stage or self.stage
         if op.name == "store" and op.place:
             word = self._name(op.ins[0])
-            cast = "(uint8_t)" if op.place.size == 1 else ""
-            self._line(f"{self._element(op.place)} = {cast}{word};", "store")
+            self._line(self.language.store(*self._element(op.place), word), "store")
         elif op.name == "return":
-            self._line(f"return (uint32_t){self._name(op.ins[0])};", "mov")
+            self._line(self.language.returning(self._name(op.ins[0])), "mov")
         elif op.name != "prefetch":
             self._names[op.outs[0]] = self._result(op)
 
     def finished(self) -> tuple[list[Instruction], int]:
-        unread = [kept_in_use(name) for x, name in self._parameters.items() if x not in self._used]
+        unread = (name for value, name in self._parameters.items() if value not in self._used)
+        kept = map(self.language.kept_in_use, unread)
         end = len(self.out) - self.out[-1].mnemonic.startswith("return")
-        body = [*self.out[:end], *map(statement, unread), *self.out[end:]]
-        return with_variables(body, f"uint{self.bits}_t", self._parameters.values())
+        body = [*self.out[:end], *map(statement, kept), *self.out[end:]]
+        return with_variables(body, self.language)
 
 
-def kernel_statements(program: Program) -> tuple[list[Instruction], int]:
+def kernel_statements(language: Language) -> tuple[list[Instruction], int]:
     """With the number of its variables."""
-    kernel = _Kernel(program)
-    for op in program.ops:
+    kernel = _Kernel(language)
+    for op in language.program.ops:
         kernel.write(op)
     return kernel.finished()

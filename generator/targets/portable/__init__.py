@@ -1,4 +1,4 @@
-"""Portable C99, in 32-bit or 64-bit words. The compiler allocates its registers."""
+"""Portable C99 and Rust, in 32-bit or 64-bit words. Their compilers allocate the registers."""
 
 from math import ceil
 from typing import ClassVar
@@ -15,9 +15,11 @@ from ...spec.options import Options
 from ..listing import Listing
 from ..representation import Representation
 from ..target import Target
+from .c import C
 from .kernels import kernel_statements
+from .language import Language, Statements
 from .routines import routine_statements
-from .statements import CSyntax
+from .rust import Rust
 
 # Estimates of the stack that a compiler gives a function, which are above what GCC and Clang were
 # seen to take. By the bytes in a word: a kernel's words for each of its variables, and the rest.
@@ -27,10 +29,11 @@ _ROUTINE_WORDS = 24
 _ROUNDING = 32
 
 
-class PortableC(Target):
-    syntax: ClassVar = CSyntax()
+class Portable(Target):
+    language: ClassVar[type[Language]]
+    syntax: ClassVar = Statements()
     multiplier = AccumulatingMultiplier
-    # That is for the C compiler to decide.
+    # That is for the compiler to decide.
     inlined_word_products = 0
     reserving_advice = "the compiler chooses the registers"
     kept = ()
@@ -54,11 +57,25 @@ class PortableC(Target):
 
     def as_source(self, program: Program) -> Listing:
         if program.makes_calls:
-            statements = routine_statements(program)
+            statements = routine_statements(self.language(program))
             own = program.local_bytes + _ROUTINE_WORDS * program.word_bytes
         else:
-            statements, variables = kernel_statements(program)
+            statements, variables = kernel_statements(self.language(program))
             per_variable, more = _KERNEL_WORDS[program.word_bytes]
             own = (ceil(per_variable * variables) + more) * program.word_bytes
         leaves = Remains((), own + -own % _ROUNDING + program.callees_leave.stack_bytes)
         return Listing(statements, program, (), Frame((), 0, 0), leaves)
+
+
+class PortableC(Portable):
+    language = C
+
+
+class PortableRust(Portable):
+    language = Rust
+
+    def representation(self, p: int, options: Options, profile: Profile | None) -> Representation:
+        for flag, is_given in (("--profile", profile), ("--selftest", options.selftest)):
+            if is_given:
+                raise BadInput(f"{flag} does not apply to {options.target}: it is for callers in C")
+        return super().representation(p, options, profile)
