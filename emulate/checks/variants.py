@@ -64,6 +64,7 @@ class OtherBuilds:
         )
         if any(
             each.manifest.convention == convention
+            and (variant.manifest.assumes_features or not each.manifest.assumes_features)
             and same_code(each.image, each.image.symbols[kernel.symbol], variant.image, entry)
             for each in seen
         ):

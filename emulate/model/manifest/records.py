@@ -89,6 +89,8 @@ class Manifest:
     # The standard convention keeps these registers, and the convention of `machine` does not.
     scratch: tuple[str, ...] = ()
     guessed: tuple[str, ...] = ()
+    # It is set for a build whose flags promise every feature that any kernel needs. No file has it.
+    assumes_features: bool = False
 
     @property
     def files(self) -> list[Path]:

@@ -158,7 +158,8 @@ def prove_first_call(manifest: Manifest, code: Code, kernel: Kernel) -> None:
         raise Refuted(f"its first call must write {symbol}, which is read-only")
     by_value = {each.when[symbol]: each for each in alike}
     wider = next((MACHINES[each.needs] for each in alike if each.needs), manifest.machine)
-    if not (cpus := list(semantics_of(manifest.machine.isa).cpus(manifest.machine, wider))):
+    least = wider if manifest.assumes_features else manifest.machine
+    if not (cpus := list(semantics_of(manifest.machine.isa).cpus(least, wider))):
         raise Stuck(f"the prover cannot follow a first call on {manifest.machine.name}")
     if sharers := _sharers(manifest):
         _require_one_chooser(image, kernel, sharers[0])

@@ -60,7 +60,7 @@ class _Survey:
         # Branches under which the file defines no kernel, as for another architecture.
         self.empty: set[Branch] = set()
         # This records whether each object, under each convention, defines any kernel.
-        self._has_kernels: dict[tuple[tuple[bytes, ...], bool, bool], bool] = {}
+        self._has_kernels: dict[tuple[tuple[bytes, ...], tuple[bool, ...]], bool] = {}
         # The key is a digest of the text, which can be megabytes long.
         self._objects: dict[bytes, tuple[bytes, str]] = {}
 
@@ -85,6 +85,7 @@ class _Survey:
 
     def _variant(self, build: Build, compiled: tuple[bytes, ...]) -> Variant | None:
         manifest = self.manifest.for_windows() if build.windows_entries else self.manifest
+        manifest = replace(manifest, assumes_features=build.assumes_features)
         objects = [self.folder / f"variant{index}.o" for index in range(len(compiled))]
         for path, content in zip(objects, compiled, strict=True):
             path.write_bytes(content)
@@ -103,7 +104,7 @@ class _Survey:
 
     def _defines_kernels(self, build: Build, compiled: tuple[bytes, ...]) -> bool:
         """Only the first build that gives an object makes a variant of it."""
-        key = compiled, build.windows_entries, build.has_underscores
+        key = compiled, (build.windows_entries, build.has_underscores, build.assumes_features)
         if key not in self._has_kernels:
             variant = None if build is self.usual[0] else self._variant(build, compiled)
             self.variants += filter(None, [variant])

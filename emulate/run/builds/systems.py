@@ -23,6 +23,8 @@ class Build:
     preprocesses: bool = True
     # This is False for a build that only adds flags to another.
     is_a_system: bool = False
+    # Whether its flags promise every feature that any kernel needs.
+    assumes_features: bool = False
 
     def with_flags(self, *flags: str) -> "Build":
         name = f"{self.name} with {' '.join(flags)}"
@@ -56,9 +58,21 @@ def _systems(manifest: Manifest) -> list[Build]:
     return [*systems.values(), *hardened, *(replace(b, windows_entries=True) for b in promised)]
 
 
+def _never_asking(manifest: Manifest, system: Build) -> list[Build]:
+    """The builds in which a generated file does not ask the CPU for its features."""
+    flags = facts_of(manifest.machine.isa).c_flags(manifest.widest)
+    if not (manifest.command and flags):
+        return []
+    builds = [replace(system.with_flags(*flags), assumes_features=True)]
+    if any(kernel.when for kernel in manifest.kernels.values()):
+        builds.append(system.with_flags("-DFIELDSMITH_NO_LANES"))
+    return builds
+
+
 def builds_for(manifest: Manifest) -> list[Build]:
     """List the usual builds. The counts and the full tests use the first."""
     bare = Build("bare ELF", manifest.machine.assembler_flags)
     # Rust gives a generated file straight to the assembler, to which `#if` is a comment.
     for_rust = [replace(bare, name="Rust", preprocesses=False)] if manifest.command else []
-    return [bare, *_systems(manifest), *for_rust]
+    systems = _systems(manifest)
+    return [bare, *systems, *_never_asking(manifest, systems[0]), *for_rust]
