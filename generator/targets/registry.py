@@ -10,7 +10,7 @@ from .ifma import Ifma
 from .ifma.simd import IfmaFormulas
 from .neon import Neon
 from .neon.simd import NeonFormulas
-from .portable import PortableC, PortableRust
+from .portable import PortableC, PortableRust, PortableRust64
 from .riscv import RiscV
 from .simd import SimdTarget
 from .sve import Sve
@@ -27,7 +27,8 @@ TARGETS: dict[str, type[Target]] = {
     "x86-64-ifma": Ifma,
     **dict.fromkeys(("riscv32", "riscv64"), RiscV),
     **dict.fromkeys(("c32", "c64"), PortableC),
-    **dict.fromkeys(("rust32", "rust64"), PortableRust),
+    "rust32": PortableRust,
+    "rust64": PortableRust64,
 }
 
 # For each scalar target that has a vector unit: the machine with that unit, and the class for it.

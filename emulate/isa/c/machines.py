@@ -46,5 +46,10 @@ MACHINES = (
     _C32,
     _C64,
     _in_rust(_C32, ("thumbv7em-none-eabi", "thumbv7em-none-eabihf"), "-Ctarget-cpu=cortex-m4"),
-    _in_rust(_C64, ("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"), "-Cno-redzone"),
+    _in_rust(
+        _C64,
+        ("x86_64-unknown-linux-gnu", "x86_64-unknown-linux-musl"),
+        "-Cno-redzone",
+        "-Crelocation-model=pie",
+    ),
 )

@@ -6,7 +6,7 @@ from typing import ClassVar
 from emulate.errors import BadInput
 from emulate.model.manifest import Remains
 
-from ...arithmetic.words.multipliers import AccumulatingMultiplier, WordUnit
+from ...arithmetic.words.multipliers import AccumulatingMultiplier, Multiplier, WordUnit
 from ...ir.program import Op, Program
 from ...passes.frame import Frame
 from ...passes.single_bytes import in_single_bytes
@@ -19,6 +19,7 @@ from .c import C
 from .kernels import kernel_statements
 from .language import Language, Statements
 from .routines import routine_statements
+from .rows import EarlyMultiplier
 from .rust import Rust
 
 # Estimates of the stack that a compiler gives a function, which are above what GCC and Clang were
@@ -32,7 +33,7 @@ _ROUNDING = 32
 class Portable(Target):
     language: ClassVar[type[Language]]
     syntax: ClassVar = Statements()
-    multiplier = AccumulatingMultiplier
+    multiplier: ClassVar[type[Multiplier]] = AccumulatingMultiplier
     # That is for the compiler to decide.
     inlined_word_products = 0
     reserving_advice = "the compiler chooses the registers"
@@ -79,3 +80,7 @@ class PortableRust(Portable):
             if is_given:
                 raise BadInput(f"{flag} does not apply to {options.target}: it is for callers in C")
         return super().representation(p, options, profile)
+
+
+class PortableRust64(PortableRust):
+    multiplier = EarlyMultiplier
