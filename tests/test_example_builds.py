@@ -1,10 +1,10 @@
-"""The example builds follow their target."""
+"""The example builds follow their target, and the example project passes its test."""
 
 import os
 import shutil
 
 import pytest
-from support import ROOT, run_tool
+from support import ROOT, fieldsmith, run_tool
 
 # These tests are about the build rules, so this stands in for the command and writes its target.
 STAND_IN = """#!/bin/sh
@@ -44,3 +44,14 @@ def test_cmake_regenerates_for_another_target(example):
         run_tool("cmake", "-B", "build", *flags, cwd=example)
         run_tool("cmake", "--build", "build", cwd=example)
         assert (example / "build/field.S").read_text() == f"/* {target} */\n"
+
+
+@pytest.mark.long
+def test_a_users_project_calls_x25519_from_a_package(tmp_path):
+    project = shutil.copytree(ROOT / "docs/example/x25519_project", tmp_path / "project")
+    contents = "--formula", "x25519", "--ops", "mul", "--target", "x86-64", "--prefix", "curve"
+    quick = "--effort", 0, "--no-verify"
+    assert fieldsmith("package", "--lang", "c", *contents, *quick, cwd=project).returncode == 0
+    run_tool("cmake", "-S", project, "-B", build := tmp_path / "build")
+    run_tool("cmake", "--build", build)
+    assert "0 tests failed out of 1" in run_tool("ctest", "--test-dir", build)

@@ -79,7 +79,7 @@ def test_each_file_of_the_users_stays_until_forced(here, monkeypatch, kind):
     run(command := RUNS[kind].format(P))
     made = contents(here)
     # For the files with no banner, those beside them vouch.
-    names = [x for x in made if not x.endswith((".in", "_one.c", "generated-files.txt"))]
+    names = [x for x in made if not x.endswith((".in", "_one.c", "generated-files.txt", ".sha256"))]
     with monkeypatch.context() as patch:
         forbid_long_steps(patch)
         for name in names:

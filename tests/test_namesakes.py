@@ -147,6 +147,7 @@ def test_only_the_plain_names_of_a_package_lack_its_digest(tmp_path):
     run_tool("gcc", "-c", *sources, cwd=tmp_path)
     symbols = run_tool("nm", "-gj", "portable.o", "assembly.o", cwd=tmp_path).split()
     plain = {x for x in symbols if x.startswith("f_") and not re.search("_for_[0-9a-f]{12}", x)}
+    plain.remove("f_must_have_one_layout")
     assert plain == set(re.findall(r"#define (\w+) \1_for_", (folder / "f.h").read_text()))
     (tmp_path / "m.c").write_text(
         "extern const unsigned long f_one[2];\nvoid f_to_bytes(char *, const unsigned long *);\n"

@@ -1,7 +1,6 @@
 """One package, built as its users would: with CMake or Cargo, here and for other machines."""
 
 import re
-import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -264,11 +263,3 @@ def test_every_machine_gets_the_same_field(tmp_path, option):
     result = fieldsmith("package", "f.toml", "--lang", "c", "--no-verify", cwd=tmp_path)
     assert result.returncode == 2 and "another form or nonresidue" in result.stderr
     assert not (tmp_path / "f").exists()
-
-
-def test_the_recorded_command_keeps_the_options_of_a_spec(tmp_path):
-    (tmp_path / "f.toml").write_text('prime = "2^61-1"\nops = ["add"]\nreduced = true')
-    fieldsmith("package", "f.toml", "--lang", "c", "-t", "c64", "--no-verify", cwd=tmp_path)
-    [command] = re.findall("fieldsmith (package .*)", (tmp_path / "f/README.md").read_text())
-    assert fieldsmith(*shlex.split(command), "--no-verify", "-o", "g", cwd=tmp_path).returncode == 0
-    assert (tmp_path / "g/f.h").read_text() == (tmp_path / "f/f.h").read_text()

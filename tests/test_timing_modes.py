@@ -4,7 +4,7 @@ import re
 
 import pytest
 from emitted import sources
-from support import ROOT, build, run_tool
+from support import ROOT, build, fieldsmith, run_tool
 
 import generator
 from emulate.model.machines import MACHINES
@@ -31,6 +31,28 @@ int main(void) {
     show();
 }
 """
+# The linker sends the call of the kernel to `spy`, which shows the bit as the kernel would find it.
+SPYING = r"""
+#include <stdio.h>
+#include HEADER
+
+static void show(void) {
+    uint64_t dit = 0;
+    if (OWN(dit_supported)()) __asm__ volatile("mrs %0, s3_3_c4_c2_5" : "=r"(dit));
+    printf("%d", dit != 0);
+}
+
+uint32_t spy(void) { return show(), 7; }
+
+int main(void) {
+    show();
+    printf("%u", f_is_nil(OWN(one)));
+    show();
+    OWN(dit_set)();
+    f_is_nil(OWN(one));
+    show();
+}
+"""
 # By target, the table's rows for its scalar and its vector instructions.
 ROWS = {
     "aarch64": ("AArch64", "AArch64 NEON"),
@@ -52,6 +74,34 @@ def test_dit_is_set_and_restored_where_the_cpu_has_it(tmp_path):
     run_tool("aarch64-linux-gnu-gcc", *flags, "m.c", "-o", "m", cwd=tmp_path)
     assert run_tool("qemu-aarch64", "-cpu", "max", tmp_path / "m") == "0110"
     assert run_tool("qemu-aarch64", "-cpu", "cortex-a72", tmp_path / "m") == "0000"
+
+
+@pytest.mark.parametrize(
+    ("command", "flag", "shown"),
+    [
+        ("formula", "-O2", "017011"),
+        ("formula", "-DFIELDSMITH_NO_DIT", "007011"),
+        ("package", "-O0", "017011"),
+        pytest.param("package", "-DFIELDSMITH_NO_LAYOUT_CHECK", "017011", marks=pytest.mark.long),
+    ],
+)
+def test_a_programs_function_sets_dit_for_its_own_call(tmp_path, command, flag, shown):
+    text = "prime = 2^61 - 1\ndef is_nil(a: Fp) -> Bit:\n    return is_zero(a)\n"
+    (tmp_path / "own").write_text(text)
+    words = ["own"] if command == "formula" else ["--lang", "c", "--ops", "add", "--formula", "own"]
+    options = "--prefix", "f", "-t", "aarch64", "--effort", 0, "--no-verify", "-o", "."
+    assert fieldsmith(command, *words, *options, cwd=tmp_path).returncode == 0
+    own, assembly = ("f_own", "f_own.S") if command == "formula" else ("f", "src/assembly.S")
+    run_tool("aarch64-linux-gnu-gcc", "-c", assembly, "-o", "kernels.o", cwd=tmp_path)
+    symbols = run_tool("nm", "-gj", "kernels.o", cwd=tmp_path).split()
+    spied = [x for x in symbols if x.startswith("f_is_nil")]
+    (tmp_path / "m.c").write_text(SPYING)
+    flags = [flag, "-static", "-Wall", f'-DHEADER="{own}.h"', f"-DOWN(name)={own}_##name"]
+    flags += [f"-Wl,--wrap={x},--defsym=__wrap_{x}=spy" for x in spied]
+    flags += ["src/portable.c"] if command == "package" else []
+    run_tool("aarch64-linux-gnu-gcc", *flags, "m.c", "kernels.o", cwd=tmp_path)
+    assert run_tool("qemu-aarch64", "-cpu", "max", tmp_path / "a.out") == shown
+    assert run_tool("qemu-aarch64", "-cpu", "cortex-a72", tmp_path / "a.out") == "007000"
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,19 @@ import click
 
 from .caching import use_cache
 from .costs import stop_on_failure
-from .shared import PATH, Progress, field_options, force_option, operation_options, wipe_option
+from .shared import (
+    PATH,
+    Progress,
+    code_options,
+    field_options,
+    force_option,
+    operation_options,
+    visibility_option,
+)
 
 
 @click.command()
-@click.argument("prime")
+@click.argument("prime", required=False)
 @click.option("--lang", required=True, type=click.Choice(("c", "rust")), help="CMake, or a crate.")
 @click.option("--output", "-o", "folder", type=PATH, metavar="DIR", help="Default: the prefix.")
 @click.option("--prefix", metavar="P", help="Of the library and symbols. Default: the spec's name.")
@@ -18,38 +26,44 @@ from .shared import PATH, Progress, field_options, force_option, operation_optio
 @click.option("--target", "-t", metavar="T,...", help="Assembly for these only. Default: all.")
 @operation_options
 @field_options
-@wipe_option
-@click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none.")
+@code_options
+@visibility_option
 @click.option("--no-verify", is_flag=True, help="Neither test nor prove the code.")
 @click.option("--no-prove", is_flag=True, help="Test the code, but do not prove it.")
-def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
+def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -> None:
     """Write a library that builds anywhere, and takes the fastest code that the machine has.
+
+    PRIME may be left out if a program states it.
 
     \b
     Examples:
       fieldsmith package p324_3 --lang c --formula theta_dbl -o field
+      fieldsmith package --lang c --formula x25519 --prefix curve
       fieldsmith package p25519 --lang rust --form plain
     """
     from emulate.checks.report import Report, check
     from emulate.model.formulas import load_source
 
+    from ..compiler.formulas import spec_for
     from ..emit.output import Destination, Output
     from ..packaging.files import NEEDED, package_files, usual_names
     from ..packaging.folder import require_room, write_package
+    from ..packaging.inputs import Inputs
     from ..packaging.names import require_free_names
     from ..packaging.parts import IN_ASSEMBLY, command_for, parts_of
-    from ..spec import load_spec
 
-    spec, progress, parts = load_spec(prime), Progress(), []
+    progress, parts = Progress(), []
     sources = options.pop("formula")
     formulas = [load_source(each) for each in sources]
+    spec = spec_for(formulas, prime, "a prime")
     chosen, tests = options.pop("target"), not options.pop("no_verify")
     targets = IN_ASSEMBLY if chosen is None else chosen.replace(",", " ").split()
     proves, prefix = not options.pop("no_prove"), spec.prefix(options["prefix"])
     require_free_names(prefix, formulas, lang)
     folder = folder or Path(prefix)
     destination = Destination(folder, options.pop("force"), (prime, *sources), elsewhere="-o")
-    require_room(destination, spec.p, usual_names(prefix, lang))
+    inputs = Inputs(folder, spec, formulas, sources)
+    require_room(destination, spec.p, usual_names(prefix, lang), inputs.copies)
     cache = use_cache()
 
     def checked(output: Output) -> Report:
@@ -57,12 +71,12 @@ def package(prime: str, lang: str, folder: Path | None, **options: Any) -> None:
             return check(manifest, prove=proves, progress=progress, cache=cache)
 
     checker = checked if tests else None
-    for part in parts_of(spec, formulas, targets, NEEDED[lang], options, checker, progress):
+    for part in parts_of(spec, inputs.formulas, targets, NEEDED[lang], options, checker, progress):
         for report in part.reports:
             stop_on_failure(report, f"That is for {part.machine.name}. Nothing was written.")
         parts.append(part)
         click.echo(f"{part.machine.name} is ready", err=True)
-    command = command_for(spec, lang, formulas, targets, options)
-    write_package(destination, spec.p, package_files(parts, lang, command))
+    command = command_for(inputs, lang, targets, options | {"prefix": prefix})
+    write_package(destination, spec.p, package_files(parts, lang, command), inputs.copies)
     done = "not checked" if not tests else "tested and proved" if proves else "tested"
     click.echo(f"Wrote {folder}, {done}, for {', '.join(x.machine.name for x in parts)}")

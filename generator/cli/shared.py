@@ -23,10 +23,11 @@ def together(*options: Decorator) -> Decorator:
 
 
 operation_options = click.option("--ops", metavar="A,B,...", help="Only these operations.")
+visibility_option = click.option(
+    "--visibility", metavar="default|hidden", help="Hidden: a shared library exports no symbol."
+)
 file_options = together(
-    click.option(
-        "--visibility", metavar="default|hidden", help="Hidden: a shared library exports no symbol."
-    ),
+    visibility_option,
     click.option("--dump-ir", is_flag=True, default=None, help="Also write the intermediate form."),
 )
 wipe_option = click.option(
@@ -51,6 +52,12 @@ _nonresidue_option = click.option(
     "--nonresidue", type=int, metavar="N", help="i^2 in Fp2. Default: -1 or least."
 )
 field_options = together(_form_option, _nonresidue_option)
+code_options = together(
+    click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
+    click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
+    click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
+    wipe_option,
+)
 _single_options = together(
     _nonresidue_option,
     click.option("--reduced/--lazy", default=None, help="Keep elements below p rather than 2p."),
@@ -63,10 +70,7 @@ _single_options = together(
         "--packed/--no-packed", default=None, help="NEON: keep saturated words in memory."
     ),
     click.option("--vector-bits", type=int, metavar="N", help="SVE: 512 (default) or 256."),
-    click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
-    click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
-    click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
-    wipe_option,
+    code_options,
 )
 kernel_options = together(_form_option, _single_options)
 

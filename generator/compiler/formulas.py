@@ -56,13 +56,15 @@ _OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "lang": "c", "pin":
 Source = Formula | ProgramFile
 
 
-def spec_for(sources: Sequence[Source], prime: Spec | str | int | Path | None) -> Spec:
+def spec_for(
+    sources: Sequence[Source], prime: Spec | str | int | Path | None, asked_as: str = "--prime"
+) -> Spec:
     """With no prime given, it is the one that a program states."""
     if prime is not None:
         return prime if isinstance(prime, Spec) else load_spec(prime)
     stated = (each.prime for each in sources if isinstance(each, ProgramFile))
     if (p := next(filter(None, stated), None)) is None:
-        raise BadInput("give --prime, or state it in a program with a line `prime = ...`")
+        raise BadInput(f"give {asked_as}, or state it in a program with a line `prime = ...`")
     return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
 
 

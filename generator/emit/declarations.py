@@ -163,6 +163,10 @@ def resident_block(manifest: Manifest) -> Block | None:
     return Block(lanes, max(words, lanes * layout.element_words))
 
 
+def from_a_program(kernel: Kernel) -> bool:
+    return type(kernel.contract.operation) is ProgramOperation
+
+
 def body(lines: Sequence[str], tag: str) -> str:
     return "\n".join(lines).replace(TAG, tag)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import jinja2
 
-from .declarations import FILTERS
+from .declarations import FILTERS, from_a_program
 from .features import cpu_features, features_in_words
 from .sanitizer import sanitizer_marks
 
@@ -23,6 +23,7 @@ _ENVIRONMENT = jinja2.Environment(
 )
 _ENVIRONMENT.filters.update({each.__name__: each for each in (*FILTERS, sanitizer_marks)})
 _ENVIRONMENT.filters.update(cpu_features=cpu_features, features_in_words=features_in_words)
+_ENVIRONMENT.tests.update(from_a_program=from_a_program)
 
 
 def render(template: str, **values: Any) -> str:

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from emulate.model.layout import Layout
 
 from ..algebra.field import split_words
+from ..emit.render import layout_name, link_name
 from ..emit.templating import render
 from .constants import constants_of
 from .parts import Part
-from .symbols import symbol_endings
+from .symbols import endings_by_bits, exported, symbol_endings
 from .vectors import vectors_for
 
 # By language: the operations that its own tests and types call.
@@ -54,7 +55,13 @@ def package_files(parts: Sequence[Part], language: str, command: str) -> dict[st
     values["assembly"] = [part for part in parts if not part.machine.is_c]
     values["endings"] = endings = symbol_endings(parts)
     values["ending"] = endings[f"{prefix}_implementation"]
-    values["constant_words"] = _constant_words
+    sized = endings_by_bits(parts)
+    values["endings_by_bits"] = sized if language == "c" else dict.fromkeys(sized, endings)
+    names = [*(kernel.symbol for kernel in kernels), *field.constants.values()]
+    values["public_names"] = [*names, f"{prefix}_implementation"]
+    values["hidden"] = portable[0].is_hidden
+    values |= {"constant_words": _constant_words, "exported": exported}
+    values |= {"layout_name": layout_name, "link_name": link_name}
     values["vectors"] = list(vectors_for(kernels))
 
     def text(name: str, **more: object) -> str:

@@ -25,6 +25,8 @@ _PREFIXES = {
 _FEATURES = "|".join(each.features[0] for each in MACHINES.values() if each.features)
 _CHOOSERS = (
     "implementation|answer|ANSWER|cpu_is_fit|OWN|IN_C|AT_RUN_TIME|ONLY_ASSEMBLY|PORTABLE|"
+    r"HIDDEN|HIDES|ASK_FOR_LANES|CHECKS_LAYOUT|HAS_DIT_FUNCTIONS|getauxval|sysctlbyname|\w+_msan|"
+    "must_have_one_layout|"
     rf"BITS|BYTES|WORDS|WORD_BITS|TAKES_\w+|wipe_\d+|\w+_unwiped|\w+_in_c|\w+_asking|({_FEATURES})_\w+"
 )
 _FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|Element|Repr|choice|_|Self|self|crate|super"}

@@ -13,7 +13,6 @@ from emulate.model.layout import Layout
 from emulate.model.machines import MACHINES, Machine
 from emulate.model.manifest import Kernel, Manifest, parse_manifest
 from emulate.model.programs.files import ProgramFile
-from emulate.system.files import file_argument
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
 
@@ -24,6 +23,8 @@ from ..compiler.provable import Check, fastest_proved, provable
 from ..emit.output import Output
 from ..spec import Spec
 from ..spec.options import Options, checked_options
+from ..targets.registry import simd_runs_everywhere
+from .inputs import Inputs
 
 PORTABLE = tuple(name for name, machine in MACHINES.items() if machine.is_c)
 # The other targets hold elements in limbs, so their code cannot stand in for C's.
@@ -40,6 +41,7 @@ class Part:
     machine: Machine
     outputs: Sequence[Output]
     reports: Sequence[Report]
+    is_hidden: bool = False
 
     @cached_property
     def manifests(self) -> list[Manifest]:
@@ -50,6 +52,10 @@ class Part:
         return [x for each in self.manifests for x in each.kernels.values() if not x.helper]
 
     @property
+    def public(self) -> dict[str, Kernel]:
+        return {kernel.symbol: kernel for kernel in self.kernels}
+
+    @property
     def files(self) -> dict[str, str]:
         """The manifests come too, so that whoever has the package can check it again."""
         folder = self.machine.name
@@ -57,9 +63,28 @@ class Part:
         return texts | {f"{folder}/{x.prefix}.json": x.manifest for x in self.outputs}
 
 
+def _fitted(spec: Spec, target: str, options: dict[str, Any]) -> dict[str, Any]:
+    """The options, without the registers and the vector unit that the target does not have."""
+    asked, machine = spec.options(target, **options), MACHINES[target]
+    fitted = options | {"reserve": [name for name in asked.reserve if name in machine.reservable]}
+    if asked.simd and not simd_runs_everywhere(target):
+        fitted["simd"] = False
+    # Where the CPU must be asked first, the package's own names belong to the dispatcher.
+    if machine.features:
+        fitted |= {"prefix": f"{asked.prefix}_{machine.features[0]}", "visibility": "hidden"}
+    return fitted
+
+
+def _require_reservable(registers: Sequence[str], targets: Sequence[str]) -> None:
+    for name in registers:
+        if not any(name in MACHINES[target].reservable for target in targets):
+            raise BadInput(f"--reserve {name} applies to none of the package's targets")
+
+
 def _operations(spec: Spec, options: dict[str, Any], needed: Sequence[str]) -> list[str]:
     """A prime may have the room for an operation with only one size of word."""
-    compilers = [compiler_for(spec.p, spec.options(target, **options)) for target in PORTABLE]
+    fitted = (spec.options(target, **_fitted(spec, target, options)) for target in PORTABLE)
+    compilers = [compiler_for(spec.p, each) for each in fitted]
     one, other = (x.options.ops or x.representation.contracts.usual for x in compilers)
     return [*needed, *(name for name in one if name in other)]
 
@@ -89,28 +114,28 @@ def parts_of(
 ) -> Iterator[Part]:
     """C comes first. Each target is compiled and checked only when it is asked for."""
     require_known("target for a package", targets, (*IN_ASSEMBLY, *PORTABLE))
+    _require_reservable(checked_options(given).get("reserve", ()), targets)
     options: dict[str, Any] = given | _FIXED
     layouts: dict[int, Layout] = {}
     options |= {"ops": _operations(spec, options, needed), "prefix": spec.prefix(given["prefix"])}
     for formula in formulas:  # A formula that does not fit is refused before the long work.
-        compiler = Request([formula], spec, PORTABLE[0], dict(options)).compiler(formula.name)
-        _require_no_resident(formula, compiler.representation.field.layout)
+        request = Request([formula], spec, PORTABLE[0], _fitted(spec, PORTABLE[0], options))
+        _require_no_resident(formula, request.compiler(formula.name).representation.field.layout)
     for name in (*PORTABLE, *(each for each in IN_ASSEMBLY if each in targets)):
-        machine, own = MACHINES[name], options
-        # Where the CPU must be asked first, the package's own names belong to the dispatcher.
-        if machine.features:
-            own = own | {"prefix": f"{own['prefix']}_{machine.features[0]}", "visibility": "hidden"}
+        machine, own = MACHINES[name], _fitted(spec, name, options)
         if check:
             field, report = provable(spec, name, own, check, progress)
         else:
             field = generate(spec, name, progress=progress, **own)
-        compile_all = partial(_compiled, formulas, spec, name, progress, **own | {"simd": None})
+        compile_all = partial(_compiled, formulas, spec, name, progress, **own)
         compiled = compile_all()
         reports: list[Report] = []
         if check:
             compiled, reports = fastest_proved(compiled, compile_all, check)
             reports.insert(0, report)
-        layout = (part := Part(machine, [field, *compiled], reports)).manifests[0].layout
+        is_hidden = spec.options(name, **own).visibility == "hidden"
+        part = Part(machine, [field, *compiled], reports, is_hidden)
+        layout = part.manifests[0].layout
         if layouts.setdefault(machine.word_bits, layout) != layout:
             raise BadInput(f"the spec gives {name} another layout than c{machine.word_bits}")
         first = next(iter(layouts.values()))
@@ -120,16 +145,10 @@ def parts_of(
 
 
 def command_for(
-    spec: Spec,
-    language: str,
-    formulas: Sequence[Source],
-    targets: Sequence[str],
-    given: dict[str, Any],
+    inputs: Inputs, language: str, targets: Sequence[str], given: dict[str, Any]
 ) -> str:
-    """The command that makes the same package. Only checked values go into it."""
-    # A spec may hold options that no flag gives.
-    prime = file_argument(spec.file) if spec.file and not spec.bundled else spec.argument
-    words = ["fieldsmith package", prime, "--lang", language]
-    words += (f"--formula {each.argument}" for each in formulas)
+    """The command that makes the same package in its folder. Only checked values go into it."""
+    words = ["fieldsmith package", inputs.prime, "--lang", language]
+    words += (f"--formula {each.argument}" for each in inputs.formulas)
     words += [f"--target {','.join(targets) or PORTABLE[0]}"] if targets != IN_ASSEMBLY else []
-    return " ".join([*words, *Options("", **checked_options(given)).flags()[2:]])
+    return " ".join([*words, *Options("", **checked_options(given)).flags()[2:], "-o ."])

@@ -3,10 +3,17 @@
 import hashlib
 from collections.abc import Sequence
 
+from emulate.model.manifest import Manifest
+
 from ..emit.render import link_name
 from .parts import Part
 
 _DIGITS = 12
+
+
+def exported(manifest: Manifest) -> list[str]:
+    symbols = [each.symbol for each in manifest.kernels.values() if not each.helper]
+    return [*symbols, *manifest.constants.values()]
 
 
 def symbol_endings(parts: Sequence[Part]) -> dict[str, str]:
@@ -19,12 +26,22 @@ def symbol_endings(parts: Sequence[Part]) -> dict[str, str]:
     for index, manifests in enumerate(zip(*portable, strict=True)):
         digest = hashlib.sha256(" ".join(map(link_name, manifests)).encode()).hexdigest()
         for part in parts:
-            manifest = part.manifests[index]
-            names = [each.symbol for each in manifest.kernels.values() if not each.helper]
-            names += manifest.constants.values()
+            names = exported(part.manifests[index])
             if part.machine.features:
                 names.append(f"{part.outputs[index].prefix}_cpu_supported")
             if part.machine.is_c and index == 0:
                 names.append(f"{part.outputs[index].prefix}_implementation")
             endings |= dict.fromkeys(names, f"_for_{digest[:_DIGITS]}")
     return endings
+
+
+def endings_by_bits(parts: Sequence[Part]) -> dict[int, dict[str, str]]:
+    """A header and a library that took different sizes of word must not link."""
+    endings = symbol_endings(parts)
+    sizes = sorted({part.machine.word_bits for part in parts}, reverse=True)
+    implementation = f"{parts[0].outputs[0].prefix}_implementation"
+    return {
+        bits: {name: f"{ending}_{bits}_bits" for name, ending in endings.items()}
+        | {implementation: endings[implementation]}
+        for bits in sizes
+    }
