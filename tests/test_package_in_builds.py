@@ -188,7 +188,7 @@ def test_a_build_that_assumes_the_features_holds_no_cpuid(package, here, flags, 
 @needs_host("x86-64-ifma")
 @pytest.mark.long
 def test_lanes_and_arrays_pass_the_known_answers_on_every_cpu(package, here):
-    test = built(package, here / "build")
+    test = built(package, here / "build", "-DCMAKE_C_FLAGS=-DFIELDSMITH_MS_ABI")
     assert code_that_passed(test) == "x86-64"
     assert code_that_passed("qemu-x86_64", "-cpu", "max", test) == "x86-64"
     assert code_that_passed("qemu-x86_64", "-cpu", "Nehalem", test) == "c64"

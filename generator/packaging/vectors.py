@@ -8,13 +8,17 @@ from typing import NamedTuple
 from emulate.model.contract import Contract
 from emulate.model.limits import is_too_long_to_run
 from emulate.model.manifest import Kernel
+from emulate.model.programs.meaning import ProgramOperation
 from emulate.model.signatures import Argument
 from emulate.run.reference import expected
 
 # These work on an element's own words, which differ with the word size.
 _ON_WORDS = ("to_mont", "from_mont", "pack", "unpack", "add_plain", "sub_plain")
 _KINDS = ("element", "fp2", "bytes", "word")
-_RANDOM_VECTORS, _COUNTS = 3, 4
+_COUNTS = 4
+# For each vector: the value of every operand, or None to draw them, and the length of the field's
+# arrays. Lanes take eight entries at a time, and other code takes the rest.
+_VECTORS = ((0, 9), (-1, 11), (None, 1), (None, 16), (None, 19))
 
 
 class Operand(NamedTuple):
@@ -30,10 +34,13 @@ class Vector(NamedTuple):
     flag: int
 
 
-def _vector(kernel: Kernel, source: random.Random, edge: int | None) -> Vector:
+def _vector(kernel: Kernel, source: random.Random, edge: int | None, entries: int) -> Vector:
     """With R taken as 1, a meaning is in terms of the residues that the encodings hold."""
     layout = replace(kernel.contract.layout, montgomery_bits=0)
-    contract = Contract.standard(layout, operation := kernel.contract.operation)
+    operation = kernel.contract.operation
+    if not isinstance(operation, ProgramOperation):
+        operation = operation.with_lengths(dict.fromkeys(operation.lengths, entries))
+    contract = Contract.standard(layout, operation)
     p, size, values = layout.p, (layout.p.bit_length() + 7) // 8, {}
     for argument in operation.arguments:
         for part in argument.parts if argument.read else ():
@@ -63,4 +70,4 @@ def vectors_for(kernels: Sequence[Kernel]) -> Iterator[Vector]:
         operation = kernel.contract.operation
         is_fit = all(each.kind in _KINDS for each in operation.arguments)
         if is_fit and operation.name not in _ON_WORDS and not is_too_long_to_run(kernel):
-            yield from (_vector(kernel, source, x) for x in (0, -1, *[None] * _RANDOM_VECTORS))
+            yield from (_vector(kernel, source, *each) for each in _VECTORS)
