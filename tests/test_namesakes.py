@@ -160,7 +160,7 @@ def test_only_the_plain_names_of_a_package_lack_its_digest(tmp_path):
 @pytest.mark.long
 def test_two_crates_work_apart(tmp_path):
     manifest = '[package]\nname = "both"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\n'
-    for name, prime in ("a", P), ("b", Q):
+    for name, prime in ("a", P), ("b", Q), ("c", P):
         crate, _ = packaged(tmp_path / name, "x86-64", prime, "montgomery", 2, "rust")
         renamed = (crate / "Cargo.toml").read_text().replace('= "f"', f'= "{name}"')
         (crate / "Cargo.toml").write_text(renamed)
@@ -168,7 +168,8 @@ def test_two_crates_work_apart(tmp_path):
     (tmp_path / "Cargo.toml").write_text(manifest)
     (tmp_path / "src").mkdir()
     (tmp_path / "src/main.rs").write_text(
-        'fn main() { print!("{:?} {:?}", -a::Element::from(1), -b::Element::from(1)); }'
+        'fn main() { print!("{:?} {:?}", -a::Element::from(1), -b::Element::from(1)); '
+        "assert_eq!((-c::Element::ONE).to_bytes(), (-a::Element::ONE).to_bytes()); }"
     )
     run_tool("cargo", "--version")
     if subprocess.run(["cargo", "fetch"], cwd=tmp_path, capture_output=True).returncode:

@@ -1,4 +1,4 @@
-"""One package, built as its users would: with CMake or Cargo, here and for other machines."""
+"""One package, built as its users would: with CMake, here and for other machines."""
 
 import re
 import shutil
@@ -31,41 +31,6 @@ const wasi = new WASI({version: 'preview1', returnOnExit: true});
 const module = await WebAssembly.compile(readFileSync(process.argv[2]));
 const imports = {wasi_snapshot_preview1: wasi.wasiImport};
 process.exitCode = wasi.start(await WebAssembly.instantiate(module, imports));
-"""
-OWN_PROGRAM = """def scale(a: Fp[n], c: Fp, negate: Bit, n: Count) -> (Bit, Fp[n]):
-    c = select(negate, -c, c)
-    return is_zero(c), [c * x for x in a]
-"""
-RUST_CALLS = """use f::{Element, Field};
-use subtle::Choice;
-
-fn bytes(hex: &str) -> [u8; 32] {
-    core::array::from_fn(|i| u8::from_str_radix(&hex[2 * i..][..2], 16).unwrap())
-}
-
-#[test]
-fn the_first_vector_of_rfc_7748() {
-    let k = bytes("a546e36bf0527c9d3b16154b82465edd62144c0ac1fc5a18506a2244ba449ac4");
-    let u = bytes("e6db6867583030db3594c1a424b15f7c726624ec26b3353b10a903a6d0ab1c4c");
-    let mut r = [0; 32];
-    f::x25519(&mut r, &k, &u);
-    assert_eq!(r, bytes("c3da55379de9c6908e94ea4df28d084f32eccf03491c71f754b4075577a28552"));
-}
-
-#[test]
-fn slices_bits_and_a_flag() {
-    let a = [2, 3].map(Element::from);
-    let mut r = [Element::ZERO; 2];
-    assert!(!bool::from(f::scale(&mut r, &a, &Element::from(5), Choice::from(1), 2)));
-    assert_eq!(r, [-Element::from(10), -Element::from(15)]);
-    assert!(bool::from(f::scale(&mut r, &a, &Element::ZERO, Choice::from(0), 2)));
-}
-
-#[test]
-#[should_panic(expected = "assertion")]
-fn a_slice_that_is_too_short() {
-    f::scale(&mut [Element::ZERO], &[Element::ONE; 2], &Element::ONE, Choice::from(0), 2);
-}
 """
 
 
@@ -181,35 +146,6 @@ def test_its_own_tests_notice_a_wrong_kernel(package, tmp_path):
     test = built(copy, tmp_path / "build", "-Df_PORTABLE=ON", "-DCMAKE_BUILD_TYPE=Debug")
     done = subprocess.run([test], capture_output=True, text=True, check=False)
     assert done.returncode == 1 and "is wrong in test" in done.stdout
-
-
-def fetch_dependencies(crate):
-    run_tool("cargo", "--version")
-    if subprocess.run(["cargo", "fetch"], cwd=crate, capture_output=True).returncode:
-        pytest.skip("the crates that it depends on cannot be fetched")
-
-
-@pytest.mark.long
-def test_cargo_tests_and_packages_the_crate(tmp_path):
-    crate = write(tmp_path / "f", "--lang", "rust", "--target", "x86-64,aarch64", *OPERATIONS)
-    fetch_dependencies(crate)
-    assert "3 passed" in run_tool("cargo", "test", "--quiet", cwd=crate)
-    subprocess.run(["cargo", "package", "--quiet", "--no-verify"], cwd=crate, check=True)
-    write(crate, "--lang", "rust", "--target", "c64", "--ops", "mul")
-
-
-@pytest.mark.long
-def test_rust_calls_the_functions_of_programs(tmp_path):
-    (own := tmp_path / "own.program").write_text(OWN_PROGRAM)
-    crate = tmp_path / "f"
-    options = "--lang", "rust", "--target", "x86-64,aarch64", "--formula", "x25519", "--formula"
-    result = fieldsmith("package", "2^255-19", *QUICK[1:], "-o", crate, *options, own)
-    assert result.returncode == 0, result.stderr
-    (crate / "tests/programs.rs").write_text(RUST_CALLS)
-    fetch_dependencies(crate)
-    for features in ("", "portable"):
-        command = "cargo", "test", "--quiet", "--test", "programs", f"--features={features}"
-        assert "3 passed" in run_tool(*command, cwd=crate)
 
 
 def test_a_second_run_replaces_the_first(package, tmp_path):

@@ -165,7 +165,7 @@ def test_what_the_code_needs_is_put_into_cargos_file():
         b = { version = "1" }
         c = "1"
     """
-    merged = with_users_metadata(CARGO, users, ours, Earlier("old", ["build.rs"]))
+    merged = with_users_metadata(CARGO, users, ours, Earlier("old", ["native/portable.c"]))
     package = tomllib.loads(ours)["package"] | {"version": "3.0.0"}
     a = {"version": "2", "features": ["mine", "ours"], "optional": True}
     assert tomllib.loads(merged) == {

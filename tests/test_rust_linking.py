@@ -73,6 +73,18 @@ fn main() {
     assert!((f::Element::ONE + f::Element::ONE).to_bytes()[0] == 2);
 }
 """
+WITHOUT_DIT = "mod f; fn main() { assert!(f::with_dit(|| true)) }"
+WITH_DIT = """mod f;
+fn is_set() -> bool {
+    let dit: u64;
+    unsafe { core::arch::asm!("mrs {}, s3_3_c4_c2_5", out(reg) dit) };
+    dit != 0
+}
+
+fn main() {
+    assert!(f::with_dit(|| f::with_dit(is_set) && is_set()) && !is_set());
+}
+"""
 
 
 def family(target):
@@ -139,6 +151,16 @@ def test_safe_code_names_what_the_cpu_lacks_and_later_assembly_runs(
         done = run_on(cpu, target, tmp_path / "main")
         assert done.returncode == 101
         assert f"f needs {cause}" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("cpu", "program"), [("max", WITH_DIT), ("cortex-a72", WITHOUT_DIT)], ids=["with", "without"]
+)
+def test_dit_is_set_for_the_work_and_then_restored(tmp_path, cpu, program):
+    build(tmp_path, P, "aarch64", lang="rust", ops="add")
+    (tmp_path / "main.rs").write_text(program)
+    rustc("aarch64", "main.rs", cwd=tmp_path)
+    assert run_on(cpu, "aarch64", tmp_path / "main").returncode == 0
 
 
 def test_another_architecture_is_one_compile_error(tmp_path):

@@ -1,8 +1,6 @@
 """The C on small cores: right, in constant time, and with little stack in a debug build."""
 
-import os
 import re
-import subprocess
 from collections import Counter
 
 import pytest
@@ -136,36 +134,6 @@ def test_a_package_does_so_too(tmp_path):
     for _, compiler in BUILDS:
         command = f"{compiler} -O2 -I{tmp_path / 'f'}"
         assert_right_in_constant_time(linked(tmp_path, tmp_path / "f/src/portable.c", command))
-
-
-@pytest.mark.long
-def test_a_crate_tells_the_c_compiler_its_core(tmp_path):
-    """Rust's libraries for these cores may be missing, so only the build script is run for them."""
-    options = "--prefix", "f", "--ops", "mul", "-t", "riscv32", "--effort", 0, "--no-verify"
-    assert fieldsmith("package", 2**61 - 1, "--lang=rust", *options, cwd=tmp_path).returncode == 0
-    crate = tmp_path / "f"
-    for tool in ("cargo", "clang-19", "llvm-ar-19", ARM_GCC, RISCV_GCC.split()[0]):
-        run_tool(tool, "--version")
-    if subprocess.run(["cargo", "fetch"], cwd=crate, capture_output=True).returncode:
-        pytest.skip("the crates that it depends on cannot be fetched")
-    run_tool("cargo", "build", "--quiet", cwd=crate)
-    [script] = crate.glob("target/debug/build/f-*/build-script-build")
-    for triple, architecture, gcc in (
-        ("thumbv6m-none-eabi", "arm", ARM_GCC),
-        ("thumbv7m-none-eabi", "arm", ARM_GCC),
-        ("riscv32i-unknown-none-elf", "riscv32", RISCV_GCC),
-        ("riscv32e-unknown-none-elf", "riscv32", RISCV_GCC),
-    ):
-        for compiler in (gcc, "clang-19"):
-            (out := tmp_path / f"{triple}-{compiler.split()[0]}").mkdir()
-            facts = {"ARCH": architecture, "POINTER_WIDTH": "32", "OS": "none", "ENV": ""}
-            facts |= {"VENDOR": "unknown", "ABI": "eabi" if architecture == "arm" else ""}
-            given = {f"CARGO_CFG_TARGET_{name}": value for name, value in facts.items()}
-            given |= {"TARGET": triple, "HOST": "x86_64-unknown-linux-gnu", "OUT_DIR": str(out)}
-            given |= {"CC": compiler, "AR": "llvm-ar-19", "OPT_LEVEL": "0", "DEBUG": "false"}
-            subprocess.run([script], cwd=crate, env=os.environ | given, check=True)
-            [library] = out.glob("*.a")
-            assert "multiply_in_halves" in run_tool("llvm-nm-19", "--quiet", library)
 
 
 @pytest.mark.parametrize("compiler", first_is_quick(CORES["arm7"]))

@@ -4,7 +4,7 @@ from typing import Any
 import click
 
 from .delivery import Delivery, output_options
-from .shared import Progress, file_options, kernel_options, operation_options
+from .shared import Progress, file_options, generator_option, kernel_options, operation_options
 
 
 @click.command()
@@ -17,6 +17,7 @@ from .shared import Progress, file_options, kernel_options, operation_options
 )
 @click.option("--selftest/--no-selftest", default=None, help="Also write a C test and benchmark.")
 @click.option("--lang", metavar="c|rust", help="With rust, also write a no_std module.")
+@generator_option
 @kernel_options
 @file_options
 @click.option("--tune", is_flag=True, help="Choose among candidates by timing them here.")

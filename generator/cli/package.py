@@ -11,6 +11,7 @@ from .shared import (
     code_options,
     field_options,
     force_option,
+    generator_option,
     operation_options,
     visibility_option,
 )
@@ -26,6 +27,7 @@ from .shared import (
 @click.option("--target", "-t", metavar="T,...", help="Assembly for these only. Default: all.")
 @operation_options
 @field_options
+@generator_option
 @code_options
 @visibility_option
 @click.option("--no-verify", is_flag=True, help="Neither test nor prove the code.")
@@ -46,7 +48,8 @@ def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -
 
     from ..compiler.formulas import spec_for
     from ..emit.output import Destination, Output
-    from ..packaging.files import NEEDED, package_files, usual_names
+    from ..packaging.crate import crate_files
+    from ..packaging.files import library_files, usual_names
     from ..packaging.folder import require_room, write_package
     from ..packaging.inputs import Inputs
     from ..packaging.names import require_free_names
@@ -60,6 +63,8 @@ def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -
     targets = IN_ASSEMBLY if chosen is None else chosen.replace(",", " ").split()
     proves, prefix = not options.pop("no_prove"), spec.prefix(options["prefix"])
     require_free_names(prefix, formulas, lang)
+    for_constants = {"lang": lang, "generator": options["generator"], "prefix": prefix}
+    generator = spec.options(IN_ASSEMBLY[0], **for_constants).generator
     folder = folder or Path(prefix)
     destination = Destination(folder, options.pop("force"), (prime, *sources), elsewhere="-o")
     inputs = Inputs(folder, spec, formulas, sources)
@@ -71,12 +76,13 @@ def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -
             return check(manifest, prove=proves, progress=progress, cache=cache)
 
     checker = checked if tests else None
-    for part in parts_of(spec, inputs.formulas, targets, NEEDED[lang], options, checker, progress):
+    for part in parts_of(spec, inputs.formulas, targets, lang, options, checker, progress):
         for report in part.reports:
             stop_on_failure(report, f"That is for {part.machine.name}. Nothing was written.")
         parts.append(part)
         click.echo(f"{part.machine.name} is ready", err=True)
     command = command_for(inputs, lang, targets, options | {"prefix": prefix})
-    write_package(destination, spec.p, package_files(parts, lang, command), inputs.copies)
+    files = library_files(parts, command) if lang == "c" else crate_files(parts, command, generator)
+    write_package(destination, spec.p, files, inputs.copies)
     done = "not checked" if not tests else "tested and proved" if proves else "tested"
     click.echo(f"Wrote {folder}, {done}, for {', '.join(x.machine.name for x in parts)}")

@@ -33,6 +33,9 @@ file_options = together(
 wipe_option = click.option(
     "--wipe/--no-wipe", default=None, help="Clear secrets on return. It is on by default."
 )
+generator_option = click.option(
+    "--generator", type=int, metavar="N", help="Rust: behind the roots of unity. Default: least."
+)
 force_option = click.option(
     "--force", is_flag=True, help="Replace files that are not fieldsmith's, or another prime's."
 )

@@ -50,7 +50,7 @@ _FOR_ANY_LAYOUT = (
     "nonresidue",
     "dump_ir",
 )
-_OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "lang": "c", "pin": ()}
+_OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "generator": 0, "pin": ()}
 
 
 Source = Formula | ProgramFile
@@ -111,7 +111,9 @@ class Request:
         self.spec = spec_for(everything, prime)
         self.plain = bool(given.pop("plain", False))
         self.instances = self._instances(target, given)
-        self.options = replace(self.spec.options(target, **given), **_OWN_OPTIONS)  # type: ignore[arg-type]
+        # Only a crate asks for Rust's symbols here. A spec's `lang` is for its field.
+        own = _OWN_OPTIONS | {"lang": given.get("lang") or "c"}
+        self.options = replace(self.spec.options(target, **given), **own)  # type: ignore[arg-type]
         # It starts the names of the field whose elements the routines share.
         self._field_prefix = self.options.prefix
         if self.plain and self.options.simd:
@@ -135,7 +137,7 @@ class Request:
 
     @property
     def command(self) -> str:
-        flags = self.options.flags()
+        flags = replace(self.options, lang="c").flags()
         points = max((each.points for each in self.formulas), default=1)
         flags += ["--lanes", str(self.instances)] if self.instances > 1 else []
         flags += ["--plain"] if self.plain else []

@@ -128,7 +128,7 @@ def rendered(
     )
     extras = source.extras()
     texts = source.assembly(), source.header(), manifest_text(manifest)
-    output = Output(prefix, *texts, extras, manifest.machine.source_suffix)
+    output = Output(prefix, *texts, extras, manifest.machine.source_suffix, source.tag)
     if options.selftest:
         with output.staged() as path:
             return replace(output, extras=extras | {"_selftest.c": render_selftest(path, prefix)})

@@ -174,6 +174,8 @@ class Output(Files):
     extras: Mapping[str, str] = field(default_factory=dict)
     # For a portable target this is ".c" or ".rs", and `assembly` holds that. Rust has no header.
     suffix: str = ".S"
+    # What ends the symbols by which Rust calls the assembly.
+    tag: str = ""
 
     @property
     def texts(self) -> Mapping[str, str]:

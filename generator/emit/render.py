@@ -21,6 +21,7 @@ from ..algebra.field import DIGIT_BITS, Field, split_words
 from ..profiles import Profile
 from ..spec.options import Options
 from .output import IR, RUST
+from .rust import Code, File, rust_api
 from .templating import SETTINGS, render
 
 # What a mistake in a user's template can raise.
@@ -46,8 +47,8 @@ def layout_name(layout: Layout) -> str:
     return "_".join([*parts, f"p{layout.p.bit_length()}", digest])
 
 
-def link_name(manifest: Manifest) -> str:
-    """What ends the second names of a file's symbols: the layout, and a digest of any formulas."""
+def _formulas_in(manifest: Manifest) -> list[object]:
+    """All that says what its formulas and programs compute."""
     operations = [each.contract.operation for each in manifest.kernels.values() if not each.helper]
     formulas: list[object] = [
         (x.source.text, x.source.points, x.source.repeats, buffers_document(x, manifest.layout))
@@ -55,6 +56,12 @@ def link_name(manifest: Manifest) -> str:
         if isinstance(x, FormulaOperation)
     ]
     formulas += (x.digest for x in operations if type(x) is ProgramOperation)
+    return formulas
+
+
+def link_name(manifest: Manifest) -> str:
+    """What ends the second names of a file's symbols: the layout, and a digest of any formulas."""
+    formulas = _formulas_in(manifest)
     digest = hashlib.sha256(json.dumps(formulas).encode()).hexdigest()[:8]
     return layout_name(manifest.layout) + (f"_formula_{digest}" if formulas else "")
 
@@ -124,7 +131,7 @@ class Source:
         }
 
     @property
-    def _tag(self) -> str:
+    def tag(self) -> str:
         """For Rust, an ending for symbols that two files share only if they hold the same code."""
         if self.options.lang != "rust":
             return ""
@@ -141,7 +148,7 @@ class Source:
         for function in self.compiled.values():
             constants |= {name: _words(data, bits) for name, data in function.tables.items()}
         template = f"{machine.dialect}/file{machine.source_suffix}.j2"
-        return self._render(template, constants=constants, hidden=hidden, tag=self._tag)
+        return self._render(template, constants=constants, hidden=hidden, tag=self.tag)
 
     def header(self) -> str:
         if not self.manifest.machine.has_header:
@@ -153,9 +160,9 @@ class Source:
         """The other files that the options ask for, by what follows the prefix in their names."""
         manifest, prefix = self.manifest, self.options.prefix
         files = _profile_files(manifest, self.options, self.profile) if self.profile else {}
-        if self.options.lang == "rust":
-            one = self._constants(manifest.layout.word_bits, {})[f"{prefix}_one"]
-            files[RUST] = self._render("element.rs.j2", one=one, tag=self._tag)
+        if self.options.lang == "rust" and not _formulas_in(manifest):
+            code = Code(prefix, [File(manifest, f"{prefix}.S", self.tag)])
+            files[RUST] = rust_api(prefix, [code], self.options.generator, is_crate=False)
         if self.options.dump_ir:
             dumps = (function.dump for function in self.compiled.values())
             files[IR] = "\n".join((f"; {manifest.command} --dump-ir\n", *dumps))

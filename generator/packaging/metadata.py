@@ -68,8 +68,8 @@ def _cargo(users_text: str, ours_text: str, earlier: Earlier) -> str:
         _table(ours, "package").pop(key, None)
     if "default" in _table(users, "features"):
         _table(ours, "features").pop("default", None)
-    if "build.rs" in earlier.dropped:
-        # Cargo refuses `links` in a crate that has no build script.
+    if "native/portable.c" in earlier.dropped:
+        # They were for the C, and `links` would keep two crates with one prefix out of a program.
         package.pop("links", None)
         _table(users, "build-dependencies").pop("cc", None)
         if not _table(users, "build-dependencies"):

@@ -19,7 +19,7 @@ _RUST_KEYWORDS = """_ Self abstract as async await become box break const contin
 # By language. The first names are CMake's or Cargo's own, or crates that this one depends on.
 _PREFIXES = {
     "c": f"all clean help install package test {_SYSTEMS}".split(),
-    "rust": f"alloc cc core ff rand_core std subtle test zeroize {_RUST_KEYWORDS}".split(),
+    "rust": f"alloc core ff rand_core serdect std subtle test zeroize {_RUST_KEYWORDS}".split(),
 }
 # What follows the prefix in the names of the code that chooses a kernel.
 _FEATURES = "|".join(each.features[0] for each in MACHINES.values() if each.features)
@@ -29,7 +29,8 @@ _CHOOSERS = (
     "must_have_one_layout|"
     rf"BITS|BYTES|WORDS|WORD_BITS|TAKES_\w+|wipe_\d+|\w+_unwiped|\w+_in_c|\w+_asking|({_FEATURES})_\w+"
 )
-_FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|Element|Repr|choice|_|Self|self|crate|super"}
+_IN_A_CRATE = "Element|Repr|Wide|NAME|RADIX_BITS|with_dit|Some|None|Ok|Err|_|[Ss]elf|crate|super"
+_FORMULAS = {"c": _CHOOSERS, "rust": f"{_CHOOSERS}|{_IN_A_CRATE}"}
 
 
 def require_free_names(prefix: str, formulas: Sequence[Source], language: str) -> None:

@@ -27,11 +27,16 @@ from ..targets.registry import simd_runs_everywhere
 from .inputs import Inputs
 
 PORTABLE = tuple(name for name, machine in MACHINES.items() if machine.is_c)
+IN_RUST = tuple(name for name, machine in MACHINES.items() if machine.language == "rust")
 # The other targets hold elements in limbs, so their code cannot stand in for C's.
 IN_ASSEMBLY = tuple(
     name for name, x in MACHINES.items() if not (x.is_portable or x.vector_bits or x.has_neon)
 )
-_FIXED = {"profile": "", "selftest": False, "lang": "c", "dump_ir": False}
+# By language: the operations that its own tests and types call.
+_NEEDED: dict[str, tuple[str, ...]] = {"c": ("from_bytes", "to_bytes")}
+_NEEDED["rust"] = (*_NEEDED["c"], "from_bytes_wide", "mul", "sqr", "add", "sub", "neg")
+_NEEDED["rust"] += ("inv", "sqrt", "is_equal", "sgn0")
+_FIXED = {"profile": "", "selftest": False, "lang": "c", "generator": None, "dump_ir": False}
 
 
 @dataclass(frozen=True)
@@ -107,22 +112,26 @@ def parts_of(
     spec: Spec,
     formulas: Sequence[Source],
     targets: Sequence[str],
-    needed: Sequence[str],
+    language: str,
     given: dict[str, Any],
     check: Check | None = None,
     progress: Progress | None = None,
 ) -> Iterator[Part]:
-    """C comes first. Each target is compiled and checked only when it is asked for."""
-    require_known("target for a package", targets, (*IN_ASSEMBLY, *PORTABLE))
+    """Portable code comes first. A target is compiled and checked only when it is asked for."""
+    require_known("target for a package", targets, (*IN_ASSEMBLY, *PORTABLE, *IN_RUST))
+    portable = PORTABLE if language == "c" else IN_RUST
     _require_reservable(checked_options(given).get("reserve", ()), targets)
     options: dict[str, Any] = given | _FIXED
     layouts: dict[int, Layout] = {}
-    options |= {"ops": _operations(spec, options, needed), "prefix": spec.prefix(given["prefix"])}
+    options["ops"] = _operations(spec, options, _NEEDED[language])
+    options["prefix"] = spec.prefix(given["prefix"])
     for formula in formulas:  # A formula that does not fit is refused before the long work.
         request = Request([formula], spec, PORTABLE[0], _fitted(spec, PORTABLE[0], options))
         _require_no_resident(formula, request.compiler(formula.name).representation.field.layout)
-    for name in (*PORTABLE, *(each for each in IN_ASSEMBLY if each in targets)):
+    for name in (*portable, *(each for each in IN_ASSEMBLY if each in targets)):
         machine, own = MACHINES[name], _fitted(spec, name, options)
+        # Rust calls assembly by names of its own.
+        own |= {} if machine.is_portable else {"lang": language}
         if check:
             field, report = provable(spec, name, own, check, progress)
         else:
@@ -137,10 +146,12 @@ def parts_of(
         part = Part(machine, [field, *compiled], reports, is_hidden)
         layout = part.manifests[0].layout
         if layouts.setdefault(machine.word_bits, layout) != layout:
-            raise BadInput(f"the spec gives {name} another layout than c{machine.word_bits}")
+            raise BadInput(
+                f"the spec gives {name} another layout than {language}{machine.word_bits}"
+            )
         first = next(iter(layouts.values()))
         if (layout.nonresidue, layout.is_plain) != (first.nonresidue, first.is_plain):
-            raise BadInput(f"the spec gives {name} another form or nonresidue than {PORTABLE[0]}")
+            raise BadInput(f"the spec gives {name} another form or nonresidue than {portable[0]}")
         yield part
 
 

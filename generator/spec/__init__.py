@@ -16,6 +16,7 @@ from emulate.model.primes import MAX_PRIME_BITS, require_odd_prime
 from emulate.system.schema import given_or, parsed, require_known
 
 from ..algebra.field import DIGIT_BITS, Field
+from ..algebra.generators import require_generator
 from .expression import evaluate, lost_power
 from .options import OPTION_DEFAULTS, Options, checked_options, is_identifier
 from .toml_file import read_toml
@@ -61,7 +62,14 @@ class Spec:
         merged = {**self.shared_options, **self.target_options.get(target, {})}
         merged |= {key: value for key, value in given.items() if value is not None}
         merged["prefix"] = self.prefix(merged.get("prefix"))
-        return Options(target, **checked_options(merged, target))
+        options = Options(target, **checked_options(merged, target))
+        if options.generator:
+            require_generator(self.p, options.generator)
+        if options.lang == "rust":
+            return options
+        if given.get("generator") is not None:
+            raise BadInput("only Rust has constants for --generator to set; give --lang rust")
+        return replace(options, generator=0)
 
     def prefix(self, given: str | None) -> str:
         chosen = self.shared_options.get("prefix") if given is None else given

@@ -63,6 +63,8 @@ class Options:
     form: str = "montgomery"
     # The square of i in Fp2, or 0 for the default.
     nonresidue: int = 0
+    # For Rust: the generator behind the roots of unity, or 0 for the least.
+    generator: int = 0
 
     def flags(self) -> list[str]:
         """The command line that gives the same code."""
@@ -119,6 +121,8 @@ def _checked(key: str, value: Any) -> Any:
         raise unknown(NAMED[key][0], value, NAMED[key][1])
     if key == "nonresidue" and not value:
         raise BadInput("0 is a square, so it cannot be the nonresidue")
+    if key == "generator" and not value:
+        raise BadInput("0 is a square, so it cannot be the generator")
     if key in _LIMITS:
         least, most = _LIMITS[key]
         if not least <= value <= most:

@@ -10,12 +10,14 @@ from common import ROOT
 from figures import table
 
 from .contest import OURS, checked_calls, least_times
+from .crates import crate_table
 from .native import cpu_name, obstacle
 from .own import OWN_TABLES, block_of
 from .peers import crate, crate_with
 from .rows import IFMA, TABLES
 
 PAGE = ROOT / "docs" / "performance.md"
+CRATE = "crate"
 UNITS = {"µs": 1e-6, "ns": 1e-9}
 
 
@@ -54,10 +56,11 @@ def _write(name, block):
 
 
 def _time_own(name):
-    if reason := obstacle(IFMA):
+    if name != CRATE and (reason := obstacle(IFMA)):
         print(f"{name} is skipped: {reason}")
         return
-    print(block := f"{block_of(OWN_TABLES[name])}\nCPU: {cpu_name()}.\n")
+    rows = crate_table() if name == CRATE else block_of(OWN_TABLES[name])
+    print(block := f"{rows}\nCPU: {cpu_name()}.\n")
     _write(name, block)
 
 
@@ -76,7 +79,7 @@ def _time_beside_peers(wanted):
 def main(words):
     if reason := obstacle():
         sys.exit(f"Nothing can be timed here: it {reason}.")
-    own = [name for name in OWN_TABLES if name in words or not words]
+    own = [name for name in (*OWN_TABLES, CRATE) if name in words or not words]
     others = [word for word in words if word not in own]
     wanted = {
         name: [row for row in rows if _is_wanted(name, row, others) and (others or not words)]

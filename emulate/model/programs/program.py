@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ...errors import BadInput, unknown
 from ..rings import PlainModulus
+from ..towers import Tower
 from .building import Scope
 from .calls import Definition, Module
 from .expressions import Frame
@@ -17,8 +18,8 @@ from .interpreter import Interpreter
 from .limits import MOST_COUNTS, MOST_PARAMETERS, require_at_most
 from .shapes import Shape, contents, is_array, is_resident, packed, shape_of, type_of, unpacked
 from .source import Source, parsed
-from .types import BIT, COUNT, Type
-from .values import Array, Items, Value, named
+from .types import BIT, COUNT, Bits, Type
+from .values import Array, Items, ListOf, Value, named
 
 # On Apple's systems, a later 32-bit argument lies elsewhere on the stack.
 _LAST_PLACE_OF_A_BIT = 8
@@ -109,6 +110,15 @@ class Program:
             with _with_room():
                 self._signatures[name] = self.interpreter.within(frame, lambda: self._made(frame))
         return self._signatures[name]
+
+    def shapes(self, name: str) -> tuple[list[Shape], list[Shape]]:
+        """Those of an exported function's parameters, and of its results."""
+        self.signature(name)
+        return self._shapes[name]
+
+    def named_types(self) -> dict[str, Shape]:
+        names = self._module.names
+        return {name: x for name, x in names.items() if isinstance(x, Tower | Bits | ListOf)}
 
     def _made(self, frame: Frame) -> Signature:
         assert frame.definition
@@ -211,8 +221,7 @@ class Program:
     def run(self, name: str, arguments: Sequence[Any]) -> list[Any]:
         """On integers, straight from the text. No graph is made or read."""
         builder = self.interpreter.builder
-        self.signature(name)
-        shapes, results = self._shapes[name]
+        shapes, results = self.shapes(name)
 
         def known(x: Any, shape: Shape) -> Any:
             if is_array(shape):
