@@ -36,7 +36,7 @@ class Contract:
             tuple((argument,) for argument in operation.arguments),
             {argument.name: argument.below for argument in operation.arguments},
             # A kernel with two results writes one before it has read all that the other needs.
-            in_place=results < 2 or operation.name == "program",
+            in_place=not operation.is_apart and (results < 2 or operation.name == "program"),
         )
 
     def with_lengths(self, lengths: Mapping[str, int | None]) -> "Contract":
@@ -124,6 +124,13 @@ class Contract:
             return False
         in_place = self.in_place and not any(a.name in self.apart for a in both)
         return in_place or not any(a.written for a in both)
+
+    @property
+    def arrays_in_place(self) -> set[frozenset[str]]:
+        """Each array that is written, with each other that may be the same buffer."""
+        arrays = [each for each in self.operation.arguments if each.length]
+        pairs = (pair for pair in itertools.permutations(arrays, 2) if pair[0].written)
+        return {frozenset((x.name, y.name)) for x, y in pairs if self.may_share([x], [y])}
 
     @property
     def _pointers(self) -> list[tuple[Argument, ...]]:

@@ -7,7 +7,7 @@ from .programs.meaning import ProgramOperation
 from .signatures import Argument
 
 POWERS = (
-    *("inv", "fp2_inv", "batch_inv", "is_square", "fp2_is_square"),
+    *("inv", "fp2_inv", "batch_inv", "vec_inv", "is_square", "fp2_is_square"),
     *("sqrt", "exp3div4", "sqrt_ratio", "fp2_sqrt"),
 )
 _REFERENCE_STEPS = 200_000
@@ -55,7 +55,7 @@ def _work(kernel: Kernel) -> int:
     two_adicity = ((p - 1) & (1 - p)).bit_length()
     root_products = two_adicity**2 if "sqrt" in operation.name else 0
     # The longest take two roots and an inverse, or an inverse for each of three blocks.
-    powers = 4 if operation.name in ("fp2_sqrt", "sqrt_ratio", "batch_inv") else 1
+    powers = 4 if operation.name in ("fp2_sqrt", "sqrt_ratio", "batch_inv", "vec_inv") else 1
     return powers * (100 + 2 * p.bit_length() + root_products)
 
 

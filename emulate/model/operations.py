@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from . import roots
+from .arrays import ON_ARRAYS
 from .rings import Ring
 from .roots import montgomery_power
 from .rounds import Outcome, Rounds, repeated
@@ -20,8 +21,6 @@ from .signatures import (
     Kind,
     Operation,
     Values,
-    stream_as_results,
-    stream_in,
 )
 from .towers import quadratic
 
@@ -61,6 +60,14 @@ def _swap(f: Ring, v: Values) -> Values:
     return {"a": f.select(bit, v["b"], v["a"]), "b": f.select(bit, v["a"], v["b"])}
 
 
+def _nonzero(f: Ring, v: Values) -> Values:
+    return {"r": f.select(v["flag"], f.radix % f.p, v["a"])}
+
+
+def _nonzero_and_copy(f: Ring, v: Values) -> Values:
+    return {**_nonzero(f, v), "s": f.select(v["flag"], 0, v["b"])}
+
+
 def _borrows(f: Ring, v: Values) -> IsReduced:
     """A number is negative exactly when, with p added, it is below p."""
     return IsReduced(v["r"] - v["a"] - v["b"] + f.p)
@@ -74,22 +81,12 @@ def _inputs(names: str, kind: Kind = "element", below: str = "element_below") ->
     return [Argument(name, kind, below=below) for name in names]
 
 
-def _sum_and_difference(kind: Kind) -> tuple[Argument, ...]:
+def _two_results(kind: Kind) -> tuple[Argument, ...]:
     return _result(kind), Argument("s", kind, read=False, written=True), *_inputs("ab", kind)
 
 
 def _updated(name: str, kind: Kind = "element") -> Argument:
     return Argument(name, kind, written=True, below="any")
-
-
-def _inverses(f: Ring, v: Values) -> Values:
-    def step(lap: Any, carried: Any, entries: Any) -> Outcome:
-        [(a,)] = entries
-        return [], [(f.select(f.is_zero(a), 0, f.power(f.nonzero(a), f.p - 2)),)]
-
-    given = stream_in(f, v, "a", v["n"], 1)
-    _, [made] = repeated(v, Rounds((), v["n"], step, streams=[given], streams_made=1))
-    return stream_as_results(f, "r", made)
 
 
 def _from_wide_bytes(f: Ring, v: Values) -> Values:
@@ -106,8 +103,6 @@ _HALF_BINARY = (_result(), *_inputs("ab", "fp2"))
 _DIGITS = [Argument(name, "word", below="any", native=True) for name in "ab"]
 _CONDITION = Argument("c", "word", below="any", is_condition=True)
 _BYTES = Argument("a", "bytes", below="any")
-# An array's length in the tests that count, and in benchmarks.
-USUAL_COUNT = 16
 
 # fmt: off
 _CATALOG = (
@@ -198,9 +193,9 @@ _CATALOG = (
               lambda f, v: _fp2_product(f, v["a0"], v["a1"], v["a0"], v["a1"])),
     Operation("fp2_sum_of_products", "r = (a * b + c * d) / R in Fp2",
               (_result("fp2"), *_inputs("abcd", "fp2")), _fp2_sum_of_products),
-    Operation("add_sub", "r = a + b and s = a - b mod p", _sum_and_difference("element"),
+    Operation("add_sub", "r = a + b and s = a - b mod p", _two_results("element"),
               lambda f, v: {"r": v["a"] + v["b"], "s": v["a"] - v["b"]}),
-    Operation("fp2_add_sub", "r = a + b and s = a - b in Fp2", _sum_and_difference("fp2"),
+    Operation("fp2_add_sub", "r = a + b and s = a - b in Fp2", _two_results("fp2"),
               lambda f, v: {"r0": v["a0"] + v["b0"], "r1": v["a1"] + v["b1"],
                             "s0": v["a0"] - v["b0"], "s1": v["a1"] - v["b1"]}),
     Operation("fp2_mul_re", "r = the real part of a * b / R", _HALF_BINARY,
@@ -224,9 +219,11 @@ _CATALOG = (
               "r^2 / R = a * R / b mod p and true if that is a square, else i^2 times it and false",
               _BINARY, roots.ratio_root, flag=roots.ratio_is_square,
               relations=roots.ratio_root_relations),
-    Operation("batch_inv", "r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n",
-              (*(replace(each, width=1, length="n") for each in _UNARY), COUNT),
-              _inverses).with_lengths({"n": USUAL_COUNT}),
+    ON_ARRAYS["batch_inv"],
+    Operation("nonzero", "r = a and false, or r = R mod p and true if a = 0 mod p", _UNARY,
+              _nonzero, flag=lambda f, v: IsZero(v["a"])),
+    Operation("nonzero_and_copy", "as nonzero, and s = b, or s = 0 if a = 0 mod p",
+              _two_results("element"), _nonzero_and_copy, flag=lambda f, v: IsZero(v["a"])),
     Operation("sgn0", "the low bit of a / R mod p", tuple(_inputs("a")), lambda f, v: {},
               flag=lambda f, v: IsOdd(f.canonical(v["a"] * f.radix_inverse)), true_is=1),
     Operation("from_bytes_be", "as from_bytes, with the most significant byte first",
@@ -261,5 +258,5 @@ _HAND_WRITTEN = (
 )
 # fmt: on
 
-OPERATIONS = {operation.name: operation for operation in _CATALOG}
+OPERATIONS = {operation.name: operation for operation in _CATALOG} | ON_ARRAYS
 CHECKABLE = OPERATIONS | {operation.name: operation for operation in _HAND_WRITTEN}

@@ -180,6 +180,10 @@ class Operation:
     # If several results are right: multiples of p, from the operands, the flag and the results.
     # The tests check these. The proof checks that the kernel follows `results`, which give one.
     relations: Callable[[Ring, Values], Sequence[Any]] | None = None
+    # Other ways to work out the same results, which a proof may follow instead.
+    restated: tuple[Callable[[Ring, Values], Values], ...] = ()
+    # What it writes must lie apart from all else.
+    is_apart: bool = False
     # The sizes that a helper's operation was made for.
     shape: tuple[tuple[str, int], ...] = ()
 

@@ -104,7 +104,7 @@ class Cases:
         """Operands for which a result, or the Montgomery quotient, is a stressing value."""
         values, p, radix = self._stressed(), self.layout.p, self.layout.radix
         operation = self.contract.operation
-        if operation.name == "program" or not values:
+        if operation.name == "program" or not values or not operation.arguments[0].parts:
             return values
         free = self.random.choice(list(self.bounds))
         target = self.random.choice((self._stress(p), self.random.choice(self._edges(p))))

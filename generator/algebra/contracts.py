@@ -4,6 +4,7 @@ from dataclasses import replace
 from math import isqrt
 
 from emulate.errors import BadInput
+from emulate.model.arrays import ON_ARRAYS
 from emulate.model.contract import Contract
 from emulate.model.operations import OPERATIONS
 
@@ -14,8 +15,10 @@ _PRODUCTS = ("mul", "sqr", "mul_wide", "sqr_wide", "sum_of_products", "fp2_mul",
 _FP2_PARTS = ("fp2_mul_re", "fp2_mul_im", "fp2_sqr_re", "fp2_sqr_im")
 _FUSED = ("fp2_sum_of_products", "add_sub", "fp2_add_sub")
 _WRAPPED = ("add_wrapped", "sub_wrapped", "neg_wrapped")
-_ONLY_IN_WORDS = (*_FP2_PARTS, *_FUSED, *_WRAPPED, "mul_words", "sub_both_wide")
-ONLY_ON_REQUEST = (*_ONLY_IN_WORDS, "unpack_any", "reverse_bytes", "is_odd")
+_STANDING_IN = ("nonzero", "nonzero_and_copy")
+_ONLY_IN_WORDS = (*_FP2_PARTS, *_FUSED, *_WRAPPED, "mul_words", "sub_both_wide", *_STANDING_IN)
+FOR_SLICES = tuple(name for name in ON_ARRAYS if name != "batch_inv")
+ONLY_ON_REQUEST = (*_ONLY_IN_WORDS, *FOR_SLICES, "unpack_any", "reverse_bytes", "is_odd")
 # On long elements, each test of one of these takes minutes in the emulator.
 _ROOTS = ("sqrt", "exp3div4", "sqrt_ratio", "fp2_sqrt")
 # If 2^s divides p - 1, a root takes s^2 / 2 more squarings, and its proof follows each of them.
@@ -75,7 +78,7 @@ class Contracts:
             return "it needs saturated words"
         if name in (*_FP2_PARTS, "fp2_sum_of_products") and self.field.is_long:
             return f"it needs a prime of up to {LONGEST_STRAIGHT} bits"
-        if name in ("batch_inv", "from_bytes_wide") and self.field.layout.lanes > 1:
+        if name in (*ON_ARRAYS, "from_bytes_wide") and self.field.layout.lanes > 1:
             return "it takes one element at a time"
         room = 2 * self.terms if name in _PLAIN and not self.signed else 0
         if missing := shortfall(self.field, 2 if name == "sub_both_wide" else room):

@@ -52,6 +52,12 @@ def _is_zero(x: Expression, run: Evaluation[Any]) -> None:
     run.arithmetic.return_whether_zero(run.value(x, run.parts["a"]))
 
 
+def _nonzero(copied: Sequence[Expression], run: Evaluation[Any]) -> None:
+    results = run.arithmetic.one_for_zero(run[a], [run[each] for each in copied])
+    for name, value in zip("rs", results, strict=False):
+        run.arithmetic.store(run.parts[name], value)
+
+
 def _unpack(run: Evaluation[Any]) -> None:
     run.arithmetic.store(run.parts["r"], run.arithmetic.keep_and_return_whether_reduced(run[a]))
 
@@ -86,6 +92,8 @@ STRAIGHT_LINE: dict[str, Recipe] = {
     "sub_both_wide": _subtract_both,
     "is_zero": partial(_is_zero, a),
     "is_equal": partial(_is_zero, a - b),
+    "nonzero": partial(_nonzero, []),
+    "nonzero_and_copy": partial(_nonzero, [b]),
     "unpack": _unpack,
     "reverse_bytes": lambda run: run.arithmetic.reverse_bytes(run.parts["r"], run.parts["a"]),
     "is_odd": lambda run: run.arithmetic.return_low_bit(run[a]),

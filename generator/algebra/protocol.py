@@ -119,6 +119,10 @@ class Arithmetic(ABC, Generic[N]):
     def return_whether_zero(self, x: N) -> None:
         raise NotImplementedError
 
+    def one_for_zero(self, x: N, others: Sequence[N]) -> list[N]:
+        """x and the others; or the element 1 and zeros if x is 0, which the kernel returns."""
+        raise NotImplementedError
+
     def keep_and_return_whether_reduced(self, x: N) -> N:
         """x if it is below p, and otherwise 0."""
         raise NotImplementedError

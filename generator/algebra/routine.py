@@ -81,6 +81,8 @@ class Routine:
         self.contract, self.steps = contract, list[Invocation | Assignment]()
         self.frame_bytes = self.cursors = 0
         self.diversions: list[Diversion] = []
+        # Whether r and a that are not one buffer should go to the routine that needs them apart.
+        self.is_quicker_apart = False
         # Constants beyond the field's public ones, and facts that help the prover.
         self.constants: dict[str, tuple[int, ...]] = {}
         self.tables: dict[str, bytes] = {}

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from . import batches, gcd, long
+from . import arrays, batches, gcd, long
 from .routine import Ref, Routine
 
 
@@ -71,6 +71,8 @@ ROUTINES: dict[str, Callable[..., None]] = {
     "from_bytes_wide": _from_bytes_wide,
     "sgn0": _sgn0,
     "batch_inv": batches.batch_inv,
+    "vec_inv": batches.batch_inv,
+    **arrays.SWEEPS,
 }
 BY_DIVSTEPS: dict[str, Callable[..., None]] = {"inv": gcd.inv, "is_square": gcd.is_square}
 BY_STRIPS: dict[str, Callable[..., None]] = {"mul_wide": long.mul_wide, "redc": long.redc}

@@ -15,6 +15,7 @@ from emulate.model.programs.meaning import ProgramOperation
 from emulate.system.parallel import parallel_map
 
 from ..arithmetic.calls.program import RoutineCode
+from ..arithmetic.lanes.stages.arrays import ArrayBlock
 from ..arithmetic.lanes.stages.placing import StageKernel
 from ..arithmetic.lanes.stages.single import single_stages
 from ..arithmetic.lanes.stages.stage import StageCode
@@ -171,18 +172,19 @@ class Compiler:
             raise Overflow("a stage does not fit in its lanes")
         return min(candidates, key=lambda each: each.cost)
 
-    def _on_residues(self, kernel: Kernel, writer: Writer) -> Function:
+    def _as_written(self, kernel: Kernel, writer: Writer | ArrayBlock) -> Function:
         assert self.simd and issubclass(self.simd.unit, RepackingUnit)
         program = self._new_program()
         # The writers put their ops in an order that suits cores with one multiplier or two.
-        choices = Choices({LOOKAHEAD: 0})
+        choices = Choices({} if isinstance(writer, ArrayBlock) else {LOOKAHEAD: 0})
         receive(program, kernel.contract)
         if isinstance(writer, Leaving):
             writer.write(self.representation.on_words(program, kernel.contract, choices))
         else:
             writer.write(self.simd.unit, program, kernel.contract)
         listing = lower(self.target, program, choices, self._table(kernel))
-        return self.printed(kernel, listing, choices)._replace(method="residues", choices={})
+        method = "simd" if isinstance(writer, ArrayBlock) else "residues"
+        return self.printed(kernel, listing, choices)._replace(method=method, choices={})
 
     def printed(self, kernel: Kernel, listing: Listing, choices: Choices) -> Function:
         program = listing.program
@@ -240,7 +242,7 @@ class Compiler:
         first, *twins = kernels
         if stage := plan.stages.get(first.name):
             if not isinstance(stage, StageKernel):
-                return [self._on_residues(first, stage)]
+                return [self._as_written(first, stage)]
             best = self.best_stage(first, stage)
             return [self.printed(first, best.result, best.choices)]
         best = self.best(first)

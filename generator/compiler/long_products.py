@@ -15,12 +15,12 @@ from ..algebra.routine import Invocation, Routine
 from ..arithmetic.lanes.elements.from_words import OPERATIONS, FromWords
 from ..arithmetic.lanes.units.repacking import RepackingUnit
 from ..form.straight import Straight
-from ..ir.program import Diversion, Program
+from ..ir.program import Program
 from ..schedules.lane_reductions import parallel
 from ..targets.representation import InLanes
 from ..tuning.choices import Choices
 from .kernels import Compiler
-from .plan import IN_LANES, SCALAR, UNWIPED, Plan, forward, unit_variable, unwiped
+from .plan import UNWIPED, Plan, choose_by_unit, forward, unwiped
 
 # With fewer words the carries take as long as lanes save. With more, the proof takes minutes.
 WORDS = range(16, 65)
@@ -113,18 +113,23 @@ class _Copier:
             else step
             for step in routine.steps
         ]
+        other.diversions = [
+            x._replace(symbol=self._jumped_to(x.symbol)) for x in routine.diversions
+        ]
         return other
 
+    def _jumped_to(self, symbol: str) -> str:
+        plan = self.plan
+        [kernel] = (each for each in plan.kernels.values() if each.symbol == symbol)
+        name = kernel.name + _MARK
+        plan.kernels[name] = replace(kernel, name=name, symbol=symbol + _MARK, needs=self._needs)
+        plan.routines[name] = self._copy_of(plan.routines[kernel.name])
+        plan.listed_as[name] = None
+        return symbol + _MARK
+
     def divert(self, kernel: Kernel) -> None:
-        plan, unit = self.plan, unit_variable(self._compiler.options)
-        twin = replace(kernel, name=f"{kernel.name}_scalar", helper=True)
-        symbol = f"{kernel.symbol}_scalar"
-        plan.kernels[twin.name] = replace(twin, symbol=symbol)
-        plan.listed_as[twin.name] = replace(twin, when={unit: SCALAR})
-        plan.routines[twin.name] = plan.routines[kernel.name]
-        plan.kernels[kernel.name] = replace(kernel, needs=self._needs, when={unit: IN_LANES})
-        plan.routines[kernel.name] = self._copy_of(plan.routines[twin.name])
-        plan.routines[kernel.name].diversions = [Diversion(symbol, variable=unit)]
+        routine = self._copy_of(self.plan.routines[kernel.name])
+        choose_by_unit(self.plan, self._compiler.options, kernel, self._needs, routine)
 
 
 def with_long_products(compiler: Compiler, scalar: Plan) -> Plan:

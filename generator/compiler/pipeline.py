@@ -1,7 +1,7 @@
 """From a spec and options to the text of the files."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
@@ -16,6 +16,7 @@ from ..emit.output import Output
 from ..emit.render import Function, Source
 from ..emit.selftest import render_selftest
 from ..spec import Spec, load_spec
+from .arrays import LanesForArrays, kernels_for_lanes
 from .kernels import Compiler, compiler_for
 from .long_products import for_lanes, has_long_products, with_long_products
 from .plan import UNWIPED, Plan, make_plan
@@ -56,7 +57,21 @@ def generate(
     command = " ".join(["fieldsmith generate", spec.argument, *flags])
     if has_long_products(compiler):
         return rendered(compiler, *compile_long_products(compiler, plan, progress), command)
+    with_unit = compiler_for(spec.p, options, may_choose_lanes=True)
+    if arrays := kernels_for_lanes(with_unit, plan):
+        return rendered(with_unit, plan, _with_arrays(with_unit, plan, arrays, progress), command)
     return rendered(compiler, plan, compile_plan(compiler, plan, progress), command)
+
+
+def _with_arrays(
+    compiler: Compiler, plan: Plan, arrays: Sequence[Kernel], progress: Progress | None
+) -> dict[str, Function]:
+    assert compiler.simd
+    for kernel in arrays:
+        LanesForArrays(compiler, plan).take(kernel)
+    on_words = {name: kernel for name, kernel in plan.kernels.items() if not kernel.needs}
+    made = compile_plan(compiler, replace(plan, kernels=on_words), progress)
+    return compile_plan(replace(compiler, target=compiler.simd), plan, progress, made)
 
 
 def compile_long_products(

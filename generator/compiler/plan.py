@@ -30,8 +30,10 @@ from ..arithmetic.calls.arithmetic import OPERATIONS as BY_SHARED_PRODUCTS
 from ..arithmetic.calls.arithmetic import CallArithmetic, TwistingCalls
 from ..arithmetic.calls.library import OPERATIONS as BY_PROGRAMS
 from ..arithmetic.calls.library import from_its_program
+from ..arithmetic.lanes.stages.arrays import ArrayBlock
 from ..arithmetic.lanes.stages.placing import StageKernel
 from ..arithmetic.rns.routine import Writer
+from ..ir.program import Diversion
 from ..profiles import Profile, load_profile
 from ..schedules import AUTO
 from ..spec.options import Options, is_identifier
@@ -43,6 +45,8 @@ _CONTRACT_KEYS = ("arguments", "below", "in_place", "offset")
 _ENTRY_KEYS = ("symbol", "operation", "weak", "optional", "targets", *_CONTRACT_KEYS)
 # It ends the name of the helper that is like an exported kernel, but leaves wiping to its caller.
 UNWIPED = "_unwiped"
+# It ends the name of the routine that takes over if r is not a.
+APART = "_apart"
 # The values of the variable in which a file keeps what the CPU has said.
 SCALAR, IN_LANES = 1, 2
 Recipes = dict[str, Callable[..., None]]
@@ -59,7 +63,7 @@ class Plan:
     # For a formula, the prefix of the field whose elements it shares.
     field_prefix: str = ""
     profile: Profile | None = None
-    stages: dict[str, StageKernel | Writer] = field(default_factory=dict)
+    stages: dict[str, StageKernel | Writer | ArrayBlock] = field(default_factory=dict)
     # For a function that is entered only through another: what the manifest lists in its place.
     listed_as: dict[str, Kernel | None] = field(default_factory=dict)
 
@@ -95,6 +99,20 @@ class Plan:
 
 def unit_variable(options: Options) -> str:
     return f"{options.prefix}_unit"
+
+
+def choose_by_unit(
+    plan: Plan, options: Options, kernel: Kernel, needs: str, in_lanes: Routine
+) -> None:
+    """The kernel gets this routine, and its old one serves a CPU without the unit."""
+    unit, symbol = unit_variable(options), f"{kernel.symbol}_scalar"
+    twin = replace(kernel, name=f"{kernel.name}_scalar", helper=True)
+    plan.kernels[twin.name] = replace(twin, symbol=symbol)
+    plan.listed_as[twin.name] = replace(twin, when={unit: SCALAR})
+    plan.routines[twin.name] = plan.routines[kernel.name]
+    plan.kernels[kernel.name] = replace(kernel, needs=needs, when={unit: IN_LANES})
+    plan.routines[kernel.name] = in_lanes
+    in_lanes.diversions.insert(0, Diversion(symbol, variable=unit))
 
 
 def profile_for(options: Options) -> Profile | None:
@@ -150,7 +168,7 @@ def _can_stand_for(kernel: Kernel, standard: Contract) -> bool:
     contract = kernel.contract
     return (
         contract.operation is standard.operation
-        and contract.in_place
+        and (contract.in_place or not standard.in_place)
         and not contract.clobbers
         and sorted(map(len, contract.parameters)) == [1] * len(standard.parameters)
         and all(contract.bound(a) >= standard.bound(a) for a in standard.inputs)
@@ -253,6 +271,17 @@ def _routine(held: Representation, options: Options, contract: Contract) -> Rout
     return routine if routine.calls else None
 
 
+def _where_apart(plan: Plan, kernel: Kernel) -> Kernel:
+    """It is tested and proved as a part of the kernel that jumps to it."""
+    contract = replace(kernel.contract, in_place=False)
+    other = Kernel(kernel.name + APART, kernel.symbol + APART, contract, helper=True)
+    plan.kernels[other.name] = other
+    plan.listed_as[other.name] = None
+    jump = Diversion(other.symbol, contract.positions["a"], unlike=contract.positions["r"])
+    plan.routines[kernel.name].diversions.append(jump)
+    return other
+
+
 def make_plan(
     held: Representation, options: Options, only: Sequence[tuple[Kernel, Routine]] = ()
 ) -> Plan:
@@ -271,6 +300,10 @@ def make_plan(
         kernel = waiting.pop(0)
         if routine := plan.routines.get(kernel.name) or _routine(held, options, kernel.contract):
             plan.routines[kernel.name] = routine
+            if routine.is_quicker_apart and len(kernel.contract.parameters) == len(
+                routine.parameters
+            ):
+                waiting.append(_where_apart(plan, kernel))
             for name in dict.fromkeys(call.kernel for call in routine.calls):
                 callee = plan.callees[name] = _callee(contracts, options, plan, routine, name)
                 if callee.name not in plan.kernels:

@@ -61,7 +61,9 @@ def beyond(contract: Contract, standard: Contract) -> list[Argument]:
     """The operands that may be larger, and the results that must be smaller."""
     operands = [x for x in contract.inputs if contract.bound(x) > standard.bound(x)]
     # An exact result is as small as its operands make it, and a loop reduces an array's entries.
-    results = [x for x in contract.outputs if not (contract.operation.exact or x.length)]
+    results = [
+        x for x in contract.outputs if not (contract.operation.exact or contract.operation.restated)
+    ]
     return operands + [x for x in results if contract.bound(x) < standard.bound(x)]
 
 

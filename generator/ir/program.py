@@ -73,12 +73,14 @@ class Call(NamedTuple):
 class Diversion(NamedTuple):
     """On entry, a jump to another function, if a parameter is 0 or else if a variable is 1.
 
+    With `unlike`, it is taken if the parameter differs from that other one.
     The variable starts at 0, for which the function `VARIABLE_choose` is called to set it.
     """
 
     symbol: str
     parameter: int = 0
     variable: str = ""
+    unlike: int | None = None
 
 
 @dataclass(slots=True, eq=False)

@@ -16,6 +16,7 @@ from emulate.model.programs.files import ProgramFile
 from emulate.system.progress import Progress
 from emulate.system.schema import require_known
 
+from ..algebra.contracts import FOR_SLICES
 from ..compiler.formulas import Request, Source, compile_formula
 from ..compiler.kernels import compiler_for
 from ..compiler.pipeline import generate
@@ -90,7 +91,9 @@ def _operations(spec: Spec, options: dict[str, Any], needed: Sequence[str]) -> l
     """A prime may have the room for an operation with only one size of word."""
     fitted = (spec.options(target, **_fitted(spec, target, options)) for target in PORTABLE)
     compilers = [compiler_for(spec.p, each) for each in fitted]
-    one, other = (x.options.ops or x.representation.contracts.usual for x in compilers)
+    one, other = (
+        x.options.ops or [*x.representation.contracts.usual, *FOR_SLICES] for x in compilers
+    )
     return [*needed, *(name for name in one if name in other)]
 
 

@@ -100,7 +100,7 @@ def _combine(s: State, subtracts: bool, x: Word, y: Word, carry_in: Word, bits: 
     result, carry = s.add(x, y, carry_in, bits)
     overflow = partial(words.overflow, s, x, y, result, carry, bits)
     _set_flags(s, result, bits, lambda: 1 - carry if subtracts else carry, overflow)
-    if not isinstance(result, int) and not s.atoms.is_secret(result):
+    if not (isinstance(result, int) or s.atoms.is_secret(result) or result in s.gaps):
         # The instruction moved a pointer.
         s.flags |= dict.fromkeys("NZV", lambda: carry)
     return result

@@ -1,7 +1,8 @@
 """Prove a kernel that calls others or has a count, for every count and every aliasing."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from typing import TypeVar
@@ -10,7 +11,7 @@ from ...model.contract import Contract
 from ...model.manifest import Kernel, Manifest
 from ..machine.code import Code
 from ..outcome import Stuck
-from ..tactics.plans import Plan, makes_calls, plans, small_counts
+from ..tactics.plans import Plan, makes_calls, plans, restatements, small_counts
 from .bodies import CallBody, Counts, WordBody
 from .invariants import Body, Start, stage
 from .loops import LoopRule
@@ -109,11 +110,18 @@ def prove_routine(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[s
     is_on_words = contract.operation.counts and not makes_calls(manifest, code, kernel)
     kind = WordBody if is_on_words else CallBody
 
+    def following(buffers: Mapping[str, int], own: Contract) -> list[Body]:
+        start = partial(kind, manifest, code, replace(kernel, contract=own), buffers)
+        return _with_some_plan(start, own, kind)
+
     def proved(buffers: Mapping[str, int]) -> list[Body]:
         try:
             with _as_a_routine(contract):
-                start = partial(kind, manifest, code, kernel, buffers)
-                return _with_some_plan(start, contract, kind)
+                for restated in restatements(kernel, buffers):
+                    operation = replace(contract.operation, results=restated)
+                    with suppress(Stuck):
+                        return following(buffers, replace(contract, operation=operation))
+                return following(buffers, contract)
         except Stuck as stuck:
             raise with_aliasing(stuck, buffers, None) from None
 

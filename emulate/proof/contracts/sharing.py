@@ -46,8 +46,7 @@ def _telling_pairs(contract: Contract, runs: Sequence[Execution]) -> set[frozens
         names = {region: name for name, region in run.regions.items()}
         pairs |= {frozenset(names[x] for x in pair) for pair in clashes(run) | run.memory.apart}
     # An array's entries take turns at the same offsets, so those say nothing of it.
-    arrays = [each for each in contract.operation.arguments if each.length]
-    pairs |= {frozenset((x.name, y.name)) for x, y in permutations(arrays, 2) if x.written}
+    pairs |= contract.arrays_in_place
     separate = contract.separate
     return {pair for pair in pairs if len({separate[name] for name in pair}) > 1}
 

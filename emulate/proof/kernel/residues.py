@@ -230,6 +230,8 @@ class Residues(Ring):
 
     def nonzero(self, value: Any) -> Residue:
         chosen = self.select(self.is_zero(value), 1, value)
+        if self.residue(chosen).terms.keys() <= {0}:
+            return self.residue(chosen)
         self._unit_variables.add(self._variable(("unit", chosen)))
         unit = self.unknown(("unit", chosen))
         self.units[chosen * self.radix] = unit * self.radix

@@ -64,6 +64,8 @@ class Execution:
         self._entry = {name: state.whole(name) for name in kept}
         self._entry["sp"] = [memory.stack.base + convention.return_bytes]
         self.regions = self._regions(buffers)
+        if frozenset(self.regions) in kernel.contract.arrays_in_place:
+            memory.told_apart = frozenset(self.regions.values())
         self.words: dict[str, Word] = {}
         # What the caller passes, in the order of the C parameters.
         self.parameters: list[Word] = []

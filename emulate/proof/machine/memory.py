@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import permutations
 
 from ...model.image import Image
 from ..kernel.polynomial import Polynomial, Word, atoms_in, sum_of_multiples, terms_of
@@ -50,6 +51,8 @@ class Memory:
         self.accesses: list[tuple[Region, int, int, bool]] = []
         # Pairs of buffers that a callee could not have taken, had they been the same.
         self.apart: set[frozenset[Region]] = set()
+        # Two buffers that get a proof of their own for when they start at one address, or none.
+        self.told_apart: frozenset[Region] = frozenset()
         self.on_load: Callable[[Word], None] = lambda word: None
 
     def region(self, name: str, readable: int, writable: int, aligned: bool = True) -> Region:
@@ -78,6 +81,11 @@ class Memory:
             if pointer - offset == self.image_base:
                 return not (self.image.section_at(offset) or self.image.section_at(offset - 1))
         return True
+
+    def is_gap(self, word: Word) -> bool:
+        """Whether it is how far one of those two starts from the other, plus the word's range."""
+        pairs = permutations(self.told_apart, 2)
+        return any(word == x.base - y.base + self.atoms.word_max + 1 for x, y in pairs)
 
     def as_number(self, word: Word) -> Word:
         """Code may borrow a pointer as a number that is not all ones. Its value is then unknown."""

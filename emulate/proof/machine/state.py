@@ -58,6 +58,8 @@ class State:
         self.signatures: dict[Word, tuple[Word, str, Word]] = {}
         # Each of these words stands for a high part, until its low part is added.
         self.high_parts: dict[Cell, HighPart] = {}
+        # All that is known of each is that it is not 0.
+        self.gaps: list[Word] = []
 
     def __getitem__(self, register: str | Part) -> Word:
         return plain(self.atoms, self.cell(register))
@@ -123,6 +125,8 @@ class State:
         return self.atoms.split(above, 1)[0]
 
     def nonzero(self, word: Word) -> Word:
+        if word in self.gaps:
+            return 1
         return self.atoms.split(word + self.atoms.word_max, self.atoms.word_bits, shared=True)[1]
 
     def data(self, register: str | Part) -> Word:
@@ -134,6 +138,14 @@ class State:
         """The sum and its carry. Two pointers have an order only inside one buffer."""
         if self.atoms.as_bit_function(y) and self.atoms.is_secret(y):
             x = self.memory.as_number(x)
+        if (
+            self.memory.told_apart
+            and bits == self.atoms.word_bits
+            and self.memory.is_gap(x + y + carry_in)
+        ):
+            gap = self.atoms.new("address", 1, self.atoms.word_max, name="a gap between buffers")
+            self.gaps.append(gap)
+            return gap, self.atoms.new("address", 0, 1, name="an address's carry")
         result, carry = self.atoms.split(x + y + carry_in, bits)
         if isinstance(carry, int) and any(map(self.memory.may_wrap, (x, y, carry_in))):
             carry = self.atoms.new("address", 0, 1, name="an address's carry")

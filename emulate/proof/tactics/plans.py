@@ -1,7 +1,7 @@
 """Guess how the laps of a kernel's loops go with the rounds of its meaning."""
 
 import collections
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise, product
@@ -11,6 +11,7 @@ from ...model.contract import Contract
 from ...model.formulas.meaning import FormulaOperation
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
+from ...model.signatures import Values
 from ..contracts.bodies import CallBody, Counts
 from ..contracts.invariants import Invariant, Invariants, Pace, Start, stage
 from ..contracts.numbers import NotARoutine
@@ -20,7 +21,7 @@ from .scouting import LARGE_COUNT, scouted
 from .word_loops import word_invariants
 
 # The first pair of counts whose runs differ by one lap gives the rounds in a lap.
-_PROBES = ((2, 3), (6, 7), (8, 10), (9, 12), (12, 16), (32, 48))
+_PROBES = ((2, 3), (6, 7), (8, 10), (9, 12), (12, 16), (32, 48), (40, 48))
 _MOST_HEADS, _MOST_LAPS_BEFORE, _MOST_ROUNDS = 3, 1, 4
 # A count with no more values than this gets a proof for each.
 _MOST_UNROLLED = 64
@@ -59,6 +60,20 @@ def _is_one_step_repeated(contract: Contract) -> bool:
     return bool(operation.counts) and not is_program
 
 
+def restatements(kernel: Kernel, buffers: Mapping[str, int]) -> Sequence[Callable[..., Values]]:
+    """Code goes twice through long arrays only where the results have room of their own. The
+    later restatements are for lanes."""
+    contract = kernel.contract
+    is_long = any(contract.values_of(x).stop > _MOST_UNROLLED for x in contract.operation.counts)
+    if is_long and buffers != contract.separate:
+        return ()
+    return contract.operation.restated[:: -1 if kernel.needs else 1]
+
+
+def _is_restated(contract: Contract) -> bool:
+    return contract.operation.results in contract.operation.restated
+
+
 def small_counts(contract: Contract, by_calls: bool) -> list[Counts]:
     """Words can be followed through only one round at a time."""
     values = range(1 + (_MOST_ROUNDS if by_calls else 1)) if _is_one_step_repeated(contract) else ()
@@ -81,20 +96,26 @@ def _heads(start: Start, contract: Contract) -> tuple[list[int], int]:
     """With the rounds in a lap."""
     [count] = contract.operation.counts
     extra = max(0, contract.least_count - _PROBES[0][0])
-    for few, many in (each for each in _PROBES if each[1] + extra in contract.values_of(count)):
+    # Restated code may have a loop for the rest after each loop on blocks.
+    probes = _PROBES[:: -1 if _is_restated(contract) else 1]
+    for few, many in (each for each in probes if each[1] + extra in contract.values_of(count)):
         before, after = (_jumps(start, {count.name: each + extra}) for each in (few, many))
         if heads := [at for at in after if after[at] == before[at] + 1 > 1]:
             return heads[:_MOST_HEADS], many - few
     raise Stuck("cannot find a loop that the count steers")
 
 
-def _paces(start: Start, contract: Contract, most_left: int) -> Iterator[Pace]:
+def _paces(start: Start, contract: Contract, most_left: int) -> Iterator[list[Pace]]:
+    """One for each loop of the meaning."""
     heads, stride = _heads(start, contract)
+    if _is_restated(contract):
+        yield [Pace(head, 0, 0, stride, stride) for head in heads]
+        return
     for head, laps in product(heads, range(_MOST_LAPS_BEFORE + 1)):
         befores = range(laps * stride, (laps + 1) * stride + 2)
         lefts = dict.fromkeys((stride, *range(1, most_left + 1)))
         for done, left in product(befores[: _MOST_ROUNDS + 2], lefts):
-            yield Pace(head, laps, done, stride, left)
+            yield [Pace(head, laps, done, stride, left)]
 
 
 def _only(invariant: Invariant, name: object, counts: Counts) -> Invariants:
@@ -119,12 +140,12 @@ def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
     if _is_one_step_repeated(contract) and contract.values_of(counts[0]).stop <= _MOST_UNROLLED:
         yield Plan(least_large=_MOST_UNROLLED)
     if by_calls:
-        yield Plan(invariants=partial(scouted, start, contract, None))
+        yield Plan(invariants=partial(scouted, start, contract, ()))
     if not _is_one_step_repeated(contract):
         return
     if by_calls:
-        for pace in _paces(start, contract, _MOST_ROUNDS):
-            scout = partial(scouted, start, contract, pace)
+        for paces in _paces(start, contract, _MOST_ROUNDS):
+            pace, scout = paces[0], partial(scouted, start, contract, paces)
             if pace.rounds_per_lap > _MOST_ROUNDS:
                 yield Plan(pace.fewest_rounds, pace.rounds_per_lap, _for_every_remainder(scout))
             yield Plan(pace.fewest_rounds, pace.rounds_per_lap, scout)

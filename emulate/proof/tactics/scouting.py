@@ -4,7 +4,7 @@ Each starts as all that one lap left the same. It is weakened until a lap from a
 allows changes nothing more.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -28,9 +28,9 @@ _FLAG = Argument("c", "word", below="any", is_condition=True)
 
 
 class _Scout:
-    def __init__(self, body: CallBody, pace: Pace | None) -> None:
+    def __init__(self, body: CallBody, paces: Sequence[Pace]) -> None:
         """With no pace, each loop of the meaning has the next loop of the code, lap for round."""
-        self._body, self._run, self._pace = body, body.run, pace
+        self._body, self._run, self._paces = body, body.run, iter(paces)
         self._heads = Heads(body.run)
         self.lessons: dict[Hashable, Lesson] = {}
         self._open: list[Lesson] = []
@@ -75,7 +75,7 @@ class _Scout:
 
     def _entered(self, rounds: Rounds) -> tuple[Lesson, Induction]:
         lesson = self.lessons.get(rounds.name)
-        pace = lesson.pace if lesson else self._pace
+        pace = lesson.pace if lesson else next(self._paces, None)
         head = pace.head if pace else self._heads.go_to_the_next(self._body.limit)
         if not pace and self._body.streams:
             self._body.streams.settle()
@@ -122,7 +122,7 @@ def _has_fixed_loop(function: Function, outlined: set[str]) -> bool:
     )
 
 
-def scouted(start: Start, contract: Contract, pace: Pace | None, counts: Counts) -> Invariants:
+def scouted(start: Start, contract: Contract, paces: Sequence[Pace], counts: Counts) -> Invariants:
     operation = contract.operation
     is_open = any(isinstance(each, range) for each in counts.values())
     function = operation.function if isinstance(operation, ProgramOperation) else None
@@ -138,6 +138,6 @@ def scouted(start: Start, contract: Contract, pace: Pace | None, counts: Counts)
     outlined = outlined_functions(body.run.manifest, body.kernel)
     if function and not is_open and not _has_fixed_loop(function, outlined):
         return {}
-    scout = _Scout(body, pace)
+    scout = _Scout(body, paces)
     body.values.meaning(scout, **body.streams.given)
     return {name: lesson.invariant() for name, lesson in scout.lessons.items()}

@@ -1,8 +1,9 @@
 """The algebra in saturated words."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
+from itertools import starmap, zip_longest
 
 from emulate.errors import BadInput
 from emulate.model.contract import Contract
@@ -10,6 +11,7 @@ from emulate.model.contract import Contract
 from ...algebra.expansion import combined, most_of, operand, sum_of_products
 from ...algebra.field import Field, multiple_above
 from ...algebra.protocol import Arithmetic, Part, Product
+from ...ir.program import Value
 from ...tuning.choices import PRODUCT_METHOD, REDUCTION_METHOD
 from .columns import Columns
 from .memory import WordMemory
@@ -171,12 +173,37 @@ class WordArithmetic(Arithmetic[Number]):
             bit if self.layout.lanes == 1 else code.compute("sub", code.zero, bit)
         )
 
-    def return_whether_zero(self, x: Number) -> None:
-        code, x = self.code, self.modular.reduce_below(x, self.p)
+    def _borrows_if_zero(self, x: Number) -> Chain:
+        code = self.code
         code.stage = "all ones if every word is zero"
         any_bit = reduce(lambda seen, word: code.compute("orr", seen, word), x.words)
         next(less_one := Chain(code, "sub", [any_bit], [code.constant(1)]))
-        self.memory.return_flag(less_one.borrow_mask())
+        return less_one
+
+    def return_whether_zero(self, x: Number) -> None:
+        x = self.modular.reduce_below(x, self.p)
+        self.memory.return_flag(self._borrows_if_zero(x).borrow_mask())
+
+    def one_for_zero(self, x: Number, others: Sequence[Number]) -> list[Number]:
+        code, x = self.code, self.modular.reduce_below(x, self.p)
+        chain = self._borrows_if_zero(x)
+        code.stage = "1 in place of 0"
+
+        mask = None if code.unit.selects else chain.borrow_mask()
+        bit = None if mask is None else code.compute("and", mask, code.constant(1), limit=1)
+
+        def chosen(if_zero: Value, otherwise: Value) -> Value:
+            if bit is None:
+                return code.select(chain.carry, if_zero, otherwise)
+            return code.swapped_by_products(bit, if_zero, otherwise)[0]
+
+        def instead(value: int, y: Number) -> Number:
+            pairs = zip_longest(constant(code, value).words, y.words, fillvalue=code.zero)
+            return Number.of(code, starmap(chosen, pairs), y.most)
+
+        results = [instead(self.layout.radix % self.p, x), *(instead(0, y) for y in others)]
+        self.memory.return_flag(chain.borrow_mask() if mask is None else mask)
+        return results
 
     def keep_and_return_whether_reduced(self, x: Number) -> Number:
         code = self.code

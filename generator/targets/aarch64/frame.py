@@ -69,9 +69,15 @@ class A64Frame(Writer):
         self.emit("hint", Usage("bti"), f"#{_BTI_C} /* bti c */")
         self.note("seh .seh_nop")
         self.check_cpu()
-        for symbol, parameter, _ in self.program.diversions:
+        for symbol, parameter, _, unlike in self.program.diversions:
             register = self.convention.arguments[parameter]
-            self.emit("cbnz", Usage("cbnz", (), (register,)), register, "1f")
+            if unlike is None:
+                self.emit("cbnz", Usage("cbnz", (), (register,)), register, "1f")
+            else:
+                both = register, self.convention.arguments[unlike]
+                self.emit("cmp", Usage("cmp", (), both), *both)
+                self.note("seh .seh_nop")
+                self.emit("b.eq", Usage("b.eq"), "1f")
             self.note("seh .seh_nop")
             self.emit("b", Usage("b"), symbol + TAG)
             self.note("seh .seh_nop")

@@ -81,6 +81,9 @@ class C(Language):
         head = f"for (uint32_t {lap} = 0; {lap} < {laps}; {lap}++) {{"
         return [statement(head), *body, statement("}")]
 
+    def if_unequal(self, one: str, other: str) -> str:
+        return f"if ({one} != {other}) {{"
+
     def counted_loop(self, count: Variable, body: list[Instruction]) -> list[Instruction]:
         head = f"for (; {count.name} != 0; {count.name} = {count.name} - 1) {{"
         return [statement(head), *body, statement("}")]

@@ -131,6 +131,10 @@ class Language(ABC):
         """`depth` is that of the loops within it."""
 
     @abstractmethod
+    def if_unequal(self, one: str, other: str) -> str:
+        """It opens a block."""
+
+    @abstractmethod
     def counted_loop(self, count: Variable, body: list[Instruction]) -> list[Instruction]: ...
 
     @abstractmethod

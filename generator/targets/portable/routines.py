@@ -107,6 +107,14 @@ class _Routine:
                 yield from self.language.fixed_loop(op.immediate or 0, _depth(op.body), body)
 
 
+def _diversions(language: Language) -> Iterator[Instruction]:
+    names = list(language.parameters.values())
+    for symbol, parameter, _, unlike in language.program.diversions:
+        assert unlike is not None, "only a unit that is optional has the other kinds"
+        opening = language.if_unequal(names[parameter], names[unlike])
+        yield from map(statement, (opening, f"{symbol}({', '.join(names)});", "return;", "}"))
+
+
 def routine_statements(language: Language) -> list[Instruction]:
     routine, program = _Routine(language), language.program
     body = list(routine.statements(program.ops))
@@ -122,4 +130,4 @@ def routine_statements(language: Language) -> list[Instruction]:
         ending += map(statement, language.frame_wipe(words) if "frame" in named else ())
     ending += map(statement, language.after_calls())
     end = len(body) - (program.ops[-1].name == "return")
-    return [*map(statement, start), *body[:end], *ending, *body[end:]]
+    return [*map(statement, start), *_diversions(language), *body[:end], *ending, *body[end:]]

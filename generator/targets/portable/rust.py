@@ -102,6 +102,9 @@ class Rust(Language):
     def fixed_loop(self, laps: int, depth: int, body: list[Instruction]) -> list[Instruction]:
         return [statement(f"for _ in 0..{laps}u32 {{"), *body, statement("}")]
 
+    def if_unequal(self, one: str, other: str) -> str:
+        return f"if {one} != {other} {{"
+
     def counted_loop(self, count: Variable, body: list[Instruction]) -> list[Instruction]:
         left = self.value_of(count)
         step = statement(self.assignment(count, self.moved(left, -1)))

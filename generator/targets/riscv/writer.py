@@ -167,6 +167,12 @@ class RiscVWriter(Writer):
             self.note(f".cfi_def_cfa_offset {depth}")
 
     def enter(self) -> None:
+        for symbol, parameter, _, unlike in self.program.diversions:
+            assert unlike is not None, "only a unit that is optional has the other kinds"
+            both = tuple(self.convention.arguments[at] for at in (parameter, unlike))
+            self.emit("beq", Usage("beq", (), both), *both, "1f")
+            self.emit("j", Usage("j"), symbol + TAG)
+            self.label = "1"
         self._move_stack_pointer(-self.frame.size, self.frame.size)
         for name, depth in self._saved():
             self.frame_word(False, name, self.frame.size - depth)

@@ -37,9 +37,14 @@ class ThumbWriter(ThumbFrame):
         # The first spill goes to the lowest slot, so it can open a small frame as it stores.
         is_plain = not (program.makes_calls or program.uses_lanes or program.repeats)
         self._unopened = local_bytes if is_plain and local_bytes <= _INDEXING_REACH else 0
-        for symbol, parameter, _ in program.diversions:
+        for symbol, parameter, _, unlike in program.diversions:
             register = self.convention.arguments[parameter]
-            self.emit("cbnz", Usage("cbnz", (), (register,)), register, "1f")
+            if unlike is None:
+                self.emit("cbnz", Usage("cbnz", (), (register,)), register, "1f")
+            else:
+                both = register, self.convention.arguments[unlike]
+                self.emit("cmp", Usage("cmp", (), both), *both)
+                self.emit("beq", Usage("beq"), "1f")
             self.emit("b.w", Usage("b"), symbol + TAG)
             self.label = "1"
         self.save_registers()

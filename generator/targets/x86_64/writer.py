@@ -175,7 +175,11 @@ class X86Writer(Writer):
         self.line("call", f".L.{symbol}{TAG}")
 
     def _divert(self, diversion: Diversion) -> None:
-        symbol, parameter, variable = diversion
+        symbol, parameter, variable, unlike = diversion
+        if unlike is not None:
+            self.line("cmp", *(self.convention.arguments[at] for at in (parameter, unlike)))
+            self.line("jne", f".L.{symbol}{TAG}")
+            return
         if not variable:
             self.skip_if_zero(self.convention.arguments[parameter], f".L.{symbol}{TAG}")
             return

@@ -54,7 +54,7 @@ def _work(radix: Radix, unit: type[ShufflingUnit]) -> int:
     return unit.halves * (radix.limbs**2 + radix.steps * digits) + 2 * radix.steps
 
 
-def _plain_radixes(p: int, unit: type[ShufflingUnit]) -> list[Radix]:
+def plain_radixes(p: int, unit: type[ShufflingUnit]) -> list[Radix]:
     if not unit.plain_bits:
         return []
     limbs = max(2, -(-p.bit_length() // unit.plain_bits))
@@ -73,7 +73,7 @@ def radixes(layout: Layout, unit: type[ShufflingUnit]) -> list[Radix]:
             covering = min(max(limbs, -(-layout.montgomery_bits // bits)), limbs + 2)
             found += (Radix(layout.p, bits, limbs, x) for x in sorted({limbs, limbs + 1, covering}))
     found.sort(key=lambda radix: (_work(radix, unit), radix.bits))
-    plain = _plain_radixes(layout.p, unit)
+    plain = plain_radixes(layout.p, unit)
     return [each for each in plain if _work(each, unit) <= _work(found[0], unit)] or found
 
 

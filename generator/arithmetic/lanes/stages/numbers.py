@@ -116,12 +116,15 @@ class Numbers:
                 return self.carried(list(reduction.result(size=self.shape.band)))
         raise Overflow("a constant's product does not come out small")
 
-    def canonical(self, x: Number) -> Number:
-        """For a carried number below 2p."""
+    def is_positive(self, x: Number) -> Vector:
+        """1 for a carried number that is not below 0, and else 0."""
+        return self.unit.add(self.unit.constant(1), self.unit.shifted_right(x[-1], LONG_BITS - 1))
+
+    def canonical(self, x: Number, multiple: int = 1) -> Number:
+        """Below so many times p, for a carried number below twice that."""
         unit = self.unit
-        digits = self.radix.sparse_digits(-self.radix.p)
-        top = self.carried(self.plus(x, digits))[-1]
-        is_large = unit.add(unit.constant(1), unit.shifted_right(top, LONG_BITS - 1))
+        digits = self.radix.sparse_digits(-multiple * self.radix.p)
+        is_large = self.is_positive(self.carried(self.plus(x, digits)))
         columns = self._columns()
         columns.replace_all(x)
         columns.add_constant_row(digits, unit.narrowed(is_large), 0, self._whole)
