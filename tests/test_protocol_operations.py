@@ -66,7 +66,7 @@ def test_every_operand_of_a_small_field(tmp_path, p, n):
                 ("batch_inv", r"and( +\w+, \w+, )#15", r"and\1#7"),
                 ("batch_inv", r"lsr( +\w+, \w+, )#4", r"lsr\1#5"),
                 ("batch_inv", r"add( +\w+, \w+, )#(128|0x80)\b", r"add\1#120"),
-                ("batch_inv", r"bl +f_cmov", "nop"),
+                ("batch_inv", r"bl +f_nonzero\b", "bl f_copy"),
             ]
         ),
         ("fp2_sqrt", r"bl +f_add\b", "bl f_copy"),

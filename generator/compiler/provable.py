@@ -67,6 +67,13 @@ def provable(
     """The second try records its pins in the files, so that their command repeats it."""
     output = generate(spec, target, progress=progress, **given)
     report, options = check(output), spec.options(target, **given)
+    if options.simd is None and lanes_are_unproved(report):
+
+        def again(**changes: Any) -> list[Output]:
+            return [generate(spec, target, progress=progress, **given | changes)]
+
+        [output], [report] = fastest_proved([output], again, check)
+        return output, report
     pinned = {pin.partition(":")[0] for pin in options.pin}
     failed = {name: row for name, row in report.kernels.items() if row.failures}
     if not _are_only_unproved([report]) or not options.effort or pinned & failed.keys():

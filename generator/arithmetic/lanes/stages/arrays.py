@@ -31,22 +31,23 @@ _TEXTS = {
 OPERATIONS = tuple(_TEXTS)
 # Two vectors of products share one reduction, and one sum across the lanes.
 _VECTORS_IN_A_DOT = 2
-# A sum across the lanes needs so many.
-_SPARE_BITS = 4
+# The bits above p that a product needs, and that a sum across the lanes does.
+_SPARE_BITS, _SPARE_IN_A_DOT = 3, 7
 
 
-def _radix(layout: Layout, kind: type[ShufflingUnit]) -> Radix:
+def _radix(layout: Layout, kind: type[ShufflingUnit], spare_bits: int) -> Radix:
     if layout.is_plain and (plain := plain_radixes(layout.p, kind)):
         return plain[0]
     bits = max(kind.radixes)
-    limbs = -(-max(layout.montgomery_bits, layout.p.bit_length() + _SPARE_BITS) // bits)
+    limbs = -(-max(layout.montgomery_bits, layout.p.bit_length() + spare_bits) // bits)
     return Radix(layout.p, bits, limbs, limbs)
 
 
 class _Lanes:
-    def __init__(self, kind: type[ShufflingUnit], program: Program, contract: Contract) -> None:
-        self._layout, self._program = contract.layout, program
-        self._radix = radix = _radix(contract.layout, kind)
+    def __init__(
+        self, kind: type[ShufflingUnit], program: Program, layout: Layout, radix: Radix
+    ) -> None:
+        self._layout, self._program, self._radix = layout, program, radix
         self._unit = kind(program, radix.bits, kind.lanes)
         shape = Shape(int(kind.variants[0][BAND]), bool(kind.variants[0][APART]))
         self._numbers = (Numbers if radix.steps else FoldingNumbers)(self._unit, radix, shape)
@@ -103,15 +104,12 @@ class _Lanes:
         total = self._products(
             *((self._places("in_a", x), self._places("in_b", x)) for x in vectors)
         )
-        radix, numbers, factor = self._radix, self._numbers, self._factor
-        total = numbers.settled(total)
-        if radix.steps and 2 * unit.lanes * numbers.bound(total) >> radix.bits * radix.limbs:
-            total, factor = numbers.canonical(numbers.times(total, factor)), 1
+        total = self._numbers.settled(total)
         unit.stage = "sum the lanes"
         for step in range(unit.lanes.bit_length() - 1):
             partners = [lane ^ 1 << step for lane in range(unit.lanes)]
             total = [unit.add_row(x, tuple(Pick(x, at, 1) for at in partners)) for x in total]
-        self._store(self._in_range(numbers.times(total, factor)), self._places("r")[:1])
+        self._store(self._in_range(self._numbers.times(total, self._factor)), self._places("r")[:1])
 
     def butterflies(self) -> None:
         unit, numbers = self._unit, self._numbers
@@ -146,5 +144,7 @@ class ArrayBlock(NamedTuple):
         return replace(contract, parameters=(*tied, (last,)), in_place=False)
 
     def write(self, kind: type[ShufflingUnit], program: Program, contract: Contract) -> None:
-        writer: Callable[[], None] = getattr(_Lanes(kind, program, contract), self.operation)
+        spare_bits = _SPARE_IN_A_DOT if self.operation == "dot" else _SPARE_BITS
+        lanes = _Lanes(kind, program, contract.layout, _radix(contract.layout, kind, spare_bits))
+        writer: Callable[[], None] = getattr(lanes, self.operation)
         writer()
