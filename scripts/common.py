@@ -17,6 +17,8 @@ from emulate.run.builds import Coverage, survey
 from emulate.run.counts import Trace
 from emulate.run.runner import Runner
 from emulate.run.testing import calls
+from generator.emit.declarations import c_parameters, rust_signature
+from generator.targets.portable.rust import rust_parameter
 
 ROOT = Path(__file__).parent.parent
 # The scripts check the generator, so the commands that they start must do all their work.
@@ -42,6 +44,16 @@ def assert_sound(manifest, every_build=False):
     assert report.failures == [], report.failures
     assert all(row.proof.verdict == "proved" for row in report.kernels.values())
     return report
+
+
+def callable_from_c(manifest):
+    """Rust that gives each exported function of a portable Rust file its symbol."""
+    lines = [f"mod {manifest.source.stem};"]
+    for kernel in (each for each in manifest.kernels.values() if not each.helper):
+        names = ", ".join(rust_parameter(name) for _, name in c_parameters(kernel))
+        call = f"{manifest.source.stem}::{kernel.symbol}({names})"
+        lines.append(f'#[no_mangle] unsafe extern "C" {rust_signature(kernel)} {{ {call} }}')
+    return "\n".join(lines)
 
 
 def fieldsmith(*arguments, cwd=None):

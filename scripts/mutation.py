@@ -31,6 +31,8 @@ from emulate.proof import attempt_proof, with_callees
 from emulate.run.testing import calls, run_cases, safe_caller, verify_kernel
 from emulate.system.parallel import parallel_map
 
+# Rust is left out. It comes to the prover as LLVM's machine code, just as C does.
+TARGETS = [name for name, machine in MACHINES.items() if not machine.rust_targets]
 # The primes are small, since a longer one only repeats the same rows. One fills its last word, one
 # leaves spare bits, and one has words of all ones and of zeros.
 _P192 = "2^192-2^64-1"
@@ -182,7 +184,7 @@ def _run(options):
         (path, manifest, name), count = job
         return "manifests", f"{name} of {path}", outcomes(manifest, name, count, **common)
 
-    targets = options.target or ([] if options.manifests else MACHINES)
+    targets = options.target or ([] if options.manifests else TARGETS)
     targets = ["x86-64"] if options.lanes or options.residues else targets
     subjects = IN_LANES if options.lanes else IN_PROGRAMS if options.programs else GENERATED
     shares = _shares(options.count, ON_RESIDUES if options.residues else subjects)
@@ -212,7 +214,7 @@ def _options(arguments):
     add("manifests", nargs="*", metavar="MANIFEST", help="mutate their kernels instead")
     add("-n", "--count", type=int, default=300, help="mutants on each target, and of the manifests")
     add("--batch", type=int, default=10, help="mutants of each kernel of the manifests, at least")
-    add("--target", action="append", choices=MACHINES, help="only this target; can be repeated")
+    add("--target", action="append", choices=TARGETS, help="only this target; can be repeated")
     add("--programs", action="store_true", help="mutate compiled programs instead of kernels")
     add("--lanes", action="store_true", help="mutate programs in lanes, and their dispatch")
     add("--residues", action="store_true", help="mutate the kernels of a program in residues")

@@ -3,7 +3,6 @@ import pytest
 from common import ROOT
 
 from emulate import load_manifest
-from emulate.model.machines import MACHINES
 from emulate.proof import Proof
 
 EFFORT = 0.1
@@ -13,7 +12,7 @@ def tally(found):
     return [outcome for outcome, _ in found]
 
 
-@pytest.mark.parametrize("target", MACHINES)
+@pytest.mark.parametrize("target", mutation.TARGETS)
 def test_no_wrong_mutant_is_proved(target):
     found = mutation.generated_outcomes(target, "2^89-1", "mul", 3, effort=EFFORT)
     assert [each for each in found if each[0] in (mutation.WRONG, mutation.ERROR)] == []

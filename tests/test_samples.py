@@ -8,7 +8,9 @@ import sweep
 
 from emulate.model.machines import MACHINES
 
-CASES = list(sweep.cases(seed=0, primes=7, targets=MACHINES, most_bits=140, vary=True))[::3]
+# Rust needs a tool that may be missing, and has samples in test_portable_rust.py.
+TARGETS = [name for name, machine in MACHINES.items() if not machine.rust_targets]
+CASES = list(sweep.cases(seed=0, primes=7, targets=TARGETS, most_bits=140, vary=True))[::3]
 
 
 @pytest.mark.parametrize(("p", "target", "options"), CASES, ids=[case[1] for case in CASES])

@@ -1,10 +1,11 @@
 """Run the checks over a whole manifest."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from ..errors import BadInput, Fault, internal_error
+from ..errors import BadInput, DoubtfulInput, Fault, MissingTool, internal_error
 from ..model.image import Image
 from ..model.limits import is_too_long_to_run
 from ..model.manifest import Kernel, Manifest, load_manifest
@@ -13,6 +14,7 @@ from ..proof.deadline import DEFAULT_TIME_LIMIT
 from ..run.assemble import build_image, require_true_names
 from ..run.builds import Coverage, survey
 from ..run.counts import Counts
+from ..run.rustc import lack_of_core, stand_in_for
 from ..run.testing import Verification, count_kernel, verify_kernel, wrong_constants
 from ..system.cache import Cache
 from ..system.parallel import parallel_map
@@ -45,7 +47,7 @@ class Report:
     manifest: Manifest
     kernels: Mapping[str, KernelReport]
     wrong_constants: list[str]
-    # All the code in the file, with each shared subroutine counted once.
+    # All the code in the file, with each shared subroutine counted once; 0 if it was not built.
     code_bytes: int
     coverage: Coverage = field(default_factory=Coverage)
     # The functions that the source exports and the manifest does not list. Nothing checks them.
@@ -62,6 +64,10 @@ class Report:
     def passed(self) -> bool:
         return not self.failures
 
+    @property
+    def has_proofs(self) -> bool:
+        return all(row.proof for row in self.kernels.values())
+
 
 def _left_out(manifest: Manifest, image: Image) -> list[str]:
     """A second name for a listed function is not left out."""
@@ -69,6 +75,13 @@ def _left_out(manifest: Manifest, image: Image) -> list[str]:
     others = (name for name in sorted(image.exports) if image.symbols[name] not in listed)
     sections = ((name, image.section_at(image.even(image.symbols[name]))) for name in others)
     return [name for name, section in sections if section and section.executable]
+
+
+def _built(manifest: Manifest, must_prove: bool) -> tuple[Manifest, Image]:
+    """With the manifest of the machine that it was built for."""
+    if not must_prove and (stand_in := stand_in_for(manifest.machine)):
+        manifest = replace(manifest, machine=stand_in, cpu=stand_in.cpus[0])
+    return manifest, with_source_lines(manifest, build_image(manifest))
 
 
 def check(
@@ -79,16 +92,28 @@ def check(
     progress: Progress | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     cache: Cache | None = None,
+    may_skip_proofs: bool = False,
 ) -> Report:
     """Assemble the source as it is now and count each kernel; test it and prove it if asked.
 
     The proof of each kernel may take `time_limit` seconds of CPU time in each build. With a
     `cache`, a kernel is not checked again if it has passed with the same code and contracts.
+    With `may_skip_proofs`, Rust that can be built here only for another machine is just tested.
     """
     if not time_limit > 0:
         raise BadInput(f"the time limit must be above 0 seconds, not {time_limit:g}")
-    loaded = manifest if isinstance(manifest, Manifest) else load_manifest(manifest)
-    image = with_source_lines(loaded, build_image(loaded))
+    given = manifest if isinstance(manifest, Manifest) else load_manifest(manifest)
+    try:
+        loaded, image = _built(given, must_prove=prove and not may_skip_proofs)
+    except MissingTool:
+        if test or prove:
+            raise
+        bare = {name: KernelReport(each, None, None, None) for name, each in given.kernels.items()}
+        return Report(given, bare, [], 0)
+    if loaded is not given and (test or prove):
+        outcome = f"{given.machine.name} is tested as {loaded.machine.isa} code, and not proved"
+        warnings.warn(f"{outcome}: {lack_of_core(given.machine)}", DoubtfulInput, stacklevel=2)
+        prove = False
     variants, coverage = survey(loaded) if test or prove else ([], Coverage())
     for variant in variants:
         require_true_names(variant.image, f"{loaded.source}, as built for {variant.build}")

@@ -119,7 +119,11 @@ class SourceLines:
     def _object(self, source: Path, compiled: Path) -> Path:
         manifest, machine = self._manifest, self._manifest.machine
         if not is_assembly(source):
-            with_table = replace(machine, assembler_flags=(*machine.assembler_flags, "-g"))
+            with_table = replace(
+                machine,
+                assembler_flags=(*machine.assembler_flags, "-g"),
+                rust_flags=(*machine.rust_flags, "-Cdebuginfo=line-tables-only"),
+            )
             return object_of(replace(manifest, machine=with_table), source, compiled)
         numbering, text = self._annotated(str(source.resolve()))
         include = [f"-I{folder.resolve()}" for folder in self._folders]

@@ -2,11 +2,12 @@
 
 import os
 import subprocess
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from ..errors import BadInput, MissingTool
-from ..model.machines import Machine
+from ..model.machines import MACHINES, Machine
 from .toolchain import require_success
 
 RUST_OPTIMISATION = "-Copt-level=3"
@@ -27,7 +28,7 @@ _FLAGS = (
     "-Cno-vectorize-loops",
     "-Cno-vectorize-slp",
 )
-_ADVICE = "or pass --no-verify to write the code unchecked"
+_ADVICE = "or generate the code with --no-verify"
 
 
 def _rustc(*arguments: str | Path, source: Path | None = None) -> str:
@@ -55,18 +56,32 @@ def _has_core(target: str) -> bool:
     return any(Path(folder).glob("libcore-*"))
 
 
-def rust_target(machine: Machine) -> str:
-    """Raises MissingTool if rustc cannot compile for the machine."""
-    if not machine.rust_targets:
-        raise BadInput(f"a source in Rust needs a Rust target, and not {machine.name}")
-    if found := next(filter(_has_core, machine.rust_targets), None):
-        return found
+def _installed_target(machine: Machine) -> str | None:
+    return next(filter(_has_core, machine.rust_targets), None)
+
+
+def lack_of_core(machine: Machine) -> str:
     first = machine.rust_targets[0]
-    cause = f"the checks of {machine.name} need Rust's core library for {first}"
-    raise MissingTool(f"{cause}; run `rustup target add {first}`, {_ADVICE}")
+    return f"Rust's core library for {first} is missing; run `rustup target add {first}`"
+
+
+def stand_in_for(machine: Machine) -> Machine | None:
+    """If rustc cannot compile for the machine, a wider one on which the same words can be tested.
+
+    The prover needs words that fill their registers, so nothing can be proved there.
+    """
+    if not machine.rust_targets or _installed_target(machine):
+        return None
+    wider = (each for each in MACHINES.values() if each.word_bits > machine.word_bits)
+    found = next(filter(_installed_target, wider), None)
+    return found and replace(found, name=machine.name)
 
 
 def compile_rust(machine: Machine, source: Path, compiled: Path) -> Path:
-    flags = (*_FLAGS, f"--target={rust_target(machine)}", *machine.rust_flags)
+    if not machine.rust_targets:
+        raise BadInput(f"{source.name} is Rust, which the target {machine.name} does not take")
+    if not (target := _installed_target(machine)):
+        raise MissingTool(f"{machine.name} cannot be checked: {lack_of_core(machine)}, {_ADVICE}")
+    flags = (*_FLAGS, f"--target={target}", *machine.rust_flags)
     _rustc(*flags, "-", "-o", compiled, source=source.resolve())
     return compiled

@@ -77,6 +77,7 @@ def show(report: "Report") -> None:
         f"Cycles are modelled for {manifest.cpu}, not timed.",
         f"A kernel's figures include its callees; the file has {report.code_bytes} bytes of code.",
     ]
+    notes = notes if report.code_bytes else ["There are no figures, since nothing here builds it."]
     exported = (x.contract.operation for x in manifest.kernels.values() if not x.helper)
     digests = dict.fromkeys(x.digest for x in exported if type(x) is ProgramOperation)
     notes += (f"The checks are against the program whose digest is {each}." for each in digests)

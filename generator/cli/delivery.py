@@ -73,7 +73,12 @@ class Delivery:
         self.stop_if_comparing(output)
         with output.staged() as manifest:
             return check(
-                manifest, test=self._tests, prove=self.proves, progress=progress, cache=self._cache
+                manifest,
+                test=self._tests,
+                prove=self.proves,
+                progress=progress,
+                cache=self._cache,
+                may_skip_proofs=True,
             )
 
     def checked(self, outputs: Sequence[Output], reports: Sequence["Report"]) -> None:

@@ -73,7 +73,9 @@ def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -
 
     def checked(output: Output) -> Report:
         with output.staged() as manifest:
-            return check(manifest, prove=proves, progress=progress, cache=cache)
+            return check(
+                manifest, prove=proves, progress=progress, cache=cache, may_skip_proofs=True
+            )
 
     checker = checked if tests else None
     for part in parts_of(spec, inputs.formulas, targets, lang, options, checker, progress):
@@ -84,5 +86,6 @@ def package(prime: str | None, lang: str, folder: Path | None, **options: Any) -
     command = command_for(inputs, lang, targets, options | {"prefix": prefix})
     files = library_files(parts, command) if lang == "c" else crate_files(parts, command, generator)
     write_package(destination, spec.p, files, inputs.copies)
-    done = "not checked" if not tests else "tested and proved" if proves else "tested"
+    is_proved = all(report.has_proofs for part in parts for report in part.reports)
+    done = "not checked" if not tests else "tested and proved" if is_proved else "tested"
     click.echo(f"Wrote {folder}, {done}, for {', '.join(x.machine.name for x in parts)}")

@@ -52,17 +52,18 @@ def blst(name):
 
 
 @cache
-def _halo2curves():
-    manifest = _manifest("halo2curves")
+def _called_from_rust(name):
+    manifest = _manifest(name)
     folder = manifest.with_name("target")
     output_of("cargo", "build", "--release", "--manifest-path", manifest, "--target-dir", folder)
-    return ctypes.CDLL(str(folder / "release/libhalo2curves_calls.so"))
+    return ctypes.CDLL(str(folder / f"release/lib{name.replace('-', '_')}_calls.so"))
 
 
 def crate_with(routine):
     """The name of the crate that has it."""
     prefix = routine.partition("_")[0]
-    return prefix if prefix in ("blst", "halo2curves") else "aws-lc-sys"
+    crates = {"blst": "blst", "halo2curves": "halo2curves", "fiat": "fiat-crypto"}
+    return crates.get(prefix, "aws-lc-sys")
 
 
 def variants(name):
@@ -70,6 +71,6 @@ def variants(name):
     match crate_with(name):
         case "blst":
             return {name: blst(name)}
-        case "halo2curves":
-            return {name: _halo2curves()[name]}
+        case "halo2curves" | "fiat-crypto" as package:
+            return {name: _called_from_rust(package)[name]}
     return _s2n_bignum(name)

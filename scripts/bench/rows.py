@@ -84,6 +84,17 @@ KERNELS = (
     ),
 )
 
+PORTABLE_RUST = tuple(
+    Row(
+        f"{prime}, `mul`",
+        f"generate {prime} --target rust64 --form montgomery --ops mul",
+        "mul",
+        Kernel(prime, "mul"),
+        f"fiat_{prime}_montgomery_mul",
+    )
+    for prime in ("nistp256", "nistp384", "secp256k1", "p434")
+)
+
 # With the standards' generators.
 BLS12_381 = Curve(
     "bls12_381_pairing",
@@ -146,5 +157,6 @@ PAIRINGS = (
 TABLES = {
     "primitives": ("µs", PRIMITIVES),
     "kernels": ("ns", KERNELS),
+    "fiat": ("ns", PORTABLE_RUST),
     "pairings": ("µs", PAIRINGS),
 }

@@ -61,8 +61,8 @@ class C(Language):
     def number(self, number: int) -> str:
         return f"{number}u"
 
-    def passed(self, number: str) -> str:
-        return number
+    def passed(self, value: str) -> str:
+        return value
 
     def address_of(self, constant: str) -> str:
         return constant
@@ -70,8 +70,11 @@ class C(Language):
     def as_bytes(self, pointer: str) -> str:
         return f"(uint8_t *){pointer}"
 
-    def moved(self, base: str, distance: int) -> str:
-        return f"{base} {'-' if distance < 0 else '+'} {abs(distance)}"
+    def added(self, count: str, amount: int) -> str:
+        return f"{count} {'-' if amount < 0 else '+'} {abs(amount)}"
+
+    def moved(self, pointer: str, distance: int, unit: int, stays_within: bool) -> str:
+        return self.added(pointer, distance // unit)
 
     def indexed(self, pointer: str, count: str, stride: int) -> str:
         return f"{pointer} + {count} * {stride}"

@@ -110,8 +110,8 @@ class Language(ABC):
     def number(self, number: int) -> str: ...
 
     @abstractmethod
-    def passed(self, number: str) -> str:
-        """A flag or a count, as the type that a callee or a variable has."""
+    def passed(self, value: str) -> str:
+        """The value as the type that a callee or a variable has."""
 
     @abstractmethod
     def address_of(self, constant: str) -> str: ...
@@ -120,8 +120,11 @@ class Language(ABC):
     def as_bytes(self, pointer: str) -> str: ...
 
     @abstractmethod
-    def moved(self, base: str, distance: int) -> str:
-        """A pointer or a count, with so much added."""
+    def added(self, count: str, amount: int) -> str: ...
+
+    @abstractmethod
+    def moved(self, pointer: str, distance: int, unit: int, stays_within: bool) -> str:
+        """The distance is in bytes, and so is the unit that the pointer has."""
 
     @abstractmethod
     def indexed(self, pointer: str, count: str, stride: int) -> str: ...
@@ -142,6 +145,10 @@ class Language(ABC):
 
     @abstractmethod
     def frame_wipe(self, words: int) -> list[str]: ...
+
+    def to_be_wiped(self, calls: list[Instruction]) -> list[Instruction]:
+        """The part of a routine that comes before its wiper."""
+        return calls
 
     def after_calls(self) -> list[str]:
         """What ends a routine, before it returns."""

@@ -54,29 +54,31 @@ class _Routine:
         else:
             self._add_variable(place, "count" if is_number else "cursor")
 
-    def _expression(self, address: Address, in_bytes: bool = False) -> str:
+    def _expression(self, address: Address, in_bytes: bool = False, is_used: bool = False) -> str:
+        """`is_used` says that a callee is sure to access what is there."""
         language, (base, offset) = self.language, address
         if base is None:
             return language.number(offset)
         name = language.address_of(base) if isinstance(base, str) else self.names[base]
         is_own = base == FRAME or isinstance(base, str)
         name = language.as_bytes(name) if in_bytes and is_own else name
-        unit = 1 if in_bytes or base in self._numbers else self.program.word_bytes
-        return language.moved(name, offset // unit) if offset else name
+        if not offset:
+            return name
+        if base in self._numbers:
+            return language.added(name, offset)
+        return language.moved(name, offset, 1 if in_bytes else self.program.word_bytes, is_used)
 
     def _call(self, call: Call) -> str:
         given = []
         for address, names in zip(call.arguments, call.parameters, strict=True):
-            text = self._expression(address, names[0].kind == "bytes") if address else "0"
-            is_word = address and address.base is not None and names[0].kind == "word"
-            given.append(self.language.passed(text) if is_word else text)
+            if address:
+                text = self._expression(address, names[0].kind == "bytes", not names[0].length)
+            given.append(self.language.passed(text) if address else "0")
         text = f"{call.symbol}({', '.join(given)})"
         return self._assignment(call.result, text) if call.result else f"{text};"
 
     def _assignment(self, place: Place | None, text: str) -> str:
-        variable = self.variables[place]
-        is_count = variable.kind == "count"
-        return self.language.assignment(variable, self.language.passed(text) if is_count else text)
+        return self.language.assignment(self.variables[place], self.language.passed(text))
 
     def _simple(self, op: Op) -> str:
         if op.call:
@@ -123,11 +125,12 @@ def routine_statements(language: Language) -> list[Instruction]:
     start = language.frame(words) if "frame" in named else []
     start += map(language.declaration, routine.variables.values())
     start += (language.kept_in_use(x) for x in language.parameters.values() if x not in named)
-    ending = []
+    end = len(body) - (program.ops[-1].name == "return")
+    calls, ending = body[:end], []
     if program.wipes:
+        calls = language.to_be_wiped(calls)
         # The frame comes last. A last call could become a jump, and would then miss its mark.
         ending.append(statement(language.wiper(program.callees_leave.stack_bytes), "wipe"))
         ending += map(statement, language.frame_wipe(words) if "frame" in named else ())
     ending += map(statement, language.after_calls())
-    end = len(body) - (program.ops[-1].name == "return")
-    return [*map(statement, start), *_diversions(language), *body[:end], *ending, *body[end:]]
+    return [*map(statement, start), *_diversions(language), *calls, *ending, *body[end:]]

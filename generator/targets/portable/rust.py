@@ -4,6 +4,7 @@ It uses only raw pointers, since a result may be the same buffer as an input. Su
 through helpers, so that a debug build checks for no overflow and gives none of them a stack slot.
 """
 
+import re
 from collections.abc import Sequence
 
 from ..listing import Instruction
@@ -25,8 +26,7 @@ class Rust(Language):
         return f"core::hint::black_box({parameter});"
 
     def word_variables(self, names: Sequence[str]) -> str:
-        variables = "".join(f"mut {name}, " for name in names)
-        return f"let [{variables[:-2]}]: [u{self.bits}; {len(names)}];"
+        return f"words!({', '.join(names)});"
 
     def never_read(self, variable: str) -> list[str]:
         return []
@@ -55,49 +55,52 @@ class Rust(Language):
         return f"!{word}"
 
     def two_results(self, first: str, second: str, helper: str, *arguments: str) -> str:
-        return f"({first}, {second}) = {self.helper(helper, *arguments)};"
+        return f"{first} = {self.helper(helper, f'&mut {second}', *arguments)};"
 
     def returning(self, word: str) -> str:
         return f"return {word} as u32;"
 
     def frame(self, words: int) -> list[str]:
         return [
-            f"let mut room = core::mem::MaybeUninit::<[u{self.bits}; {words}]>::uninit();",
-            f"let frame = room.as_mut_ptr().cast::<u{self.bits}>();",
+            f"let mut room = const {{ MaybeUninit::<[u{self.bits}; {words}]>::uninit() }};",
+            f"let frame = &raw mut room as *mut u{self.bits};",
         ]
 
     def declaration(self, variable: Variable) -> str:
-        if variable.kind == "flag":
-            return f"let mut {variable.name}: u32 = 0;"
         cursor = f"*{'mut' if variable.writes else 'const'} u{self.bits}"
-        kind = "usize" if variable.kind == "count" else cursor
-        return f"let mut {variable.name} = Volatile::<{kind}>::unset();"
+        kind = {"flag": "u32", "count": "usize", "cursor": cursor}[variable.kind]
+        return f"let mut {variable.name} = 0 as {kind};"
 
     def value_of(self, variable: Variable) -> str:
-        return variable.name if variable.kind == "flag" else f"{variable.name}.get()"
+        return variable.name if variable.kind == "flag" else f"get!({variable.name})"
 
     def assignment(self, variable: Variable, value: str) -> str:
         if variable.kind == "flag":
             return f"{variable.name} = {value};"
-        return f"{variable.name}.set({value});"
+        return f"set!({variable.name}, {value});"
 
     def number(self, number: int) -> str:
-        return str(number)
+        return f"{number}usize" if number >= 1 << 31 else str(number)
 
-    def passed(self, number: str) -> str:
-        return f"({number}) as _" if " " in number else f"{number} as _"
+    def passed(self, value: str) -> str:
+        return f"({value}) as _" if re.search(" (>>|&) ", value) else f"{value} as _"
 
     def address_of(self, constant: str) -> str:
-        return f"{constant}.as_ptr()"
+        return f"&raw const {constant}"
 
     def as_bytes(self, pointer: str) -> str:
-        return f"{pointer}.cast::<u8>()"
+        return pointer
 
-    def moved(self, base: str, distance: int) -> str:
-        return f"{base}.wrapping_{'sub' if distance < 0 else 'add'}({abs(distance)})"
+    def added(self, count: str, amount: int) -> str:
+        return f"added({count} as usize, {amount})"
+
+    def moved(self, pointer: str, distance: int, unit: int, stays_within: bool) -> str:
+        if stays_within and distance > 0:
+            return f"within!({pointer}, {distance})"
+        return f"moved({pointer} as _, 1, {distance})"
 
     def indexed(self, pointer: str, count: str, stride: int) -> str:
-        return f"{pointer}.wrapping_add(usize::wrapping_mul({self.passed(count)}, {stride}))"
+        return f"moved({pointer} as _, {count} as _, {stride * self.bits // 8})"
 
     def fixed_loop(self, laps: int, depth: int, body: list[Instruction]) -> list[Instruction]:
         return [statement(f"for _ in 0..{laps}u32 {{"), *body, statement("}")]
@@ -107,8 +110,11 @@ class Rust(Language):
 
     def counted_loop(self, count: Variable, body: list[Instruction]) -> list[Instruction]:
         left = self.value_of(count)
-        step = statement(self.assignment(count, self.moved(left, -1)))
+        step = statement(self.assignment(count, self.added(left, -1)))
         return [statement(f"while {left} != 0 {{"), *body, step, statement("}")]
+
+    def to_be_wiped(self, calls: list[Instruction]) -> list[Instruction]:
+        return [statement("deeper! {"), *calls, statement("}")]
 
     def wiper(self, stack_bytes: int) -> str:
         return f"wipe_stack::<{{ rows_in({stack_bytes}) }}>();"
