@@ -146,6 +146,10 @@ class Language(ABC):
     @abstractmethod
     def frame_wipe(self, words: int) -> list[str]: ...
 
+    def lap_variables(self, depths: int) -> list[str]:
+        """Declare them, if the loops do not."""
+        return []
+
     def to_be_wiped(self, calls: list[Instruction]) -> list[Instruction]:
         """The part of a routine that comes before its wiper."""
         return calls

@@ -124,6 +124,7 @@ def routine_statements(language: Language) -> list[Instruction]:
     words = -(-program.local_bytes // program.word_bytes)
     start = language.frame(words) if "frame" in named else []
     start += map(language.declaration, routine.variables.values())
+    start += language.lap_variables(_depth(program.ops))
     start += (language.kept_in_use(x) for x in language.parameters.values() if x not in named)
     end = len(body) - (program.ops[-1].name == "return")
     calls, ending = body[:end], []

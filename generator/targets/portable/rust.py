@@ -67,9 +67,9 @@ class Rust(Language):
         ]
 
     def declaration(self, variable: Variable) -> str:
-        cursor = f"*{'mut' if variable.writes else 'const'} u{self.bits}"
-        kind = {"flag": "u32", "count": "usize", "cursor": cursor}[variable.kind]
-        return f"let mut {variable.name} = 0 as {kind};"
+        null = f"const {{ core::ptr::null{'_mut' * variable.writes}::<u{self.bits}>() }}"
+        start = {"flag": "0u32", "count": "0usize", "cursor": null}[variable.kind]
+        return f"let mut {variable.name} = {start};"
 
     def value_of(self, variable: Variable) -> str:
         return variable.name if variable.kind == "flag" else f"get!({variable.name})"
@@ -102,8 +102,14 @@ class Rust(Language):
     def indexed(self, pointer: str, count: str, stride: int) -> str:
         return f"moved({pointer} as _, {count} as _, {stride * self.bits // 8})"
 
+    def lap_variables(self, depths: int) -> list[str]:
+        return [f"let mut lap{'s' * depth}: usize = 0;" for depth in range(depths)]
+
     def fixed_loop(self, laps: int, depth: int, body: list[Instruction]) -> list[Instruction]:
-        return [statement(f"for _ in 0..{laps}u32 {{"), *body, statement("}")]
+        lap = "lap" + "s" * depth
+        start = f"{lap} = 0;", f"while {lap} < {laps} {{"
+        end = f"{lap} = {self.added(lap, 1)};", "}"
+        return [*map(statement, start), *body, *map(statement, end)]
 
     def if_unequal(self, one: str, other: str) -> str:
         return f"if {one} != {other} {{"
