@@ -84,6 +84,8 @@ def require_room(
     earlier = _earlier_files(destination.folder)
     # The targets' files name the earlier package's prime, whatever its prefix or language.
     of_targets = [name for name in earlier if Path(name).parent.name in MACHINES]
+    # A manifest beside a user's source counts as the user's too, so the source is named first.
+    of_targets.sort(key=lambda name: name.endswith(".json"))
     destination.require(_claim(p, [*names, DIGESTS, *of_targets], earlier))
     destination.require(_claim_of_copies(destination.folder, copies), copies)
     if CARGO in names:  # One that cannot be read is refused before the long work.
