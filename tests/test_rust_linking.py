@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import build, run_tool
+from support import assert_sound, build, run_tool
 from test_extras import require_rust
 
 P = 2**127 - 1
@@ -161,6 +161,20 @@ def test_dit_is_set_for_the_work_and_then_restored(tmp_path, cpu, program):
     (tmp_path / "main.rs").write_text(program)
     rustc("aarch64", "main.rs", cwd=tmp_path)
     assert run_on(cpu, "aarch64", tmp_path / "main").returncode == 0
+
+
+@pytest.mark.long
+def test_a_routine_is_proved_under_the_names_that_rust_calls(tmp_path):
+    assert_sound(build(tmp_path, 2**61 - 1, "x86-64", lang="rust", ops="sgn0"), every_build=True)
+
+
+@pytest.mark.long
+def test_two_modules_that_choose_lanes_can_share_an_object(tmp_path):
+    for name, ops in ("a", "vec_mul"), ("b", "vec_mul,add"):
+        build(tmp_path / name, 2**254 - 245, "x86-64", lang="rust", ops=ops)
+        assert ".lcomm" in (tmp_path / name / "f.S").read_text()
+    (tmp_path / "lib.rs").write_text("pub mod a { pub mod f; } pub mod b { pub mod f; }")
+    rustc("x86-64", "--crate-type=lib", "-Ccodegen-units=1", "lib.rs", cwd=tmp_path)
 
 
 def test_another_architecture_is_one_compile_error(tmp_path):

@@ -61,7 +61,8 @@ def _library():
     for name, words in _CRATES.items():
         print(f"fieldsmith package {words}", file=sys.stderr)
         options = "--lang", "rust", "--target", TARGET, "--prefix", name, "-o", folder / name
-        done = fieldsmith("package", *words.split(), *options, cwd=ROOT)
+        # The tests and proofs of each crate take minutes.
+        done = fieldsmith("package", *words.split(), *options, "--no-verify", cwd=ROOT)
         if done.returncode:
             sys.exit(done.stderr)
     paths = "--manifest-path", folder / "Cargo.toml", "--target-dir", folder / "target"

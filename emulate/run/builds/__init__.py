@@ -1,6 +1,7 @@
 """One source file gives other code on another system. Find each such variant, so that it is checked
 too, and say which conditional branches none of them takes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -23,6 +24,7 @@ from .systems import Build, builds_for
 
 # Only this many branches get a build made to take them. Any others are just reported.
 _MOST_BRANCHES_TRIED = 12
+_TAGGED = re.compile(r"(\w+)\.h[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,14 @@ class Coverage:
     builds: tuple[str, ...] = ()
     taken: tuple[Branch, ...] = ()
     missed: tuple[Branch, ...] = ()
+
+
+def _as_rust_calls(symbols: dict[str, int]) -> dict[str, int]:
+    """Rust, and the code in its object, call names that end in a tag. A plain name is then only a
+    jump, and a helper has none."""
+    tagged = {x[1]: at for name, at in symbols.items() if (x := _TAGGED.fullmatch(name))}
+    jumps = {symbols[name]: at for name, at in tagged.items() if name in symbols}
+    return {name: jumps.get(at, at) for name, at in symbols.items()} | tagged
 
 
 class _Survey:
@@ -94,6 +104,8 @@ class _Survey:
         symbols = {**image.symbols}
         if build.has_underscores:
             symbols |= {name[1:]: at for name, at in symbols.items() if name[0] == "_"}
+        if ".Lembedded" in build.symbols:
+            symbols = _as_rust_calls(symbols)
         kernels = {name: each for name, each in manifest.kernels.items() if each.symbol in symbols}
         constants = {name: each for name, each in manifest.constants.items() if each in symbols}
         if all(kernel.helper for kernel in kernels.values()):
