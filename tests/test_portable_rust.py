@@ -4,12 +4,14 @@ import os
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from common import callable_from_c
 from programs import SAMPLES, build_program
 from support import assert_refused, assert_sound, build, fieldsmith, first_is_quick, run_tool
+from test_pairings import source_of
 from test_programs import VECTORS
 from test_small_cores import OPERATIONS, P, assert_right_in_constant_time
 from test_wiping import LOOKING
@@ -49,6 +51,13 @@ use f::*;
     f_mul(s, s, t);
     f_to_bytes(bytes, s);
 }
+"""
+IN_NODE = """const code = new WebAssembly.Module(fs.readFileSync("root.wasm"));
+const {memory, bytes, start} = new WebAssembly.Instance(code).exports;
+const buffer = Buffer.from(memory.buffer, bytes.value, 32);
+buffer.write(process.argv[1], "hex");
+start();
+console.log(buffer.toString("hex", 0, 16));
 """
 # Each result takes the place of an operand, and the bytes are not aligned.
 IN_PLACE = """include!("f.rs");
@@ -108,6 +117,13 @@ def test_each_kind_of_loop_and_call_is_proved(tmp_path, name):
     assert_sound(build_program(tmp_path, SAMPLES[name], target=target))
 
 
+@pytest.mark.long
+def test_a_pairing_is_proved(tmp_path):
+    require_core(HOST)
+    source = replace(source_of("bls, d"), wanted=("pairing",))
+    assert_sound(compile_formula(source, None, "rust64", prefix="f").write(tmp_path))
+
+
 @pytest.mark.parametrize("bits", [32, 64])
 def test_the_symbols_and_layout_are_those_of_the_c(tmp_path, bits):
     def interface(name):
@@ -134,6 +150,7 @@ def test_a_fault_in_the_rust_is_refuted(tmp_path, old, new, cause):
     assert cause in emulate.prove(manifest).failures[0]
 
 
+@pytest.mark.long
 def test_without_rustc_the_code_can_only_be_written_unchecked(tmp_path, monkeypatch):
     monkeypatch.setenv("RUSTC", str(tmp_path / "missing"))
     command = "generate", "2^61-1", "-t", "rust64", "--ops", "add"
@@ -239,6 +256,9 @@ def test_miri_finds_nothing_wrong_when_results_replace_operands(tmp_path, target
             ("riscv32i-unknown-none-elf", "none", "rust32", "3"),
             ("riscv32i-unknown-none-elf", "", "rust32", "0"),
             ("riscv32i-unknown-none-elf", "", "rust64", "s"),
+            ("riscv32imac-unknown-none-elf", "", "rust32", "3"),
+            ("riscv32imac-unknown-none-elf", "", "rust64", "s"),
+            ("riscv64imac-unknown-none-elf", "", "rust64", "3"),
         ]
     ),
 )
@@ -252,12 +272,16 @@ def test_a_small_core_takes_one_path_for_every_operand(tmp_path, triple, multipl
 
 
 @pytest.mark.parametrize("target", first_is_quick(CHECKED_AS))
-def test_webassembly_calls_no_library_to_multiply(tmp_path, target):
-    manifest = emulate.load_manifest(build(tmp_path, P, target, ops=SOME))
-    bare_library(tmp_path, callable_from_c(manifest), "wasm32-unknown-unknown", "-O")
-    symbols = run_tool("llvm-nm-19", tmp_path / "root.o")
-    assert "f_mul" in symbols
-    assert "__mul" not in symbols
+def test_webassembly_is_right_and_calls_no_library_to_multiply(tmp_path, target):
+    require_core(triple := "wasm32-unknown-unknown")
+    build(tmp_path, P, target, ops=OPERATIONS)
+    flags = f"--target={triple}", "--crate-type=cdylib", "--emit=link,obj", "-Ccodegen-units=1"
+    rustc(tmp_path, BARE + ON_A_BOARD, *flags, "-O")
+    assert "__mul" not in run_tool("llvm-nm-19", tmp_path / "root.o")
+    x, y = 3**80, P - 5**54
+    given = (x | y << 128).to_bytes(32, "little").hex()
+    found = bytes.fromhex(run_tool("node", "-e", IN_NODE, given, cwd=tmp_path))
+    assert int.from_bytes(found, "little") == (y - x * x) * (x + y) * pow(2, -1, P) % P
 
 
 @pytest.mark.long
@@ -279,7 +303,11 @@ def test_nothing_is_left_on_the_stack(tmp_path, target, triple, level, linker, e
     def differences(wipe):
         path = build(tmp_path, "bn254", target, ops=operations, wipe=wipe)
         root = callable_from_c(emulate.load_manifest(path))
-        flags = f"-Copt-level={level}", "-g", '--cfg=fieldsmith_multiplier="full"'
+        flags = (
+            f"-Copt-level={level}",
+            f"-Cdebuginfo={2 * (level == '0')}",
+            '--cfg=fieldsmith_multiplier="full"',
+        )
         library = bare_library(tmp_path, root, triple, *flags)
         options = "-O2", "-w", "-static", "-Ic", "-DFIELDSMITH_NO_LAYOUT_CHECK"
         run_tool(linker, *options, "main.c", library, cwd=tmp_path)
