@@ -58,6 +58,7 @@ def test_the_selftest_passes_on_an_emulated_cortex_m4_board(tmp_path):
     )
 
 
+# These are the calls that the module of version 0.1.0 took.
 RUST = """
 mod f;
 use f::{Element, Fp2};
@@ -97,7 +98,9 @@ def require_rust(target):
 def test_the_rust_module_runs(tmp_path, target):
     require_rust("armv7-unknown-linux-gnueabihf")
     build(tmp_path, P, target, lang="rust")
-    (tmp_path / "main.rs").write_text(RUST)
+    # On NEON a constant is split into limbs.
+    constant = f'main() {{ assert!(Element::const_from_str("{P - 9}") == -Element::from(9));'
+    (tmp_path / "main.rs").write_text(RUST.replace("main() {", constant))
     flags = ("--edition=2021", "--target=armv7-unknown-linux-gnueabihf", f"-Clinker={LINUX_GCC}")
     run_tool("rustc", *flags, "-Ctarget-feature=+crt-static", "main.rs", cwd=tmp_path)
     assert int(run_tool("qemu-arm", tmp_path / "main")) == pow(7, -1, P)

@@ -50,6 +50,7 @@ _RACES = (
     Race("`vec_mul`, with IFMA", "scalars_vec_mul", *_LOOP, needs=IFMA),
     Race("`batch_invert`, with IFMA", "scalars_batch_invert", *_LOOP, needs=IFMA),
     Race("`batch_invert`, `--no-simd`", "scalars_in_words_batch_invert", *_LOOP),
+    Race("`vec_invert`, `--no-simd`", "scalars_in_words_vec_invert", *_LOOP),
     Race("NTT of 2^16 points, with IFMA", "scalars_ntt", *_FFT, needs=IFMA),
     Race("NTT of 2^16 points, `--no-simd`", "scalars_in_words_ntt", *_FFT),
 )
@@ -81,7 +82,8 @@ def _checked_calls(library, race):
         for data, _ in map(Call.outcome, calls)
     )
     if race.ours.endswith("invert"):
-        inverses = (pow(x, -1, p) * 256 ** (2 * size) % p for x in numbers[0][:_SHORT])
+        given = numbers[0 if "batch" in race.ours else 1]
+        inverses = (pow(x, -1, p) * 256 ** (2 * size) % p for x in given[:_SHORT])
         expected = [*inverses, *numbers[0][_SHORT:]]
     if found != expected:
         sys.exit(f"{race.label}: our result is wrong")

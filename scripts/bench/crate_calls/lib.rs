@@ -43,6 +43,10 @@ work!(scalars_mul_loop: scalars::Element, |r, a, b| {
     }
 });
 
+work!(scalars_in_words_vec_invert: scalars_in_words::Element, |r, a, _| {
+    scalars_in_words::Element::vec_invert(&mut r[..SHORT], &a[..SHORT])
+});
+
 macro_rules! of_each_build {
     ($field:ident, $invert:ident, $ntt:ident) => {
         work!($invert: $field::Element, |r, _, _| $field::Element::batch_invert(&mut r[..SHORT]));
