@@ -32,12 +32,13 @@ int use(int spoils) {
     in[0] = 3;
     for (int i = 0; i < 8; i++) f_from_bytes(a + i * f_WORDS, in);
     f_step(b, a, a, 1);
-    if (f_scale(a, b, f_one, 8)) return 2;
+    f_vec_mul(a, b, b, 8);
+    if (f_scale(b, a, f_one, 8)) return 2;
 #ifdef CLEAR_FIRST
     memset(c, 0, sizeof c);
 #endif
-    f_cmov(c, a + 7 * f_WORDS, 1);
-    f_mul(c, c, c);
+    f_cmov(c, b + 7 * f_WORDS, 1);
+    f_mul(c, c, f_one);
     f_to_bytes(out, c);
     if (out[0] != 144 || out[f_BYTES - 1] != 0) return 3;
     return 0;
@@ -62,7 +63,8 @@ LINUX = {
 
 def options_in(folder):
     (folder / "own.program").write_text(PROGRAM)
-    return "--lang", "c", "--ops", "mul,sqr,cmov", "--formula", folder / "own.program"
+    operations = "mul,sqr,cmov,vec_mul,butterflies"
+    return "--lang", "c", "--ops", operations, "--formula", folder / "own.program"
 
 
 @pytest.fixture(scope="module")
@@ -192,7 +194,8 @@ def test_lanes_and_arrays_pass_the_known_answers_on_every_cpu(package, here):
     assert code_that_passed(test) == "x86-64"
     assert code_that_passed("qemu-x86_64", "-cpu", "max", test) == "x86-64"
     assert code_that_passed("qemu-x86_64", "-cpu", "Nehalem", test) == "c64"
-    assert {"step", "scale"} < {*re.findall(r'{"(\w+)"', (package / "tests/test.c").read_text())}
+    tested = re.findall(r'{"(\w+)"', (package / "tests/test.c").read_text())
+    assert {"step", "scale", "vec_mul", "butterflies"} < {*tested}
 
 
 def test_a_header_and_a_library_with_different_words_do_not_link(package, here):
