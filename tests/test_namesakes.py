@@ -147,6 +147,7 @@ def test_only_the_plain_names_of_a_package_lack_its_digest(tmp_path):
     run_tool("gcc", "-c", *sources, cwd=tmp_path)
     symbols = run_tool("nm", "-gj", "portable.o", "assembly.o", cwd=tmp_path).split()
     plain = {x for x in symbols if x.startswith("f_") and not re.search("_for_[0-9a-f]{12}", x)}
+    plain.remove("f_must_have_one_layout")
     assert plain == set(re.findall(r"#define (\w+) \1_for_", (folder / "f.h").read_text()))
     (tmp_path / "m.c").write_text(
         "extern const unsigned long f_one[2];\nvoid f_to_bytes(char *, const unsigned long *);\n"
@@ -159,7 +160,7 @@ def test_only_the_plain_names_of_a_package_lack_its_digest(tmp_path):
 @pytest.mark.long
 def test_two_crates_work_apart(tmp_path):
     manifest = '[package]\nname = "both"\nversion = "0.1.0"\nedition = "2021"\n[dependencies]\n'
-    for name, prime in ("a", P), ("b", Q):
+    for name, prime in ("a", P), ("b", Q), ("c", P):
         crate, _ = packaged(tmp_path / name, "x86-64", prime, "montgomery", 2, "rust")
         renamed = (crate / "Cargo.toml").read_text().replace('= "f"', f'= "{name}"')
         (crate / "Cargo.toml").write_text(renamed)
@@ -167,7 +168,8 @@ def test_two_crates_work_apart(tmp_path):
     (tmp_path / "Cargo.toml").write_text(manifest)
     (tmp_path / "src").mkdir()
     (tmp_path / "src/main.rs").write_text(
-        'fn main() { print!("{:?} {:?}", -a::Element::from(1), -b::Element::from(1)); }'
+        'fn main() { print!("{:?} {:?}", -a::Element::from(1), -b::Element::from(1)); '
+        "assert_eq!((-c::Element::ONE).to_bytes(), (-a::Element::ONE).to_bytes()); }"
     )
     run_tool("cargo", "--version")
     if subprocess.run(["cargo", "fetch"], cwd=tmp_path, capture_output=True).returncode:

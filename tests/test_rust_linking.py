@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import build, run_tool
+from support import assert_sound, build, run_tool
 from test_extras import require_rust
 
 P = 2**127 - 1
@@ -73,6 +73,18 @@ fn main() {
     assert!((f::Element::ONE + f::Element::ONE).to_bytes()[0] == 2);
 }
 """
+WITHOUT_DIT = "mod f; fn main() { assert!(f::with_dit(|| true)) }"
+WITH_DIT = """mod f;
+fn is_set() -> bool {
+    let dit: u64;
+    unsafe { core::arch::asm!("mrs {}, s3_3_c4_c2_5", out(reg) dit) };
+    dit != 0
+}
+
+fn main() {
+    assert!(f::with_dit(|| f::with_dit(is_set) && is_set()) && !is_set());
+}
+"""
 
 
 def family(target):
@@ -139,6 +151,30 @@ def test_safe_code_names_what_the_cpu_lacks_and_later_assembly_runs(
         done = run_on(cpu, target, tmp_path / "main")
         assert done.returncode == 101
         assert f"f needs {cause}" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("cpu", "program"), [("max", WITH_DIT), ("cortex-a72", WITHOUT_DIT)], ids=["with", "without"]
+)
+def test_dit_is_set_for_the_work_and_then_restored(tmp_path, cpu, program):
+    build(tmp_path, P, "aarch64", lang="rust", ops="add")
+    (tmp_path / "main.rs").write_text(program)
+    rustc("aarch64", "main.rs", cwd=tmp_path)
+    assert run_on(cpu, "aarch64", tmp_path / "main").returncode == 0
+
+
+@pytest.mark.long
+def test_a_routine_is_proved_under_the_names_that_rust_calls(tmp_path):
+    assert_sound(build(tmp_path, 2**61 - 1, "x86-64", lang="rust", ops="sgn0"), every_build=True)
+
+
+@pytest.mark.long
+def test_two_modules_that_choose_lanes_can_share_an_object(tmp_path):
+    for name, ops in ("a", "vec_mul"), ("b", "vec_mul,add"):
+        build(tmp_path / name, 2**254 - 245, "x86-64", lang="rust", ops=ops)
+        assert ".lcomm" in (tmp_path / name / "f.S").read_text()
+    (tmp_path / "lib.rs").write_text("pub mod a { pub mod f; } pub mod b { pub mod f; }")
+    rustc("x86-64", "--crate-type=lib", "-Ccodegen-units=1", "lib.rs", cwd=tmp_path)
 
 
 def test_another_architecture_is_one_compile_error(tmp_path):

@@ -23,14 +23,18 @@ def together(*options: Decorator) -> Decorator:
 
 
 operation_options = click.option("--ops", metavar="A,B,...", help="Only these operations.")
+visibility_option = click.option(
+    "--visibility", metavar="default|hidden", help="Hidden: a shared library exports no symbol."
+)
 file_options = together(
-    click.option(
-        "--visibility", metavar="default|hidden", help="Hidden: a shared library exports no symbol."
-    ),
+    visibility_option,
     click.option("--dump-ir", is_flag=True, default=None, help="Also write the intermediate form."),
 )
 wipe_option = click.option(
     "--wipe/--no-wipe", default=None, help="Clear secrets on return. It is on by default."
+)
+generator_option = click.option(
+    "--generator", type=int, metavar="N", help="Rust: behind the roots of unity. Default: least."
 )
 force_option = click.option(
     "--force", is_flag=True, help="Replace files that are not fieldsmith's, or another prime's."
@@ -51,6 +55,12 @@ _nonresidue_option = click.option(
     "--nonresidue", type=int, metavar="N", help="i^2 in Fp2. Default: -1 or least."
 )
 field_options = together(_form_option, _nonresidue_option)
+code_options = together(
+    click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
+    click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
+    click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
+    wipe_option,
+)
 _single_options = together(
     _nonresidue_option,
     click.option("--reduced/--lazy", default=None, help="Keep elements below p rather than 2p."),
@@ -63,10 +73,7 @@ _single_options = together(
         "--packed/--no-packed", default=None, help="NEON: keep saturated words in memory."
     ),
     click.option("--vector-bits", type=int, metavar="N", help="SVE: 512 (default) or 256."),
-    click.option("--simd/--no-simd", default=None, help="Use the vector unit where it is faster."),
-    click.option("--effort", type=int, metavar="N", help="Search N times as long; 0 for none."),
-    click.option("--reserve", metavar="r7,r9|rbp", help="Registers to leave alone."),
-    wipe_option,
+    code_options,
 )
 kernel_options = together(_form_option, _single_options)
 

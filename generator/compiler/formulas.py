@@ -50,19 +50,21 @@ _FOR_ANY_LAYOUT = (
     "nonresidue",
     "dump_ir",
 )
-_OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "lang": "c", "pin": ()}
+_OWN_OPTIONS = {"ops": (), "profile": "", "selftest": False, "generator": 0, "pin": ()}
 
 
 Source = Formula | ProgramFile
 
 
-def spec_for(sources: Sequence[Source], prime: Spec | str | int | Path | None) -> Spec:
+def spec_for(
+    sources: Sequence[Source], prime: Spec | str | int | Path | None, asked_as: str = "--prime"
+) -> Spec:
     """With no prime given, it is the one that a program states."""
     if prime is not None:
         return prime if isinstance(prime, Spec) else load_spec(prime)
     stated = (each.prime for each in sources if isinstance(each, ProgramFile))
     if (p := next(filter(None, stated), None)) is None:
-        raise BadInput("give --prime, or state it in a program with a line `prime = ...`")
+        raise BadInput(f"give {asked_as}, or state it in a program with a line `prime = ...`")
     return next((x for x in map(load_spec, bundled_specs()) if x.p == p), None) or load_spec(p)
 
 
@@ -109,7 +111,9 @@ class Request:
         self.spec = spec_for(everything, prime)
         self.plain = bool(given.pop("plain", False))
         self.instances = self._instances(target, given)
-        self.options = replace(self.spec.options(target, **given), **_OWN_OPTIONS)  # type: ignore[arg-type]
+        # Only a crate asks for Rust's symbols here. A spec's `lang` is for its field.
+        own = _OWN_OPTIONS | {"lang": given.get("lang") or "c"}
+        self.options = replace(self.spec.options(target, **given), **own)  # type: ignore[arg-type]
         # It starts the names of the field whose elements the routines share.
         self._field_prefix = self.options.prefix
         if self.plain and self.options.simd:
@@ -133,7 +137,7 @@ class Request:
 
     @property
     def command(self) -> str:
-        flags = self.options.flags()
+        flags = replace(self.options, lang="c").flags()
         points = max((each.points for each in self.formulas), default=1)
         flags += ["--lanes", str(self.instances)] if self.instances > 1 else []
         flags += ["--plain"] if self.plain else []
@@ -167,7 +171,7 @@ class Request:
         if compiler.options.redc != AUTO:
             return compiler
         plain = compiler_for(field.p, replace(compiler.options, form="plain"), not self.plain)
-        if field.is_long or compiler.target.machine.is_c:
+        if field.is_long or compiler.target.machine.is_portable:
             return plain if Gap.of(field.p).is_short else compiler
         return min(compiler, plain, key=lambda each: each.usual_cycles("mul"))
 

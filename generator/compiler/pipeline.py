@@ -1,7 +1,7 @@
 """From a spec and options to the text of the files."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
@@ -16,6 +16,7 @@ from ..emit.output import Output
 from ..emit.render import Function, Source
 from ..emit.selftest import render_selftest
 from ..spec import Spec, load_spec
+from .arrays import LanesForArrays, kernels_for_lanes
 from .kernels import Compiler, compiler_for
 from .long_products import for_lanes, has_long_products, with_long_products
 from .plan import UNWIPED, Plan, make_plan
@@ -34,8 +35,8 @@ def _manifest(command: str, compiler: Compiler, kernels: Mapping[str, Kernel]) -
         {name: f"{options.prefix}_{name}" for name in layout.constants()},
         options.reserve,
         # What a compiler leaves behind cannot be promised.
-        options.wipe and not target.machine.is_c,
-        execute_only=not target.machine.is_c,
+        options.wipe and not target.machine.is_portable,
+        execute_only=not target.machine.is_portable,
         command=command,
         windows_entries=bool(target.machine.windows),
     )
@@ -56,7 +57,21 @@ def generate(
     command = " ".join(["fieldsmith generate", spec.argument, *flags])
     if has_long_products(compiler):
         return rendered(compiler, *compile_long_products(compiler, plan, progress), command)
+    with_unit = compiler_for(spec.p, options, may_choose_lanes=True)
+    if arrays := kernels_for_lanes(with_unit, plan):
+        return rendered(with_unit, plan, _with_arrays(with_unit, plan, arrays, progress), command)
     return rendered(compiler, plan, compile_plan(compiler, plan, progress), command)
+
+
+def _with_arrays(
+    compiler: Compiler, plan: Plan, arrays: Sequence[Kernel], progress: Progress | None
+) -> dict[str, Function]:
+    assert compiler.simd
+    for kernel in arrays:
+        LanesForArrays(compiler, plan).take(kernel)
+    on_words = {name: kernel for name, kernel in plan.kernels.items() if not kernel.needs}
+    made = compile_plan(compiler, replace(plan, kernels=on_words), progress)
+    return compile_plan(replace(compiler, target=compiler.simd), plan, progress, made)
 
 
 def compile_long_products(
@@ -106,7 +121,8 @@ def rendered(
         found = partial(replace, method=function.method, choices=function.choices, hints=hints)
         found = partial(found, cuts=function.cuts)
         kernels[name] = found(plan.kernels[name], needs=function.needs or plan.kernels[name].needs)
-        if options.wipe and plan.is_called(kernels[name]) and not compiler.target.machine.is_c:
+        is_portable = compiler.target.machine.is_portable
+        if options.wipe and plan.is_called(kernels[name]) and not is_portable:
             kernels[name] = replace(kernels[name], leaves=function.leaves)
         if entry := plan.listed_as.get(name, kernels[name]):
             listed[name] = found(entry)
@@ -127,7 +143,7 @@ def rendered(
     )
     extras = source.extras()
     texts = source.assembly(), source.header(), manifest_text(manifest)
-    output = Output(prefix, *texts, extras, manifest.machine.source_suffix)
+    output = Output(prefix, *texts, extras, manifest.machine.source_suffix, source.tag)
     if options.selftest:
         with output.staged() as path:
             return replace(output, extras=extras | {"_selftest.c": render_selftest(path, prefix)})

@@ -1,6 +1,7 @@
 """One source file gives other code on another system. Find each such variant, so that it is checked
 too, and say which conditional branches none of them takes."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from hashlib import sha256
@@ -23,6 +24,7 @@ from .systems import Build, builds_for
 
 # Only this many branches get a build made to take them. Any others are just reported.
 _MOST_BRANCHES_TRIED = 12
+_TAGGED = re.compile(r"(\w+)\.h[0-9a-f]{16}")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class Coverage:
     missed: tuple[Branch, ...] = ()
 
 
+def _as_rust_calls(symbols: dict[str, int]) -> dict[str, int]:
+    """Rust, and the code in its object, call names that end in a tag. A plain name is then only a
+    jump, and a helper has none."""
+    tagged = {x[1]: at for name, at in symbols.items() if (x := _TAGGED.fullmatch(name))}
+    jumps = {symbols[name]: at for name, at in tagged.items() if name in symbols}
+    return {name: jumps.get(at, at) for name, at in symbols.items()} | tagged
+
+
 class _Survey:
     def __init__(self, manifest: Manifest, folder: Path) -> None:
         self.manifest, self.folder = manifest, folder
@@ -60,7 +70,7 @@ class _Survey:
         # Branches under which the file defines no kernel, as for another architecture.
         self.empty: set[Branch] = set()
         # This records whether each object, under each convention, defines any kernel.
-        self._has_kernels: dict[tuple[tuple[bytes, ...], bool, bool], bool] = {}
+        self._has_kernels: dict[tuple[tuple[bytes, ...], tuple[bool, ...]], bool] = {}
         # The key is a digest of the text, which can be megabytes long.
         self._objects: dict[bytes, tuple[bytes, str]] = {}
 
@@ -85,6 +95,7 @@ class _Survey:
 
     def _variant(self, build: Build, compiled: tuple[bytes, ...]) -> Variant | None:
         manifest = self.manifest.for_windows() if build.windows_entries else self.manifest
+        manifest = replace(manifest, assumes_features=build.assumes_features)
         objects = [self.folder / f"variant{index}.o" for index in range(len(compiled))]
         for path, content in zip(objects, compiled, strict=True):
             path.write_bytes(content)
@@ -93,6 +104,8 @@ class _Survey:
         symbols = {**image.symbols}
         if build.has_underscores:
             symbols |= {name[1:]: at for name, at in symbols.items() if name[0] == "_"}
+        if ".Lembedded" in build.symbols:
+            symbols = _as_rust_calls(symbols)
         kernels = {name: each for name, each in manifest.kernels.items() if each.symbol in symbols}
         constants = {name: each for name, each in manifest.constants.items() if each in symbols}
         if all(kernel.helper for kernel in kernels.values()):
@@ -103,7 +116,7 @@ class _Survey:
 
     def _defines_kernels(self, build: Build, compiled: tuple[bytes, ...]) -> bool:
         """Only the first build that gives an object makes a variant of it."""
-        key = compiled, build.windows_entries, build.has_underscores
+        key = compiled, (build.windows_entries, build.has_underscores, build.assumes_features)
         if key not in self._has_kernels:
             variant = None if build is self.usual[0] else self._variant(build, compiled)
             self.variants += filter(None, [variant])
