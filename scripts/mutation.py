@@ -160,7 +160,7 @@ def residue_outcomes(target, _, kind, *arguments, **options):
     with tempfile.TemporaryDirectory() as folder:
         manifest = load_manifest(build_in_residues(Path(folder), IN_RESIDUES, target=target))
         names = [each for each in manifest.kernels if each.startswith(stem)]
-        return outcomes(manifest, names[int(index or 0)], *arguments, **options)
+        return outcomes(manifest, names[int(index or 0) % len(names)], *arguments, **options)
 
 
 def _shares(count, subjects):

@@ -6,6 +6,7 @@ from functools import cache
 from itertools import count
 
 import pytest
+from programs import build_program
 from support import assert_refused, assert_sound, fieldsmith, first_is_quick, needs_host, run_tool
 
 from emulate.model.formulas import load_source
@@ -323,3 +324,16 @@ def test_bits_multiply_and_divide_as_integers(p):
     for k in (0, 2**300 - 1, multiple, multiple - 1, *(source.getrandbits(300) for _ in range(8))):
         for m in (2**70 - 1, source.getrandbits(70)):
             assert program.run("f", [k, m]) == [k * m, m * 3**99, *divmod(k, 10**9 + 7)]
+
+
+@pytest.mark.parametrize("target", first_is_quick(["cortex-m4f", "riscv32", "armv7-a"]))
+def test_a_table_may_lie_beyond_the_reach_of_an_offset(tmp_path, target):
+    text = "def f(t: Fp[5][16], k: Bits[4]):\n    return t[k]"
+    assert_sound(build_program(tmp_path, text, "p434", target))
+
+
+@pytest.mark.long
+def test_bits_of_many_strings_are_interleaved(tmp_path):
+    text = """def f(a: Bits[9], b: Bits[9], c: Bits[9], d: Bits[9]):
+    return Bits([each[i] for i in range(9) for each in [a, b, c, d]])"""
+    assert_sound(build_program(tmp_path, text, "2^61-1", "aarch64"))

@@ -10,6 +10,7 @@ from programs import IN_RESIDUES, build_in_residues, build_program, random_progr
 from support import assert_sound, edit_manifest, edit_source, first_is_quick
 
 from emulate import BadInput, load_manifest
+from emulate.checks.refutation import Refutation
 from emulate.model.rns import Rns
 from emulate.proof import attempt_proof
 from emulate.run.assemble import build_image
@@ -168,6 +169,12 @@ def test_records_see_a_fault_at_a_later_call_of_a_stage(tmp_path, monkeypatch, p
     monkeypatch.setattr("emulate.run.testing.obstacle", lambda *_: "no IFMA")
     manifest = load_manifest(path)
     assert verify_kernel(manifest, build_image(manifest), manifest.kernels["f"]).failure
+
+
+def test_the_search_finds_nothing_wrong_with_a_sound_lookup(built):
+    manifest = load_manifest(built)
+    kernel = manifest.kernels[kernel_with(built, "stage", "lookup")]
+    assert Refutation(manifest, build_image(manifest), kernel).find() is None
 
 
 def _halve_the_bound(document):

@@ -74,6 +74,8 @@ class KnownCalls:
                 if not isinstance(given[each.name], int):
                     return False
                 continue
+            if self._run.memory.in_image(given[each.name]) is not None:
+                continue
             read = self._run.memory.locate(given[each.name])
             if read[0] is written[0] and _offsets(r, written[1]) & _offsets(each, read[1]):
                 return False

@@ -83,8 +83,7 @@ extern const uint32_t p765z_r_squared[24] FIELDSMITH_p765z_SECOND_NAME(p765z_r_s
 void p765z_redc(uint32_t *r, const uint32_t *a) FIELDSMITH_p765z_CHECKED(p765z_redc);
 
 /* MemorySanitizer cannot see into assembly. Under it, each name above stands for a wrapper, whose
- * results count as initialised exactly when their inputs do. With FIELDSMITH_MSAN_ENTRIES this
- * header also defines the plain symbols, for a library that declares the kernels itself. */
+ * results count as initialised exactly when their inputs do. */
 #ifdef __has_feature
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
@@ -97,6 +96,7 @@ static __inline__ void p765z_redc_msan(uint32_t *r, const uint32_t *a) {
     FIELDSMITH_MARK(r, 96, is_unset);
 }
 
+/* This defines the plain symbols too, for a library that declares the kernels itself. */
 #ifdef FIELDSMITH_MSAN_ENTRIES
 void p765z_redc_entry(uint32_t *r, const uint32_t *a) __asm__(FIELDSMITH_SYMBOL(p765z_redc));
 void p765z_redc_entry(uint32_t *r, const uint32_t *a) { p765z_redc_msan(r, a); }

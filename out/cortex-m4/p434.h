@@ -99,8 +99,7 @@ void p434_add(uint32_t *r, const uint32_t *a, const uint32_t *b) FIELDSMITH_p434
 void p434_sub(uint32_t *r, const uint32_t *a, const uint32_t *b) FIELDSMITH_p434_CHECKED(p434_sub);
 
 /* MemorySanitizer cannot see into assembly. Under it, each name above stands for a wrapper, whose
- * results count as initialised exactly when their inputs do. With FIELDSMITH_MSAN_ENTRIES this
- * header also defines the plain symbols, for a library that declares the kernels itself. */
+ * results count as initialised exactly when their inputs do. */
 #ifdef __has_feature
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
@@ -131,6 +130,7 @@ static __inline__ void p434_sub_msan(uint32_t *r, const uint32_t *a, const uint3
     FIELDSMITH_MARK(r, 56, is_unset);
 }
 
+/* This defines the plain symbols too, for a library that declares the kernels itself. */
 #ifdef FIELDSMITH_MSAN_ENTRIES
 void p434_mul_entry(uint32_t *r, const uint32_t *a, const uint32_t *b) __asm__(FIELDSMITH_SYMBOL(p434_mul));
 void p434_mul_entry(uint32_t *r, const uint32_t *a, const uint32_t *b) { p434_mul_msan(r, a, b); }

@@ -81,6 +81,7 @@
  * local p248_5_is_zero_unwiped(a): true if a = 0 mod p; a < 2p
  * local p248_5_cmov_unwiped(r, a, c): r = a if bit 0 of c is set
  * local p248_5_exp3div4_unwiped(r, a): r = (a / R)^((p - 3) / 4) * R mod p; r < 2p, a < 2p
+ * local p248_5_batch_inv_apart(r, a, n): r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n; r < 2p, a < 2p
  * local p248_5_invert_block(r, a, n): r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n; r < 2p, a < 2p, n < 0x11
  * local p248_5_to_bytes_unwiped(r, a): r = a / R mod p; r < p, a < 2p
  * local p248_5_is_odd(a): the low bit of a
@@ -88,6 +89,8 @@
  * local p248_5_from_bytes_unwiped(r, a): r = a * R mod p and true if a < p, else r = 0 mod p and false; r < 2p
  * local p248_5_unpack_any(r, a): r = a mod p; r < 2p
  * local p248_5_sum_of_products_unwiped(r, a, b, c, d): r = (a * b + c * d) / R mod p; r < 2p, a < 2p, b < 2p, c < 2p, d < 2p
+ * local p248_5_nonzero_and_copy(r, s, a, b): as nonzero, and s = b, or s = 0 if a = 0 mod p; r < 2p, s < 2p, a < 2p, b < 2p
+ * local p248_5_nonzero(r, a): r = a and false, or r = R mod p and true if a = 0 mod p; r < 2p, a < 2p
  */
 
 /* ==== BUILD SUPPORT ====
@@ -4797,6 +4800,10 @@ _\name:
  * Stack: 16 bytes of temporaries.
  */
     function p248_5_batch_inv, global
+    cmp.w   r1, r0
+    beq     1f
+    b.w     p248_5_batch_inv_apart
+1:
     push    {r4, lr}
     ehabi .save {r4, lr}
     .cfi_def_cfa_offset 8
@@ -4922,12 +4929,10 @@ _\name:
     .cfi_adjust_cfa_offset 28
     push    {r0-r4, r12, lr}
     .cfi_adjust_cfa_offset 28
-    push    {r0-r4, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    push    {r0-r4, r12, lr}
-    .cfi_adjust_cfa_offset 28
-    addw    sp, sp, #0x444
-    .cfi_adjust_cfa_offset -1092
+    push.w  {r0, r1}
+    .cfi_adjust_cfa_offset 8
+    addw    sp, sp, #0x414
+    .cfi_adjust_cfa_offset -1044
     vmov    d0, r0, r0
     vmov    d1, r0, r0
     vmov    d2, r0, r0
@@ -8193,6 +8198,154 @@ _\name:
     pop     {r4-r6, pc}
     end_function p248_5_exp3div4_unwiped
 
+/* void p248_5_batch_inv_apart(uint32_t *r, const uint32_t *a, size_t n)
+ *
+ * r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
+ * r, a: an array, each of 8 words, below 2p
+ * n: the length of each array, which is public
+ * The result must be apart from the inputs.
+ * Method: calls.
+ * On entry: r in r0, a in r1, n in r2.
+ * Works in: r4.
+ * Saves: r4, lr.
+ * Stack: 80 bytes of temporaries.
+ */
+    function p248_5_batch_inv_apart, local
+    push    {r4, lr}
+    ehabi .save {r4, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_offset r4, -8
+    .cfi_offset lr, -4
+    sub     sp, sp, #80
+    ehabi .pad #80
+    .cfi_def_cfa_offset 88
+    str     r0, [sp, #4]
+    str     r1, [sp, #8]
+    str     r2, [sp, #12]
+    /* multiply them up, with 1 in place of 0 */
+    add     r0, sp, #48
+    movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
+    movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
+2:
+    add     r1, pc
+    bl      p248_5_copy_unwiped
+    ldr     r0, [sp, #12]
+    str     r0, [sp]
+    ldr     r4, [sp]
+    cmp     r4, #0
+    beq     21f
+3:
+    str     r4, [sp]
+    add     r0, sp, #16
+    ldr     r1, [sp, #4]
+    ldr     r2, [sp, #8]
+    add.w   r3, sp, #48
+    bl      p248_5_nonzero_and_copy
+    add     r0, sp, #48
+    add     r1, sp, #48
+    add.w   r2, sp, #16
+    bl      p248_5_mul_unwiped
+    ldr.w   r0, [sp, #4]
+    add     r0, r0, #32
+    str     r0, [sp, #4]
+    ldr     r0, [sp, #8]
+    add     r0, r0, #32
+    str     r0, [sp, #8]
+    ldr     r4, [sp]
+    subs    r4, r4, #1
+    bne     3b
+    /* invert the product */
+21:
+    add     r0, sp, #48
+    add     r1, sp, #48
+    bl      p248_5_inv_unwiped
+    ldr.w   r4, [sp, #12]
+    cmp     r4, #0
+    beq     21f
+3:
+    str     r4, [sp, #12]
+    /* take the factors off again */
+    ldr     r0, [sp, #4]
+    sub     r0, r0, #32
+    str     r0, [sp, #4]
+    ldr     r0, [sp, #8]
+    sub     r0, r0, #32
+    str     r0, [sp, #8]
+    add     r0, sp, #16
+    ldr.w   r1, [sp, #8]
+    bl      p248_5_nonzero
+    ldr     r0, [sp, #4]
+    ldr     r1, [sp, #4]
+    add.w   r2, sp, #48
+    bl      p248_5_mul_unwiped
+    add     r0, sp, #48
+    add     r1, sp, #48
+    add.w   r2, sp, #16
+    bl      p248_5_mul_unwiped
+    /* invert the product */
+    ldr     r4, [sp, #12]
+    subs    r4, r4, #1
+    bne     3b
+    /* wipe */
+21:
+    add     sp, sp, #80
+    .cfi_adjust_cfa_offset -80
+    subs.w  r0, r0, r0
+    mov     r1, #0
+    mov     r2, #0
+    mov     r3, #0
+    mov     r4, #0
+    mov     r12, #0
+    mov     lr, #0
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12, lr}
+    .cfi_adjust_cfa_offset 28
+    push    {r0-r4, r12}
+    .cfi_adjust_cfa_offset 24
+    add.w   sp, sp, #0x1f4
+    .cfi_adjust_cfa_offset -500
+    vmov    d0, r0, r0
+    vmov    d1, r0, r0
+    vmov    d2, r0, r0
+    vmov    d3, r0, r0
+    vmov    d4, r0, r0
+    vmov    d5, r0, r0
+    vmov    d6, r0, r0
+    vmov    s14, r0
+    pop     {r4, pc}
+    end_function p248_5_batch_inv_apart
+
 /* void p248_5_invert_block(uint32_t *r, const uint32_t *a, size_t n)
  *
  * r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
@@ -8201,149 +8354,113 @@ _\name:
  * Any two buffers may be the same; none may overlap in part.
  * Method: calls.
  * On entry: r in r0, a in r1, n in r2.
- * Works in: r4, r5.
- * Saves: r4, r5, lr.
- * Stack: 644 bytes of temporaries.
+ * Works in: r4.
+ * Saves: r4, lr.
+ * Stack: 600 bytes of temporaries.
  */
     function p248_5_invert_block, local
-    push.w  {r4, r5, lr}
-    ehabi .save {r4, r5, lr}
-    .cfi_def_cfa_offset 12
-    .cfi_offset r4, -12
-    .cfi_offset r5, -8
+    push.w  {r4, lr}
+    ehabi .save {r4, lr}
+    .cfi_def_cfa_offset 8
+    .cfi_offset r4, -8
     .cfi_offset lr, -4
-    sub     sp, sp, #0x284
-    ehabi .pad #644
-    .cfi_def_cfa_offset 656
-    mov     r5, r0
-    mov     r4, r1
-    str     r2, [sp, #28]
-    /* multiply them up, with 1 in place of 0 */
-    add     r0, sp, #96
-    str     r0, [sp, #4]
-    mov     r0, r5
-    str     r0, [sp, #8]
-    mov     r0, r4
+    sub     sp, sp, #0x258
+    ehabi .pad #600
+    .cfi_def_cfa_offset 608
     str     r0, [sp, #12]
-    ldr     r0, [sp, #4]
+    str     r1, [sp, #16]
+    str     r2, [sp, #20]
+    ldr     r0, [sp, #20]
+    add     r0, r0, #15
+    lsr     r0, r0, #4
+    str     r0, [sp]
+    add     r0, sp, #24
+    str     r0, [sp, #4]
+    /* multiply them up, with 1 in place of 0 */
+    add     r0, sp, #0x238
     movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
     movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
 2:
     add     r1, pc
     bl      p248_5_copy_unwiped
-    ldr     r0, [sp, #28]
-    str     r0, [sp, #16]
-    ldr     r4, [sp, #16]
+    ldr     r0, [sp, #20]
+    str     r0, [sp, #8]
+    ldr     r4, [sp, #8]
     cmp     r4, #0
     beq     21f
 3:
-    str     r4, [sp, #16]
-    ldr     r0, [sp, #12]
-    bl      p248_5_is_zero_unwiped
-    str     r0, [sp]
-    add     r0, sp, #32
-    ldr.w   r1, [sp, #12]
-    bl      p248_5_copy_unwiped
-    add.w   r0, sp, #32
-    movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
-2:
-    add     r1, pc
-    ldr     r2, [sp]
-    bl      p248_5_cmov_unwiped
-    ldr.w   r0, [sp, #4]
-    add     r0, r0, #32
+    str     r4, [sp, #8]
+    add     r0, sp, #0x218
     ldr     r1, [sp, #4]
-    add     r2, sp, #32
+    ldr     r2, [sp, #16]
+    add.w   r3, sp, #0x238
+    bl      p248_5_nonzero_and_copy
+    add     r0, sp, #0x238
+    add     r1, sp, #0x238
+    add.w   r2, sp, #0x218
     bl      p248_5_mul_unwiped
-    ldr.w   r0, [sp, #4]
-    add     r0, r0, #32
-    str     r0, [sp, #4]
-    ldr     r0, [sp, #8]
-    add     r0, r0, #32
-    str     r0, [sp, #8]
-    ldr     r0, [sp, #12]
+    ldr.w   r0, [sp, #12]
     add     r0, r0, #32
     str     r0, [sp, #12]
-    ldr     r4, [sp, #16]
+    ldr     r0, [sp, #16]
+    add     r0, r0, #32
+    str     r0, [sp, #16]
+    ldr     r0, [sp, #4]
+    add     r0, r0, #32
+    str     r0, [sp, #4]
+    ldr     r4, [sp, #8]
     subs    r4, r4, #1
     bne     3b
-    /* invert the product, unless there is none */
 21:
-    ldr.w   r0, [sp, #28]
-    add     r0, r0, #15
-    lsr     r0, r0, #4
-    str     r0, [sp, #20]
+    ldr.w   r4, [sp]
+    cmp     r4, #0
+    beq     21f
+3:
+    str     r4, [sp]
+    /* invert the product */
+    add     r0, sp, #0x238
+    add.w   r1, sp, #0x238
+    bl      p248_5_inv_unwiped
     /* multiply them up, with 1 in place of 0 */
+    ldr     r4, [sp]
+    subs    r4, r4, #1
+    bne     3b
+    /* invert the product */
+21:
     ldr     r4, [sp, #20]
     cmp     r4, #0
     beq     21f
 3:
     str     r4, [sp, #20]
-    /* invert the product, unless there is none */
-    add     r0, sp, #64
-    ldr.w   r1, [sp, #4]
-    bl      p248_5_inv_unwiped
-    /* multiply them up, with 1 in place of 0 */
-    ldr     r4, [sp, #20]
-    subs    r4, r4, #1
-    bne     3b
     /* take the factors off again */
-21:
-    ldr     r0, [sp, #28]
-    str     r0, [sp, #24]
-    /* invert the product, unless there is none */
-    ldr     r4, [sp, #24]
-    cmp     r4, #0
-    beq     21f
-3:
-    str     r4, [sp, #24]
-    /* take the factors off again */
-    ldr     r0, [sp, #4]
-    sub     r0, r0, #32
-    str     r0, [sp, #4]
-    ldr     r0, [sp, #8]
-    sub     r0, r0, #32
-    str     r0, [sp, #8]
     ldr     r0, [sp, #12]
     sub     r0, r0, #32
     str     r0, [sp, #12]
+    ldr     r0, [sp, #16]
+    sub     r0, r0, #32
+    str     r0, [sp, #16]
+    ldr     r0, [sp, #4]
+    sub     r0, r0, #32
+    str     r0, [sp, #4]
+    add     r0, sp, #0x218
+    ldr.w   r1, [sp, #16]
+    bl      p248_5_nonzero
     ldr     r0, [sp, #12]
-    bl      p248_5_is_zero_unwiped
-    str     r0, [sp]
-    add     r0, sp, #32
-    ldr.w   r1, [sp, #12]
-    bl      p248_5_copy_unwiped
-    add.w   r0, sp, #32
-    movw    r1, #:lower16:(.Lp248_5_one - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_one - (2f + 4))
-2:
-    add     r1, pc
-    ldr     r2, [sp]
-    bl      p248_5_cmov_unwiped
-    ldr     r0, [sp, #8]
-    add     r1, sp, #64
-    ldr.w   r2, [sp, #4]
+    ldr     r1, [sp, #4]
+    add.w   r2, sp, #0x238
     bl      p248_5_mul_unwiped
-    ldr.w   r0, [sp, #8]
-    movw    r1, #:lower16:(.Lp248_5_zero - (2f + 4))
-    movt    r1, #:upper16:(.Lp248_5_zero - (2f + 4))
-2:
-    add     r1, pc
-    ldr     r2, [sp]
-    bl      p248_5_cmov_unwiped
-    add     r0, sp, #64
-    add     r1, sp, #64
-    add.w   r2, sp, #32
+    add     r0, sp, #0x238
+    add     r1, sp, #0x238
+    add.w   r2, sp, #0x218
     bl      p248_5_mul_unwiped
-    /* invert the product, unless there is none */
-    ldr     r4, [sp, #24]
+    /* invert the product */
+    ldr     r4, [sp, #20]
     subs    r4, r4, #1
     bne.w   3b
 21:
-    add     sp, sp, #0x284
-    .cfi_def_cfa_offset 12
-    pop     {r4, r5, pc}
+    add     sp, sp, #0x258
+    .cfi_def_cfa_offset 8
+    pop     {r4, pc}
     end_function p248_5_invert_block
 
 /* void p248_5_to_bytes_unwiped(uint8_t *r, const uint32_t *a)
@@ -8851,6 +8968,204 @@ _\name:
     pop     {r4-r11, pc}
     end_function p248_5_sum_of_products_unwiped
 
+/* uint32_t p248_5_nonzero_and_copy(uint32_t *r, uint32_t *s, const uint32_t *a, const uint32_t *b)
+ *
+ * as nonzero, and s = b, or s = 0 if a = 0 mod p
+ * r, s, a, b: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * The result must be apart from the inputs.
+ * Method: direct.
+ * On entry: r in r0, s in r1, a in r2, b in r3.
+ * Works in: lr, r0-r8, r12, s0-s2.
+ * Saves: r4-r8, lr.
+ */
+    function p248_5_nonzero_and_copy, local
+    push    {r4-r8, lr}
+    ehabi .save {r4-r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_offset r4, -24
+    .cfi_offset r5, -20
+    .cfi_offset r6, -16
+    .cfi_offset r7, -12
+    .cfi_offset r8, -8
+    .cfi_offset lr, -4
+    vmov    s0, r1
+    vmov    s1, r3
+    ldr.w   r3, [r2]
+    ldr     r12, [r2, #4]
+    ldr     r4, [r2, #8]
+    ldr     r5, [r2, #12]
+    ldr.w   r6, [r2, #16]
+    ldr     lr, [r2, #20]
+    ldr     r7, [r2, #24]
+    ldr     r1, [r2, #28]
+    /* subtract the modulus */
+    subs.w  r3, r3, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r6, r6, #0xffffffff
+    sbcs    lr, lr, #0xffffffff
+    sbcs    r8, r7, #0xffffffff
+    mvn     r7, #0xfb000000
+    sbcs.w  r1, r1, r7
+    sbc     r2, r1, r1
+    /* add the modulus back after a borrow */
+    adds.w  r3, r3, r2
+    adcs    r12, r12, r2
+    adcs    r4, r4, r2
+    adcs    r5, r5, r2
+    adcs.w  r6, r6, r2
+    adcs    lr, lr, r2
+    adcs    r8, r8, r2
+    and     r2, r2, r7
+    adc     r2, r1, r2
+    /* all ones if every word is zero */
+    orr     r1, r3, r12
+    orr     r1, r1, r4
+    orr     r1, r1, r5
+    orr     r1, r1, r6
+    orr     r1, r1, lr
+    orr     r1, r1, r8
+    orr     r1, r1, r2
+    subs.w  r1, r1, #1
+    /* 1 in place of 0 */
+    sbc     r1, r1, r1
+    and     r7, r1, #1
+    vmov    s2, r1
+    rsb     r1, r3, #51
+    mla     r1, r1, r7, r3
+    rsb     r3, r12, #0
+    mla     r3, r3, r7, r12
+    rsb     r12, r4, #0
+    mla     r4, r12, r7, r4
+    rsb     r12, r5, #0
+    mla     r5, r12, r7, r5
+    rsb     r12, r6, #0
+    mla     r6, r12, r7, r6
+    rsb     r12, lr, #0
+    mla     r12, r12, r7, lr
+    rsb     lr, r8, #0
+    mla     lr, lr, r7, r8
+    stm     r0!, {r1, r3-r6, r12, lr}
+    rsb     r1, r2, #0x1000000
+    vmov    r8, s1
+    mla     r2, r1, r7, r2
+    ldr     r1, [r8]
+    ldr     r3, [r8, #4]
+    ldr     r12, [r8, #8]
+    ldr     r4, [r8, #12]
+    ldr     r5, [r8, #16]
+    ldr     r6, [r8, #20]
+    ldr     lr, [r8, #24]
+    ldr     r8, [r8, #28]
+    str     r2, [r0], #4
+    rsb     r0, r1, #0
+    mla     r1, r0, r7, r1
+    vmov    r0, s0
+    rsb     r2, r3, #0
+    mla     r2, r2, r7, r3
+    rsb     r3, r12, #0
+    mla     r3, r3, r7, r12
+    rsb     r12, r4, #0
+    mla     r4, r12, r7, r4
+    rsb     r12, r5, #0
+    mla     r5, r12, r7, r5
+    rsb     r12, r6, #0
+    mla     r6, r12, r7, r6
+    rsb     r12, lr, #0
+    mla     r12, r12, r7, lr
+    rsb     lr, r8, #0
+    mla     lr, lr, r7, r8
+    stm     r0!, {r1-r6, r12, lr}
+    vmov    r0, s2
+    pop     {r4-r8, pc}
+    end_function p248_5_nonzero_and_copy
+
+/* uint32_t p248_5_nonzero(uint32_t *r, const uint32_t *a)
+ *
+ * r = a and false, or r = R mod p and true if a = 0 mod p
+ * r, a: 8 words, below 2p
+ * Returns all ones for true, 0 for false.
+ * Any two buffers may be the same; none may overlap in part.
+ * Method: direct.
+ * On entry: r in r0, a in r1.
+ * Works in: lr, r0-r8, r12, s0.
+ * Saves: r4-r8, lr.
+ */
+    function p248_5_nonzero, local
+    push    {r4-r8, lr}
+    ehabi .save {r4-r8, lr}
+    .cfi_def_cfa_offset 24
+    .cfi_offset r4, -24
+    .cfi_offset r5, -20
+    .cfi_offset r6, -16
+    .cfi_offset r7, -12
+    .cfi_offset r8, -8
+    .cfi_offset lr, -4
+    ldr     r2, [r1]
+    ldr     r3, [r1, #4]
+    ldr     r12, [r1, #8]
+    ldr     r4, [r1, #12]
+    ldr     r5, [r1, #16]
+    ldr.w   r6, [r1, #20]
+    ldr     lr, [r1, #24]
+    ldr.w   r1, [r1, #28]
+    /* subtract the modulus */
+    subs.w  r2, r2, #0xffffffff
+    sbcs    r3, r3, #0xffffffff
+    sbcs    r12, r12, #0xffffffff
+    sbcs    r4, r4, #0xffffffff
+    sbcs    r5, r5, #0xffffffff
+    sbcs    r6, r6, #0xffffffff
+    sbcs    lr, lr, #0xffffffff
+    mvn     r8, #0xfb000000
+    sbcs    r1, r1, r8
+    sbc     r7, r1, r1
+    /* add the modulus back after a borrow */
+    adds    r2, r2, r7
+    adcs    r3, r3, r7
+    adcs    r12, r12, r7
+    adcs    r4, r4, r7
+    adcs    r5, r5, r7
+    adcs.w  r6, r6, r7
+    adcs    lr, lr, r7
+    and     r7, r7, r8
+    adc     r8, r1, r7
+    /* all ones if every word is zero */
+    orr     r1, r2, r3
+    orr     r1, r1, r12
+    orr     r1, r1, r4
+    orr     r1, r1, r5
+    orr     r1, r1, r6
+    orr     r1, r1, lr
+    orr     r1, r1, r8
+    subs.w  r1, r1, #1
+    /* 1 in place of 0 */
+    sbc     r1, r1, r1
+    and     r7, r1, #1
+    vmov    s0, r1
+    rsb     r1, r2, #51
+    mla     r1, r1, r7, r2
+    rsb     r2, r3, #0
+    mla     r2, r2, r7, r3
+    rsb     r3, r12, #0
+    mla     r3, r3, r7, r12
+    rsb     r12, r4, #0
+    mla     r4, r12, r7, r4
+    rsb     r12, r5, #0
+    mla     r5, r12, r7, r5
+    rsb     r12, r6, #0
+    mla     r6, r12, r7, r6
+    rsb     r12, lr, #0
+    mla     r12, r12, r7, lr
+    rsb     lr, r8, #0x1000000
+    mla     lr, lr, r7, r8
+    stm     r0!, {r1-r6, r12, lr}
+    vmov    r0, s0
+    pop     {r4-r8, pc}
+    end_function p248_5_nonzero
+
 /* ==== CONSTANTS ==== */
 
     constant p248_5_p, global, 32
@@ -8887,11 +9202,6 @@ _\name:
 .Lp248_5_high_weight:
     .long 0x3d72b020, 0x70a3d70a, 0xa3d70a3d, 0xd70a3d70, 0x0a3d70a3, 0x3d70a3d7
     .long 0x70a3d70a, 0x03d70a3d
-
-    constant p248_5_zero, local, 32
-.Lp248_5_zero:
-    .long 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000
-    .long 0x00000000, 0x00000000
 
     constant p248_5_first_zeta, local, 4
 .Lp248_5_first_zeta:

@@ -375,8 +375,7 @@ void p248_5_to_bytes_be(uint8_t *r, const uint32_t *a) FIELDSMITH_p248_5_CHECKED
 void p248_5_from_bytes_wide(uint32_t *r, const uint8_t *a) FIELDSMITH_p248_5_CHECKED(p248_5_from_bytes_wide);
 
 /* MemorySanitizer cannot see into assembly. Under it, each name above stands for a wrapper, whose
- * results count as initialised exactly when their inputs do. With FIELDSMITH_MSAN_ENTRIES this
- * header also defines the plain symbols, for a library that declares the kernels itself. */
+ * results count as initialised exactly when their inputs do. */
 #ifdef __has_feature
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
@@ -678,6 +677,7 @@ static __inline__ void p248_5_from_bytes_wide_msan(uint32_t *r, const uint8_t *a
     FIELDSMITH_MARK(r, 32, is_unset);
 }
 
+/* This defines the plain symbols too, for a library that declares the kernels itself. */
 #ifdef FIELDSMITH_MSAN_ENTRIES
 void p248_5_mul_entry(uint32_t *r, const uint32_t *a, const uint32_t *b) __asm__(FIELDSMITH_SYMBOL(p248_5_mul));
 void p248_5_mul_entry(uint32_t *r, const uint32_t *a, const uint32_t *b) { p248_5_mul_msan(r, a, b); }

@@ -179,6 +179,14 @@ _\name:
     .endif
     .intel_syntax noprefix
 
+    /* A build that assumes the CPU's features never asks for them. With no preprocessor, set
+     * these symbols first. */
+    .ifc __ADX__,1
+    .ifc __BMI2__,1
+    .set .Lassume_adx, 1
+    .endif
+    .endif
+
     /* COFF has its own unwind directives, and the other formats use DWARF's. */
     .macro if_coff directive:vararg
     .ifdef .Lcoff
@@ -258,6 +266,10 @@ _\name:
 /* uint32_t p248_5_cpu_supported(void) */
     function p248_5_cpu_supported, global
     endbr64
+    .ifdef .Lassume_adx
+    unwind_ready
+    mov     eax, -1
+    .else
     push    rbx
     unwind_push rbx
     unwind_ready
@@ -276,6 +288,7 @@ _\name:
 1:
     pop     rbx
     unwind_pop rbx
+    .endif
     ret
     end_function p248_5_cpu_supported
 

@@ -115,8 +115,7 @@ p248_5_ABI void p248_5_sub(uint64_t *r, const uint64_t *a, const uint64_t *b) FI
 p248_5_ABI void p248_5_fp2_mul(uint64_t *r, const uint64_t *a, const uint64_t *b) FIELDSMITH_p248_5_CHECKED(p248_5_fp2_mul);
 
 /* MemorySanitizer cannot see into assembly. Under it, each name above stands for a wrapper, whose
- * results count as initialised exactly when their inputs do. With FIELDSMITH_MSAN_ENTRIES this
- * header also defines the plain symbols, for a library that declares the kernels itself. */
+ * results count as initialised exactly when their inputs do. */
 #ifdef __has_feature
 #if __has_feature(memory_sanitizer)
 #include <sanitizer/msan_interface.h>
@@ -153,6 +152,7 @@ static __inline__ p248_5_ABI void p248_5_fp2_mul_msan(uint64_t *r, const uint64_
     FIELDSMITH_MARK(r, 64, is_unset);
 }
 
+/* This defines the plain symbols too, for a library that declares the kernels itself. */
 #ifdef FIELDSMITH_MSAN_ENTRIES
 p248_5_ABI void p248_5_mul_entry(uint64_t *r, const uint64_t *a, const uint64_t *b) __asm__(FIELDSMITH_SYMBOL(p248_5_mul));
 p248_5_ABI void p248_5_mul_entry(uint64_t *r, const uint64_t *a, const uint64_t *b) { p248_5_mul_msan(r, a, b); }

@@ -49,6 +49,8 @@ class Circuit:
         self.contract, layout = kernel.contract, manifest.layout
         if any(each.offsets or each.is_position for each in self.contract.operation.arguments):
             raise Stuck("the search takes only buffers whose numbers lie one after another")
+        if any(each.limbs for each in self.contract.operation.arguments):
+            raise Stuck("the search takes only numbers in the manifest's own form")
         self.buffers = self.contract.separate
         self.code = Code(image)
         # A kernel that repeats is searched with its first count that does any work.

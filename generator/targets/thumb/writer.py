@@ -143,6 +143,9 @@ class ThumbWriter(ThumbFrame):
                 count, targets = 1, targets[:1]
             place = _span(stretch[:count])
             name = "ldrd" if count == 2 else "ldr" + _SUFFIX_BY_SIZE[place.size]
+            if offset > _SINGLE_REACH:
+                self.offset(targets[0], base, offset & ~_SINGLE_REACH)
+                base, offset = targets[0], offset & _SINGLE_REACH
             self.transfer(name, targets, *targets, Memory(base, offset), place=place)
             for step in stretch[:count]:
                 self._track_pointer(step)
@@ -170,6 +173,13 @@ class ThumbWriter(ThumbFrame):
             if count > 2:
                 where = Memory(base, 0, "past" if advances else "")
                 self.transfer("stm", words, where, Registers(words), place=place)
+            elif offset > _SINGLE_REACH:  # no register is free, so the pointer goes there and back
+                self.offset(base, base, offset & ~_SINGLE_REACH)
+                where = Memory(base, offset & _SINGLE_REACH)
+                self.transfer(
+                    "str" + _SUFFIX_BY_SIZE[place.size], words, *words, where, place=place
+                )
+                self.offset(base, base, -(offset & ~_SINGLE_REACH))
             else:
                 where = Memory(base, 4 * count, "after") if advances else Memory(base, offset)
                 where = Memory("sp", -self._unopened, "before") if opens else where
