@@ -187,7 +187,7 @@ class RiscVWriter(Writer):
         self.zero_stack(below + self.frame.local_bytes, step, self._store_zero, "t0", "t1")
         self._move_stack_pointer(below, self.frame.size)
         for name in registers:
-            if name in SCRATCH:
+            if name in (*SCRATCH, _FAR):
                 self.constant(name, 0)
 
     def leave(self) -> None:
