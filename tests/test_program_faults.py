@@ -78,6 +78,8 @@ def test_a_lookup_that_reads_at_the_secret_index_is_refuted(tmp_path):
 
 def test_a_fault_in_the_method_for_an_extension_is_not_proved(tmp_path, monkeypatch):
     text = "K = extension(Fp, 3, 5)\ndef f(a: K, b: K):\n    return a * b"
+    # With no prices, it takes Karatsuba's method.
+    monkeypatch.setattr("generator.compiler.kernels.Compiler.step_prices", lambda _: ())
     assert proof_of(build_program(tmp_path, text)).verdict == "proved"
     monkeypatch.setattr(
         "generator.algebra.extensions.combinations", lambda *_: [(0, 1), (1, 2), (1, 2)]

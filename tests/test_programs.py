@@ -104,8 +104,13 @@ def test_a_random_program_agrees_with_its_text(tmp_path, seed):
     assert_sound(build_program(tmp_path, text, target=TARGETS[seed % len(TARGETS)]))
 
 
-def test_a_product_in_fp12_has_twelve_reductions(tmp_path):
-    assert_sound(path := build_program(tmp_path, FP12, "bls12_381"))
+def test_a_product_in_fp12_has_twelve_reductions_unless_another_way_is_cheaper(
+    tmp_path, monkeypatch
+):
+    chosen = assert_sound(build_program(tmp_path, FP12, "bls12_381")).kernels["f"].counts
+    monkeypatch.setattr("generator.compiler.kernels.Compiler.step_prices", lambda _: ())
+    usual = assert_sound(path := build_program(tmp_path, FP12, "bls12_381")).kernels["f"].counts
+    assert min(chosen.modelled_cycles.values()) < min(usual.modelled_cycles.values())
     body = path.with_suffix(".S").read_text().partition("function p_f,")[2]
     callees = re.findall(r"bl +p_program_(\w+)", body.partition("end_function")[0])
     assert callees.count("redc") == 12

@@ -71,7 +71,7 @@ def test_kernels_lose_their_stalls_and_gain_no_cycle(tmp_path, target, wipe):
 )
 def test_both_assemblers_align_every_wide_instruction(tmp_path, prime, target, wipe):
     # These pass a constant's address where no 16-bit instruction is at hand to pair with it.
-    left_out = ("fp2_sqrt", "sqrt_ratio", "batch_inv", "from_words", "to_words")
+    left_out = ("fp2_sqrt", "sqrt_ratio", "batch_inv", "vec_inv", "dot", "from_words", "to_words")
     names = [name for name in OPERATIONS if name not in left_out]
     manifest = build(tmp_path, prime, target, wipe=wipe, ops=names)
     assert {each.stalls["misaligned"] for each in counts(manifest).values()} == {0}

@@ -18,7 +18,6 @@ from emulate.model.towers import Tower
 EXPRESSIONS = {"mul": "{} * {}", "sqr": "{}^2", "inv": "1 / {}"}
 # With more products in Fp than this, inlined copies crowd the caches.
 _MOST_INLINED = 400
-_WIDEST_LOW_TOWER = 4
 
 
 @lru_cache(4096)
@@ -35,10 +34,10 @@ def has_many_products(functions: Sequence[Function]) -> bool:
 
 
 def widest_inlined(functions: Sequence[Function]) -> int:
-    """Products in a low tower, or in a floor of another, share work with their neighbours."""
+    """Products in Fp2, or in a floor of a tower, share work with their neighbours."""
     kinds = {kind for root in functions for each in root.family for kind in each.types}
     lower = (floor.width for x in kinds if isinstance(x, Tower) for floor in x.floors[:-1])
-    return max([_WIDEST_LOW_TOWER, *lower])
+    return max([2, *lower])
 
 
 def _name(tower: Tower) -> str:
