@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from support import assert_sound, build, edit_source, first_is_quick, needs_host, run_tool
 
-from emulate import load_manifest
+from emulate import check, load_manifest
 from emulate.model.arrays import ON_ARRAYS
 from emulate.model.integers import Integers
-from emulate.proof import attempt_proof
+from emulate.proof import attempt_proof, first_call_proof
 from emulate.run.assemble import build_image
 from emulate.run.testing import count_kernel
 from generator import generate
@@ -157,3 +157,37 @@ def test_a_planted_fault_is_not_proved(tmp_path, name, pattern, replacement):
     proof = attempt_proof(manifest, build_image(manifest), manifest.kernels[name])
     assert proof.verdict != "proved"
     assert "internal error" not in proof.detail
+
+
+def test_a_first_call_may_not_turn_on_whether_it_is_in_place(tmp_path):
+    path = build(tmp_path, TWO_WORDS, "x86-64", ops="batch_inv", simd=True)
+    early = r"\1    cmp rsi, rdi\n    jne 97f\n    ret\n97:\n"
+    edit_source(path, r"(?s)(function f_batch_inv, global.*?ja +2f\n)", early)
+    manifest = load_manifest(path)
+    proof = first_call_proof(manifest, build_image(manifest), manifest.kernels["batch_inv"], 60)
+    assert proof.verdict != "proved"
+
+
+@pytest.mark.long
+def test_an_entry_for_windows_may_not_skip_a_call_in_place(tmp_path):
+    path = build(tmp_path, "2^61-1", "x86-64", ops="batch_inv")
+    skip = r"cmp rsi, rdi\n    jne 97f\n    cmp rdx, 1000\n    je 98f\n97:"
+    planted = rf"    .ifc \\name,f_batch_inv\n    {skip}\n    .endif\n\g<1>98:\n"
+    edit_source(path, r"(    call    \.L\.\\name\n)", planted)
+    assert any("batch_inv" in each for each in check(path, test=False).failures)
+
+
+def test_a_plain_name_in_rust_must_only_jump(tmp_path):
+    path = build(tmp_path, "2^61-1", "x86-64", ops="add", lang="rust")
+    edit_source(path, r"(    jmp \\name\\\(\)\.h)", r"    ret\n\1")
+    assert any("f_add" in each for each in check(path).failures)
+
+
+def test_the_header_promises_only_the_sharing_that_is_proved():
+    header = generate(
+        TWO_WORDS, "aarch64", effort=0, ops=["vec_scale", "dot", "butterflies"]
+    ).header
+    assert "Any two buffers" not in header
+    assert "apart all the same: r from k." in header
+    assert "apart all the same: r from a, r from b." in header
+    assert "No buffer that it writes may overlap another." in header

@@ -52,6 +52,7 @@ class Interpreter:
 
     def call(self, kernel: Kernel, call: Call) -> Outcome:
         run = Execution(self.manifest, self.code, kernel, call.buffers, call.values)
+        run.tell_arrays_apart()
         self._fill(run, kernel, call)
         self.path = run.path
         run.state.on_call = known_calls = KnownCalls(run)

@@ -132,11 +132,13 @@ def terms(kernel: Kernel) -> list[str]:
         lines.append("Returns all ones for true, 0 for false.")
     if is_packed and "c" in contract.positions and operation.moves:
         lines.append("Element k follows bit k of c.")
-    if contract.outputs and not contract.in_place:
+    if contract.outputs and not contract.in_place and all(each.read for each in contract.outputs):
+        lines.append("No buffer that it writes may overlap another.")
+    elif contract.outputs and not contract.in_place:
         lines.append("The result must be apart from the inputs.")
     elif operation.overlays_half:
         lines.append("r may be either half of an input.")
-    elif contract.outputs and type(operation) is ProgramOperation:
+    elif contract.outputs and (type(operation) is ProgramOperation or operation.lengths):
         lines += _sharing(contract)
     elif contract.outputs:
         lines.append("Any two buffers may be the same; none may overlap in part.")

@@ -55,6 +55,7 @@ class Circuit:
         self.code = Code(image)
         # A kernel that repeats is searched with its first count that does any work.
         run = Execution(manifest, self.code, kernel, self.buffers, counts_to_test(self.contract)[0])
+        run.tell_arrays_apart()
         self.atoms, self.operands = run.atoms, Operands(run)
         # Advice may express one carry by another, and then a lost one would seem to be used.
         self.atoms.advisor = Advisor()

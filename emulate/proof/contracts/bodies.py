@@ -66,6 +66,7 @@ class CallBody:
         self.kernel = replace(kernel, contract=kernel.contract.with_lengths(lengths))
         self.tracer = tracer = Tracer(manifest, code, self.kernel, buffers, counts)
         self.run, self.limit, self._rounds = tracer.run, call_limit(kernel), _rounds_in(counts)
+        self.run.tell_arrays_apart()
         outlined = outlined_functions(manifest, kernel)
         self.values = Evaluation(tracer.flow, self.kernel.contract, self.run.atoms, outlined)
         self.ring: Ring = self.values.ring

@@ -64,8 +64,6 @@ class Execution:
         self._entry = {name: state.whole(name) for name in kept}
         self._entry["sp"] = [memory.stack.base + convention.return_bytes]
         self.regions = self._regions(buffers)
-        if frozenset(self.regions) in kernel.contract.arrays_in_place:
-            memory.told_apart = frozenset(self.regions.values())
         self.words: dict[str, Word] = {}
         # What the caller passes, in the order of the C parameters.
         self.parameters: list[Word] = []
@@ -86,6 +84,12 @@ class Execution:
         first_scratch = len(atoms.all)
         if not kernel.leaves:
             self.secrets.is_harmless = lambda x: x < first_scratch or convention.copies_scratch
+
+    def tell_arrays_apart(self) -> None:
+        """Let the code compare its two arrays. The caller must also check the call that has both in
+        one buffer."""
+        if frozenset(self.regions) in self.kernel.contract.arrays_in_place:
+            self.memory.told_apart = frozenset(self.regions.values())
 
     def _pass_on_stack(self, value: Word) -> None:
         stack = self.memory.stack

@@ -3,6 +3,7 @@ too, and say which conditional branches none of them takes."""
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import product
@@ -12,6 +13,8 @@ from ...errors import BadInput
 from ...isa.folders import facts_of
 from ...model.image import Image
 from ...model.manifest import Manifest
+from ...proof.machine.code import Code
+from ...proof.outcome import Stuck
 from ...system.scratch import scratch_folder
 from ..assemble import link_for
 from ..objects import is_assembly, object_of, preprocessor_flags
@@ -45,12 +48,24 @@ class Coverage:
     missed: tuple[Branch, ...] = ()
 
 
-def _as_rust_calls(symbols: dict[str, int]) -> dict[str, int]:
+def _leads_to(image: Image, entry: int, target: int) -> bool:
+    """Whether the code there is the target's, or only a jump to it."""
+    code, facts = Code(image), image.facts
+    with suppress(Stuck):
+        first = code.at(entry)
+        jump = code.at(entry + first.size) if first.text in facts.landing_pads else first
+        places = [image.even(each) for each in jump.operands if isinstance(each, int)]
+        return entry == target or (jump.name in facts.exits and places == [image.even(target)])
+    return entry == target
+
+
+def _as_rust_calls(image: Image, symbols: dict[str, int]) -> dict[str, int]:
     """Rust, and the code in its object, call names that end in a tag. A plain name is then only a
-    jump, and a helper has none."""
+    jump, and a helper has none. One that is more than a jump is checked as it stands."""
     tagged = {x[1]: at for name, at in symbols.items() if (x := _TAGGED.fullmatch(name))}
-    jumps = {symbols[name]: at for name, at in tagged.items() if name in symbols}
-    return {name: jumps.get(at, at) for name, at in symbols.items()} | tagged
+    sound = {x: at for x, at in tagged.items() if _leads_to(image, symbols.get(x, at), at)}
+    jumps = {symbols[name]: at for name, at in sound.items() if name in symbols}
+    return {name: jumps.get(at, at) for name, at in symbols.items()} | sound
 
 
 class _Survey:
@@ -105,7 +120,7 @@ class _Survey:
         if build.has_underscores:
             symbols |= {name[1:]: at for name, at in symbols.items() if name[0] == "_"}
         if ".Lembedded" in build.symbols:
-            symbols = _as_rust_calls(symbols)
+            symbols = _as_rust_calls(image, symbols)
         kernels = {name: each for name, each in manifest.kernels.items() if each.symbol in symbols}
         constants = {name: each for name, each in manifest.constants.items() if each in symbols}
         if all(kernel.helper for kernel in kernels.values()):
