@@ -30,11 +30,14 @@ def _by_one_inverse(
 ) -> None:
     """The products of the entries before each wait in an array. It inverts in so many laps."""
     size, x, product = routine.element_bytes, routine.temporary(), routine.temporary()
+    must_reduce = routine.contract.bound(routine.contract.outputs[0]) < routine.field.element_below
     pointers = dict.fromkeys((r, a, waiting))
     routine.stage = "multiply them up, with 1 in place of 0"
     routine.call("copy", product, routine.constant("one"))
     with routine.repeated(routine.cursor(n)):
         _nonzero(routine, x, a, waiting, product)
+        if must_reduce and waiting == r:  # a proof keeps one bound on all that an array has held
+            routine.call("reduce", r, r)
         routine.call("mul", product, product, x)
         routine.advance(size, *pointers)
     routine.stage = "invert the product"
@@ -46,7 +49,7 @@ def _by_one_inverse(
         _nonzero(routine, x, a)
         routine.call("mul", r, waiting, product)
         routine.call("mul", product, product, x)
-        if routine.contract.bound(routine.contract.outputs[0]) < routine.field.element_below:
+        if must_reduce:
             routine.call("reduce", r, r)
 
 
