@@ -4792,7 +4792,7 @@ _\name:
  * r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
  * r, a: an array, each of 8 words, below 2p
  * n: the length of each array, which is public
- * Any two buffers may be the same; none may overlap in part.
+ * A result may be the same buffer as an input, but may not overlap one in part.
  * Method: calls.
  * On entry: r in r0, a in r1, n in r2.
  * Works in: r4.
@@ -8351,7 +8351,7 @@ _\name:
  * r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
  * r, a: an array, each of 8 words, below 2p
  * n: the length of each array, which is public
- * Any two buffers may be the same; none may overlap in part.
+ * A result may be the same buffer as an input, but may not overlap one in part.
  * Method: calls.
  * On entry: r in r0, a in r1, n in r2.
  * Works in: r4.

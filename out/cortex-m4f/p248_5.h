@@ -342,7 +342,7 @@ uint32_t p248_5_sqrt_ratio(uint32_t *r, const uint32_t *a, const uint32_t *b) FI
 /* r[i] = R^2 / a[i] mod p, or 0 for a[i] = 0 mod p, for each i below n
  * r, a: an array, each of 8 words, below 2p
  * n: the length of each array, which is public
- * Any two buffers may be the same; none may overlap in part.
+ * A result may be the same buffer as an input, but may not overlap one in part.
  */
 void p248_5_batch_inv(uint32_t *r, const uint32_t *a, size_t n) FIELDSMITH_p248_5_CHECKED(p248_5_batch_inv);
 
