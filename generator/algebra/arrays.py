@@ -19,7 +19,8 @@ def _scaled(routine: Routine, r: Ref, a: Ref, k: Ref, n: Ref) -> None:
 
 
 def _dot(routine: Routine, r: Ref, a: Ref, b: Ref, n: Ref) -> None:
-    total, product = routine.temporary(), routine.temporary()
+    total = routine.temporary()
+    product = routine.temporary()
     routine.call("copy", total, routine.constant("zero", 0))
     with routine.repeated(n):
         routine.call("mul", product, a, b)

@@ -29,7 +29,9 @@ def _by_one_inverse(
     routine: Routine, r: Ref, a: Ref, n: Ref, waiting: Ref, laps: Ref | int
 ) -> None:
     """The products of the entries before each wait in an array. It inverts in so many laps."""
-    size, x, product = routine.element_bytes, routine.temporary(), routine.temporary()
+    size = routine.element_bytes
+    x = routine.temporary()
+    product = routine.temporary()
     must_reduce = routine.contract.bound(routine.contract.outputs[0]) < routine.field.element_below
     pointers = dict.fromkeys((r, a, waiting))
     routine.stage = "multiply them up, with 1 in place of 0"
@@ -56,8 +58,11 @@ def _by_one_inverse(
 def side_by_side(routine: Routine, lanes: int, products: str, inverses: str) -> None:
     """With a running product in each lane. `products` multiplies so many pairs."""
     r, a, n = routine.parameters
-    size, x, running = routine.element_bytes, routine.temporary(lanes), routine.temporary(2 * lanes)
-    offsets, last = range(0, lanes * size, size), routine.temporary(lanes)
+    size = routine.element_bytes
+    offsets = range(0, lanes * size, size)
+    x = routine.temporary(lanes)
+    running = routine.temporary(2 * lanes)
+    last = routine.temporary(lanes)
 
     def blocks() -> Ref:
         return routine.cursor(n, "lsr", lanes.bit_length() - 1)

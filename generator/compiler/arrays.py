@@ -35,7 +35,9 @@ def _by_blocks(routine: Routine, entries: int, block: str, rest: str) -> None:
     is_a_sum = not arguments[0].length
     routine.stage = f"whole blocks of {entries}, and then the rest"
     if is_a_sum:
-        r, total, buffers[0] = buffers[0], routine.temporary(), routine.temporary()
+        r = buffers[0]
+        total = routine.temporary()
+        buffers[0] = routine.temporary()
         routine.call("copy", total, routine.constant("zero", 0))
     updated = [x for x, each in zip(buffers, arguments, strict=False) if each.read and each.written]
     left = routine.cursor(n, "and", entries - 1)
@@ -62,10 +64,8 @@ class LanesForArrays:
         return self._plan.kernels[name]
 
     def _block(self, writer: ArrayBlock) -> str:
-        name, contract = (
-            f"stage_{writer.operation}",
-            writer.contract(self._field.layout, self._unit),
-        )
+        name = f"stage_{writer.operation}"
+        contract = writer.contract(self._field.layout, self._unit)
         self._plan.callees[name] = self._helper(name, contract, self._needs)
         self._plan.stages[name] = writer
         return name

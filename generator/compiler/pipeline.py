@@ -1,7 +1,7 @@
 """From a spec and options to the text of the files."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from graphlib import TopologicalSorter
@@ -59,28 +59,34 @@ def generate(
         return rendered(compiler, *compile_long_products(compiler, plan, progress), command)
     with_unit = compiler_for(spec.p, options, may_choose_lanes=True)
     if arrays := kernels_for_lanes(with_unit, plan):
-        return rendered(with_unit, plan, _with_arrays(with_unit, plan, arrays, progress), command)
+        assert with_unit.simd
+        lanes = LanesForArrays(with_unit, plan)
+        for kernel in arrays:
+            lanes.take(kernel)
+        in_lanes = replace(with_unit, target=with_unit.simd)
+        functions = _compile_for_both(with_unit, in_lanes, plan, progress)
+        return rendered(with_unit, plan, functions, command)
     return rendered(compiler, plan, compile_plan(compiler, plan, progress), command)
 
 
-def _with_arrays(
-    compiler: Compiler, plan: Plan, arrays: Sequence[Kernel], progress: Progress | None
+def _compile_for_both(
+    compiler: Compiler,
+    in_lanes: Compiler,
+    plan: Plan,
+    progress: Progress | None,
+    done: Mapping[str, Function] = {},
 ) -> dict[str, Function]:
-    assert compiler.simd
-    for kernel in arrays:
-        LanesForArrays(compiler, plan).take(kernel)
+    """The second compiler takes the functions that need the vector unit."""
     on_words = {name: kernel for name, kernel in plan.kernels.items() if not kernel.needs}
-    made = compile_plan(compiler, replace(plan, kernels=on_words), progress)
-    return compile_plan(replace(compiler, target=compiler.simd), plan, progress, made)
+    made = compile_plan(compiler, replace(plan, kernels=on_words), progress, done)
+    return compile_plan(in_lanes, plan, progress, {**done, **made})
 
 
 def compile_long_products(
     compiler: Compiler, scalar: Plan, progress: Progress | None, done: Mapping[str, Function] = {}
 ) -> tuple[Plan, dict[str, Function]]:
     plan = with_long_products(compiler, scalar)
-    on_words = {name: kernel for name, kernel in plan.kernels.items() if not kernel.needs}
-    made = compile_plan(compiler, replace(plan, kernels=on_words), progress, done)
-    return plan, compile_plan(for_lanes(compiler), plan, progress, {**done, **made})
+    return plan, _compile_for_both(compiler, for_lanes(compiler), plan, progress, done)
 
 
 def compile_plan(

@@ -300,9 +300,8 @@ def make_plan(
         kernel = waiting.pop(0)
         if routine := plan.routines.get(kernel.name) or _routine(held, options, kernel.contract):
             plan.routines[kernel.name] = routine
-            if routine.is_quicker_apart and len(kernel.contract.parameters) == len(
-                routine.parameters
-            ):
+            has_one_each = len(kernel.contract.parameters) == len(routine.parameters)
+            if routine.is_quicker_apart and has_one_each:
                 waiting.append(_where_apart(plan, kernel))
             for name in dict.fromkeys(call.kernel for call in routine.calls):
                 callee = plan.callees[name] = _callee(contracts, options, plan, routine, name)

@@ -41,7 +41,8 @@ def _in_rust(in_c: Machine, targets: tuple[str, ...], *flags: str) -> Machine:
 
 # In a function that makes no call, Clang lets a frame end at any byte.
 _X86 = replace(X86[0], convention=replace(X86[0].convention, stack_alignment=1))
-_C32, _C64 = _portable(ARM[1]), _portable(_X86, "-mno-red-zone", "-mgeneral-regs-only")
+_C32 = _portable(ARM[1])
+_C64 = _portable(_X86, "-mno-red-zone", "-mgeneral-regs-only")
 MACHINES = (
     _C32,
     _C64,

@@ -50,13 +50,15 @@ class Coverage:
 
 def _leads_to(image: Image, entry: int, target: int) -> bool:
     """Whether the code there is the target's, or only a jump to it."""
+    if entry == target:
+        return True
     code, facts = Code(image), image.facts
     with suppress(Stuck):
         first = code.at(entry)
         jump = code.at(entry + first.size) if first.text in facts.landing_pads else first
         places = [image.even(each) for each in jump.operands if isinstance(each, int)]
-        return entry == target or (jump.name in facts.exits and places == [image.even(target)])
-    return entry == target
+        return jump.name in facts.exits and places == [image.even(target)]
+    return False
 
 
 def _as_rust_calls(image: Image, symbols: dict[str, int]) -> dict[str, int]:

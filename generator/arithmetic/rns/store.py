@@ -98,7 +98,8 @@ class Store:
             return self.product(*(self.stored(each) if each.products else each for each in (x, y)))
         if x.constant or y.constant:
             return self.product(self.with_constant_stored(x), self.with_constant_stored(y))
-        (first_scale, first), (second_scale, second) = x.as_factor(), y.as_factor()
+        first_scale, first = x.as_factor()
+        second_scale, second = y.as_factor()
         found = Sum(
             products=(((min(first, second), max(first, second)), first_scale * second_scale),)
         )
