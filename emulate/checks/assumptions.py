@@ -16,6 +16,8 @@ def assumptions(manifest: Manifest) -> list[str]:
         if any(each.value is not None for each in kernel.contract.operation.arguments):
             passed = kernel.contract.parameter_names
             lines.append(f"Assumed: {name} is called with ({', '.join(passed)}).")
+        if whole := [x.name for x in kernel.contract.inputs if x.is_condition and x.native]:
+            lines.append(f"Assumed: {name} is passed {', '.join(whole)} in whole words.")
     for symbol in dict.fromkeys(x for kernel in manifest.kernels.values() for x in kernel.when):
         lines.append(f"Assumed: nothing but this code changes {symbol}.")
     if manifest.scratch:

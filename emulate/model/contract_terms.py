@@ -29,6 +29,7 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     standard = Contract.standard(layout, operation)
     require_known("argument", table.below, [a.name for a in operation.arguments if not a.bounds])
     operation = _with_destroyed(table, operation, layout)
+    operation = _with_whole_words(table.whole_words, operation)
     operation = _with_fixed(given_or(table.arguments, []), operation, layout)
     in_place = given_or(table.in_place, standard.in_place)
     apart = []
@@ -103,6 +104,16 @@ def _with_destroyed(table: ContractTable, operation: Operation, layout: Layout) 
         arguments.append(
             Argument(name, "temporary", read=False, below="any", destroyed=True, size=size)
         )
+    return replace(operation, arguments=tuple(arguments))
+
+
+def _with_whole_words(names: list[str], operation: Operation) -> Operation:
+    """Its callers pass these as whole registers, with nothing stray above 32 bits."""
+    if not names:
+        return operation
+    own = operation.arguments
+    require_known("word in whole_words", names, [a.name for a in own if a.kind == "word"])
+    arguments = (replace(a, native=True) if a.name in names else a for a in own)
     return replace(operation, arguments=tuple(arguments))
 
 

@@ -136,6 +136,7 @@ class ContractTable(Struct, forbid_unknown_fields=True):
     destroys: list[str] = []
     temporaries: dict[str, int] = {}
     room: dict[str, int] = {}
+    whole_words: list[str] = []
 
 
 class TextTable(Struct):
