@@ -3,8 +3,9 @@
 Nothing here is trusted. A manifest is only a claim, which `verify` and `prove` then check.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -42,14 +43,29 @@ class Adoption:
         return as_text(self.document, Path(folder))
 
 
-def _functions(compiled: Path, manifest: Manifest, image: Image) -> list[str]:
-    """The main source's exported functions in its own order, or its local ones if it has none."""
+def _functions(
+    compiled: Path, manifest: Manifest, image: Image, patterns: Sequence[str]
+) -> list[str]:
+    """The main source's exported functions in its own order, or its local ones if it has none.
+
+    Patterns pick from both kinds.
+    """
     elf = read_elf(compiled, manifest.machine)
     code = {part.index for part in elf.parts if part.flags & EXECUTABLE}
     inside = [s for s in elf.symbols if s.section in code and s.name in image.symbols]
     inside.sort(key=lambda symbol: (symbol.section, symbol.value))
     exported = [s.name for s in inside if not s.is_local and not s.is_variable]
-    return exported or [s.name for s in inside if s.is_function]
+    if not patterns:
+        return exported or [s.name for s in inside if s.is_function]
+    names = dict.fromkeys(s.name for s in inside if s.is_function or s.name in exported)
+    picked: set[str] = set()
+    for pattern in patterns:
+        # A name may itself hold * or [, as Go's do.
+        found = [name for name in names if name == pattern or fnmatchcase(name, pattern)]
+        if not found:
+            raise BadInput(f"no function of {manifest.source.name} matches {quoted(pattern)}")
+        picked.update(found)
+    return [name for name in names if name in picked]
 
 
 def _absolute(path: Path | str) -> str:
@@ -77,9 +93,13 @@ def adopt(
     defines: Mapping[str, str | int] | None = None,
     sources: Iterable[Path | str] = (),
     data: Mapping[str, str] | None = None,
+    symbols: Iterable[str] = (),
     progress: Progress | None = None,
 ) -> Adoption:
-    """Guess the contract of each function in the file. The keywords are a manifest's keys."""
+    """Guess the contract of each function in the file, or of those that match one of `symbols`.
+
+    `include`, `defines`, `sources` and `data` are a manifest's keys.
+    """
     build = {
         "sources": list(map(_absolute, sources)),
         "include": list(map(_absolute, include)),
@@ -98,9 +118,9 @@ def adopt(
         values = {**named, **manifest.sources.data}
         manifest = replace(manifest, sources=replace(manifest.sources, data=values))
         image = link_for(manifest, objects, folder)
-        if not (symbols := _functions(objects[0], manifest, image)):
+        if not (functions := _functions(objects[0], manifest, image, list(symbols))):
             raise BadInput(f"{source} exports no function; does it need a macro, given with -D?")
-    found = Survey(manifest, image, progress).of(symbols)
+    found = Survey(manifest, image, progress).of(functions)
     read = [section for section in map(image.section_at, found.data_read) if section]
     starts = {section.address for section in read}
     used = {name: value for name, value in named.items() if image.symbols[name] in starts}

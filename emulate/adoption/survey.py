@@ -180,6 +180,7 @@ class Survey:
         widest = max(elements, key=lambda guess: bound_of(guess, "r"), default=None)
         bound = bound_of(widest, "r") if widest else guesses[0].layout.p
         text = widest.terms["below"]["r"] if widest else "p"
+        text = hex(bound) if text == "any" else text
         # A function that no range suits stays in the manifest, so that its fault is not hidden.
         jobs = [(x, text) if x else (y, None) for x, y in zip(ranged, guesses, strict=True)]
         finished = self._each("testing", lambda job: self._finish(*job), jobs)

@@ -65,6 +65,7 @@ def _show(adoption: "Adoption") -> None:
 @click.option("-D", "--define", multiple=True, metavar="NAME[=VALUE]", help="A macro.")
 @click.option("--source", "sources", multiple=True, metavar="FILE", help="A further file to link.")
 @click.option("--data", multiple=True, metavar="SYMBOL=VALUE", help="An undefined symbol's value.")
+@click.option("--symbol", "symbols", multiple=True, metavar="PATTERN", help="Only these functions.")
 @click.option("--force", is_flag=True, help="Replace a manifest that differs.")
 def adopt(
     file: str,
@@ -75,6 +76,7 @@ def adopt(
     define: tuple[str, ...],
     sources: tuple[str, ...],
     data: tuple[str, ...],
+    symbols: tuple[str, ...],
     force: bool,
 ) -> None:
     """Write a manifest for assembly that you already have.
@@ -105,6 +107,7 @@ def adopt(
         defines=_pairs(define, "1"),
         sources=sources,
         data=_pairs(data, ""),
+        symbols=symbols,
         progress=Progress(),
     )
     if has_kernels := adoption.document["kernels"]:
