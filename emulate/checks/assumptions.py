@@ -1,8 +1,17 @@
 """What a verdict takes on the manifest's word."""
 
+from ..model.contract import Contract
 from ..model.manifest import Manifest
+from ..model.places import registers_text
 from ..run.objects import C_OPTIMISATION, is_c, is_rust
 from ..run.rustc import RUST_OPTIMISATION
+
+
+def _private_convention(name: str, contract: Contract) -> str:
+    line = f"Assumed: {name} is called only from assembly, with ({contract.parameters_text})"
+    line += " and the stack aligned as for any call"
+    lost = f", and no caller needs {registers_text(contract.clobbers)} to be kept"
+    return line + (lost if contract.clobbers else "") + "."
 
 
 def assumptions(manifest: Manifest) -> list[str]:
@@ -13,7 +22,9 @@ def assumptions(manifest: Manifest) -> list[str]:
     if sources.constant_data:
         lines.append("Assumed: nothing changes the writable data that the kernels read.")
     for name, kernel in manifest.kernels.items():
-        if any(each.value is not None for each in kernel.contract.operation.arguments):
+        if kernel.contract.places:
+            lines.append(_private_convention(name, kernel.contract))
+        elif any(each.value is not None for each in kernel.contract.operation.arguments):
             passed = kernel.contract.parameter_names
             lines.append(f"Assumed: {name} is called with ({', '.join(passed)}).")
         if whole := [x.name for x in kernel.contract.inputs if x.is_condition and x.native]:

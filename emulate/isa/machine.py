@@ -21,6 +21,8 @@ class Convention:
     red_zone: int = 0
     # Whether a 32-bit result must fill its register with copies of its top bit.
     extends_results: bool = False
+    # The registers in which a private convention may pass a word.
+    general: tuple[str, ...] = ()
 
     @property
     def word_bytes(self) -> int:

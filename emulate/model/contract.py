@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from .layout import Layout, Redundant
+from .places import Held, Place, held_words
 from .signatures import Argument, Operation
 
 _ROOM_BESIDE_AN_ARRAY = 1 << 17
@@ -21,11 +22,14 @@ class Contract:
     # Whether a written buffer may be the same as one that is read.
     in_place: bool = True
     offset: int = 0
-    # Callee-saved registers that it may leave changed. Only a helper can have any.
+    # Callee-saved registers that it may leave changed. Only a helper can have any, or a kernel
+    # with places.
     clobbers: tuple[str, ...] = ()
     # These inputs may not be the same buffer as a result, even if others may.
     apart: tuple[str, ...] = ()
     least_count: int = 0
+    # Under a private convention, where each parameter lies. Under the standard one there are none.
+    places: tuple[Place, ...] = ()
 
     @staticmethod
     def standard(layout: Layout, operation: Operation) -> "Contract":
@@ -89,6 +93,13 @@ class Contract:
         return ["=".join(a.name for a in names) or "_" for names in self.parameters]
 
     @property
+    def parameters_text(self) -> str:
+        if not self.places:
+            return ", ".join(self.parameter_names)
+        pairs = zip(self.parameter_names, self.places, strict=True)
+        return ", ".join(f"{name} in {place}" for name, place in pairs)
+
+    @property
     def positions(self) -> dict[str, int]:
         """Map each argument's name to its place among the C parameters."""
         return {a.name: index for index, names in enumerate(self.parameters) for a in names}
@@ -101,10 +112,25 @@ class Contract:
     def outputs(self) -> list[Argument]:
         return [argument for argument in self.operation.arguments if argument.written]
 
+    def held(self, on_entry: bool) -> list[Held]:
+        """The words of its inputs that registers hold on entry, or of its results on return."""
+        return list(held_words(self.parameters, self.places, self.layout.word_bits // 8, on_entry))
+
+    @property
+    def changes(self) -> tuple[str, ...]:
+        """It need not restore these registers, whatever the convention."""
+        if not self.places:
+            return self.clobbers
+        return (*self.clobbers, *(each.register for each in self.held(on_entry=False)))
+
+    def is_in_registers(self, argument: Argument) -> bool:
+        """Whether the code has no pointer to it."""
+        return bool(self.places) and not self.places[self.positions[argument.name]].register
+
     def may_share(self, one: Sequence[Argument], other: Sequence[Argument]) -> bool:
         """Whether two parameters may be the same buffer."""
         both = (*one, *other)
-        if len({a.resident for a in both}) > 1:
+        if len({a.resident for a in both}) > 1 or any(map(self.is_in_registers, both)):
             return False
         if any(a.kind in ("temporary", "constant") or (a.offsets and not a.resident) for a in both):
             return False

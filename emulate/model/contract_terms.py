@@ -11,6 +11,7 @@ from ..system.schema import given_or, require_known
 from .contract import Contract
 from .layout import Layout
 from .manifest_schema import ContractTable
+from .places import places_of, registers_in
 from .programs.limits import MOST_PARAMETERS
 from .signatures import Argument, Operation
 
@@ -30,7 +31,11 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     require_known("argument", table.below, [a.name for a in operation.arguments if not a.bounds])
     operation = _with_destroyed(table, operation, layout)
     operation = _with_whole_words(table.whole_words, operation)
-    operation = _with_fixed(given_or(table.arguments, []), operation, layout)
+    if table.registers is not UNSET and table.arguments is not UNSET:
+        raise BadInput("'registers' takes the place of 'arguments', so it cannot have both")
+    key = "arguments" if table.registers is UNSET else "registers"
+    listed = table.arguments if table.registers is UNSET else list(table.registers)
+    operation = _with_fixed(given_or(listed, []), operation, layout)
     in_place = given_or(table.in_place, standard.in_place)
     apart = []
     if isinstance(in_place, list):
@@ -41,14 +46,17 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     contract = replace(
         standard,
         operation=operation,
-        parameters=_parameters(given_or(table.arguments, list(below)), operation),
+        parameters=_parameters(given_or(listed, list(below)), operation, key),
         below={**below, **table.below},
         in_place=bool(in_place),
         apart=tuple(apart),
         offset=0 if table.offset is UNSET else layout.bound(table.offset),
-        clobbers=tuple(table.clobbers.split()),
+        clobbers=registers_in(table.clobbers),
         least_count=table.least_count,
     )
+    if table.registers is not UNSET:
+        places = places_of(list(table.registers.values()), contract.parameters, layout)
+        contract = replace(contract, places=places)
     _require_counts(contract)
     require_runnable_size(contract)
     for argument in operation.arguments:
@@ -139,14 +147,16 @@ def _with_fixed(texts: list[str], operation: Operation, layout: Layout) -> Opera
     return replace(operation, arguments=(*operation.arguments, *fixed)) if fixed else operation
 
 
-def _parameters(texts: list[str], operation: Operation) -> tuple[tuple[Argument, ...], ...]:
+def _parameters(
+    texts: list[str], operation: Operation, key: str
+) -> tuple[tuple[Argument, ...], ...]:
     by_name = {argument.name: argument for argument in operation.arguments}
     groups = [[] if text == "_" else text.replace(" ", "").split("=") for text in texts]
     if (
         sorted(name for group in groups for name in group) != sorted(by_name)
         or len(groups) > MOST_PARAMETERS
     ):
-        raise BadInput(f"'arguments' must name each of {', '.join(by_name)} once")
+        raise BadInput(f"{key!r} must name each of {', '.join(by_name)} once")
     parameters = tuple(tuple(by_name[name] for name in group) for group in groups)
     if any(
         len(group) > 1 and argument.kind == "word" for group in parameters for argument in group

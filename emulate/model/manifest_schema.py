@@ -128,6 +128,7 @@ class KernelTable(Struct, forbid_unknown_fields=True):
 class ContractTable(Struct, forbid_unknown_fields=True):
     formula: str | UnsetType = UNSET
     arguments: list[str] | UnsetType = UNSET
+    registers: dict[str, str] | UnsetType = UNSET
     below: dict[str, str] = {}
     in_place: bool | list[str] | UnsetType = UNSET
     offset: str | UnsetType = UNSET

@@ -81,7 +81,7 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
 
 
 def _require_landing_pad(code: Code, kernel: Kernel) -> None:
-    if code.image.promises_landing_pads and not kernel.helper:
+    if code.image.promises_landing_pads and kernel.is_called_from_c:
         first = code.at(code.image.symbols[kernel.symbol])
         if first.text not in code.image.facts.landing_pads:
             raise Refuted("it lacks the landing pad that the file's note promises", first.address)

@@ -10,6 +10,7 @@ import unicorn
 
 from ..errors import Endless, Fault
 from ..isa.folders import emulator_of
+from ..model.contract import Contract
 from ..model.contract_terms import LARGEST_ARGUMENT
 from ..model.image import Image
 from ..model.layout import Layout
@@ -101,6 +102,7 @@ class Runner:
         self._kept_ids = [self.ids[name] for name in convention.kept]
         self._kept_values = cpu.reg_read_batch(self._kept_ids)
         self._entry_state = cpu.context_save()
+        self._given: Mapping[str, int] = {}
 
     @contextmanager
     def hooked(self, kind: int, hook: Callable[..., None], *span: int) -> Iterator[None]:
@@ -139,7 +141,11 @@ class Runner:
             addresses.get(names[0].name, self._word(call, names[0])) if names else 0
             for names in contract.parameters
         ]
-        self._run(kernel, words)
+        if contract.places:
+            self._run(kernel, [], self._in_places(contract, words, addresses))
+            self._store_held_results(contract, addresses)
+        else:
+            self._run(kernel, words, {})
 
         after = {at: cpu.mem_read(at - MARGIN, len(window)) for at, window in windows.items()}
         results: dict[str, int] = {}
@@ -158,6 +164,29 @@ class Runner:
         if contract.operation.flag and self.convention.extends_results and not is_extended:
             raise Fault(f"it returned {whole:#x}, which is not sign-extended from 32 bits")
         return Outcome(results, whole & FLAG_MASK)
+
+    def _in_places(
+        self, contract: Contract, words: list[int], addresses: Mapping[str, int]
+    ) -> dict[str, int]:
+        """What each register holds on entry, under a private convention."""
+        pairs = zip(contract.places, words, strict=True)
+        registers = {x.register: word - x.offset for x, word in pairs if x.register}
+        for held in contract.held(on_entry=True):
+            at = addresses[held.argument.name] + held.offset
+            data = self.cpu.mem_read(at, self.convention.word_bytes)
+            registers[held.register] = int.from_bytes(data, "little")
+        return registers
+
+    def _store_held_results(self, contract: Contract, addresses: Mapping[str, int]) -> None:
+        size = self.convention.word_bytes
+        for held in contract.held(on_entry=False):
+            at = addresses[held.argument.name] + held.offset
+            data = self.cpu.reg_read(self.ids[held.register]).to_bytes(size, "little")
+            if not held.is_copy:
+                self.cpu.mem_write(at, data)
+            elif self.cpu.mem_read(at, size) != data:
+                word = f"word {held.offset // size} of {held.argument.name}"
+                raise Fault(f"it did not leave {word} in {held.register}")
 
     def _word(self, call: Call, argument: Argument) -> int:
         """A caller may leave anything in the register above a short argument."""
@@ -178,11 +207,17 @@ class Runner:
         else:
             self.cpu.reg_write(self.ids["lr"], self._return_to)
 
-    def start(self, entry: int, words: list[int], limit: int) -> None:
-        """Run a function until it returns, or for so many instructions."""
+    def start(
+        self, entry: int, words: list[int], limit: int, registers: Mapping[str, int] = {}
+    ) -> None:
+        """Run a function until it returns, or for so many instructions. The words are passed by
+        the standard convention, and the registers by name."""
         cpu = self.cpu
         cpu.context_restore(self._entry_state)
         self.enter(words)
+        for name, word in registers.items():
+            cpu.reg_write(self.ids[name], word)
+        self._given = registers
         size, rest = self.convention.word_bytes, words[len(self.convention.arguments) :]
         on_stack = bytes(self.convention.shadow_bytes)
         on_stack += b"".join(word.to_bytes(size, "little") for word in rest)
@@ -199,15 +234,15 @@ class Runner:
         """The callee-saved registers that the last run did not restore."""
         now = self.cpu.reg_read_batch(self._kept_ids)
         each = zip(self.convention.kept, self._kept_values, now, strict=True)
-        return [name for name, before, after in each if before != after]
+        return [name for name, before, after in each if self._given.get(name, before) != after]
 
-    def _run(self, kernel: Kernel, words: list[int]) -> None:
+    def _run(self, kernel: Kernel, words: list[int], registers: Mapping[str, int]) -> None:
         cpu, limit = self.cpu, instruction_limit(kernel)
-        self.start(self.image.symbols[kernel.symbol], words, limit)
+        self.start(self.image.symbols[kernel.symbol], words, limit, registers)
         if cpu.reg_read(self.ids["pc"]) != RETURN_ADDRESS:
             raise Endless(f"it did not return in {limit} instructions; stopped at {self.here()}")
         for name in self.changed_registers():
-            if name not in kernel.contract.clobbers:
+            if name not in kernel.contract.changes:
                 raise Fault(f"it did not restore the callee-saved register {name}")
 
     def here(self) -> str:

@@ -168,7 +168,8 @@ def _verify_without_emulator(whole: Manifest, built: Image, kernel: Kernel) -> V
         run_cases(interpreter, kernel, [next(stream)])
         counts = interpreter.trace.counts(interpreter.trace.code())
         # A daemonic process may start no child.
-        if obstacle(manifest.machine) or manifest.scratch or current_process().daemon:
+        is_private = manifest.scratch or kernel.contract.places
+        if obstacle(manifest.machine) or is_private or current_process().daemon:
             number = min(_MOST_CASES, _INTERPRETED_BUDGET // counts.instructions)
             run_cases(interpreter, kernel, itertools.islice(stream, number))
             return Verification(1 + number, counts, how="by records")

@@ -32,11 +32,10 @@ def watch(
     spans = [
         (argument, runner.address_of(kernel, call, argument), layout.size(argument))
         for argument in kernel.contract.operation.arguments
-        if argument.kind != "word"
+        if argument.kind != "word" and not kernel.contract.is_in_registers(argument)
     ]
-    arguments_end = ENTRY_SP + convention.word_bytes * max(
-        0, len(kernel.contract.parameters) - len(convention.arguments)
-    )
+    passed = 0 if kernel.contract.places else len(kernel.contract.parameters)
+    arguments_end = ENTRY_SP + convention.word_bytes * max(0, passed - len(convention.arguments))
 
     def current(cpu: Any) -> Instruction | None:
         return code.get(cpu.reg_read(runner.ids["pc"]))
@@ -81,7 +80,8 @@ def watch(
 
     # A local subroutine needs only the alignment that its own accesses do.
     image = runner.image
-    entries = {image.even(image.symbols[each.symbol]) for each in runner.manifest.kernels.values()}
+    standard = (each for each in runner.manifest.kernels.values() if not each.contract.places)
+    entries = {image.even(image.symbols[each.symbol]) for each in standard}
     calls = [
         at
         for at, instruction in code.items()

@@ -39,6 +39,9 @@ def bench(rounds: int, style: str, **options: Any) -> None:
         groups: dict[tuple[str, str], list[tuple[str, Subject]]] = {}
         for code in subjects.codes(files, Progress()):
             for kernel in code.kernels:
+                if kernel.contract.places:
+                    click.echo(f"Not timed: {kernel.symbol}, which C cannot call.", err=True)
+                    continue
                 key = code.prime, row_name(kernel)
                 groups.setdefault(key, []).append((code.label, Subject(code.manifest, kernel)))
         for (_, operation), group in groups.items():

@@ -12,6 +12,7 @@ AAPCS64 = Convention(
     stack_alignment=16,
     call_alignment=16,
     result="x0",
+    general=numbered("x", range(30)),
 )
 
 MACHINES = (

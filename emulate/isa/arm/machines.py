@@ -12,6 +12,7 @@ AAPCS32 = Convention(
     stack_alignment=4,
     call_alignment=8,
     result="r0",
+    general=numbered("r", range(13)),
 )
 
 _machine = partial(Machine, convention=AAPCS32, isa="arm", reservable=("r7", "r9"))

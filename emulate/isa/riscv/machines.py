@@ -14,6 +14,7 @@ def _machine(bits: int, abi: str, cpu: str) -> Machine:
         call_alignment=16,
         result="a0",
         extends_results=bits == 64,
+        general=(*arguments, *numbered("t", range(7)), *numbered("s", range(12))),
     )
     flags = (f"--target=riscv{bits}-none-elf", f"-march=rv{bits}im", f"-mabi={abi}", "-mno-relax")
     summary = f"RV{bits}IM, which has no carry flag"

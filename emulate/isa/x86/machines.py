@@ -19,6 +19,7 @@ SYSTEM_V = Convention(
     result="rax",
     return_bytes=8,
     red_zone=128,
+    general=("rax", "rbx", "rcx", "rdx", "rsi", "rdi", "rbp", *numbered("r", range(8, 16))),
 )
 _WINDOWS_VECTORS = numbered("xmm", range(6, 16))
 WINDOWS = replace(

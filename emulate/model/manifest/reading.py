@@ -118,9 +118,7 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
             kernel = parse_kernel(name, entry, own, is_helper, kernels, in_lanes, form)
             kernels[name] = kernel
             _require_one_residence(kernel, table, layout)
-            free = set(machine.convention.kept) - {"sp", *table.reserved} if kernel.helper else ()
-            if stray := [each for each in kernel.contract.clobbers if each not in free]:
-                raise BadInput(f"it may not clobber {quoted(stray[0])}")
+            _require_its_registers(kernel, table, machine)
             alike = [name for name, each in MACHINES.items() if each.isa == machine.isa]
             require_known("target in 'needs'", filter(None, [kernel.needs]), alike)
             if not table.command:
@@ -132,6 +130,26 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
         except BadInput as error:
             raise BadInput(f"kernel {quoted(name)}: {error}") from None
     return kernels
+
+
+def _require_its_registers(kernel: Kernel, table: ManifestTable, machine: Machine) -> None:
+    contract, convention = kernel.contract, machine.convention
+    free = set(convention.kept) if kernel.helper else set()
+    if contract.places:
+        free = {*convention.kept, *convention.general, *table.scratch}
+        named = [name for place in contract.places for name in place.registers]
+        usable = [name for name in convention.general if name not in table.reserved]
+        require_known("register", named, usable)
+        others = {
+            "wipe": table.wipe,
+            "windows_entries": table.windows_entries,
+            "when": kernel.when,
+            "shape": contract.operation.shape,
+        }
+        for key in filter(others.get, others):
+            raise BadInput(f"'registers' cannot go with {key!r}")
+    if stray := [x for x in contract.clobbers if x not in free - {"sp", *table.reserved}]:
+        raise BadInput(f"it may not clobber {quoted(stray[0])}")
 
 
 def _require_one_residence(kernel: Kernel, table: ManifestTable, layout: Layout) -> None:

@@ -68,6 +68,11 @@ class Kernel:
     # A hint for the proof of a long formula.
     cuts: tuple[Cut, ...] = ()
 
+    @property
+    def is_called_from_c(self) -> bool:
+        """Only then may a call come through a pointer, or from code that nothing here checks."""
+        return not (self.helper or self.contract.places)
+
 
 @dataclass(frozen=True)
 class Manifest:

@@ -22,6 +22,8 @@ class Call:
     def __init__(
         self, run: Execution, callee: Kernel, convention: Convention | None = None
     ) -> None:
+        if callee.contract.places:
+            raise Stuck(f"it calls {callee.name}, which does not follow the standard convention")
         self.run, self.callee = run, callee
         self.convention = convention or run.manifest.with_units_for(callee).convention
         memory, registers = run.memory, self.convention.arguments

@@ -66,7 +66,10 @@ class Tracer:
     ) -> None:
         self.run = run = Execution(manifest, code, kernel, buffers, known)
         self.contract, self.layout, self.flow = kernel.contract, manifest.layout, Dataflow()
-        alike = (each for each in manifest.kernels.values() if each.contract.layout == self.layout)
+        # A callee with a convention of its own is followed, since its callers may rely on any
+        # register that it happens to keep.
+        standard = (each for each in manifest.kernels.values() if not each.contract.places)
+        alike = (each for each in standard if each.contract.layout == self.layout)
         self.callees = {code.image.symbols[each.symbol]: each for each in alike if not each.when}
         # By word: the number in it, and how many of the word's low bits are that number's.
         self.words: dict[Word, tuple[Number, int]] = {}

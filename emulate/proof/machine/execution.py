@@ -13,6 +13,7 @@ from .memory import Memory, Region
 from .secrets import Secrets
 from .state import State
 from .steps import step
+from .wrapped import Cell
 
 # Instructions, on top of what the operation may take.
 _LONGEST_WIPE = 40_000
@@ -60,7 +61,7 @@ class Execution:
                 self._pass_on_stack(atoms.undefined("the shadow space"))
         else:
             state.registers["lr"] = self.return_address
-        kept = (name for name in convention.kept if name not in kernel.contract.clobbers)
+        kept = (name for name in convention.kept if name not in kernel.contract.changes)
         self._entry = {name: state.whole(name) for name in kept}
         self._entry["sp"] = [memory.stack.base + convention.return_bytes]
         self.regions = self._regions(buffers)
@@ -70,10 +71,15 @@ class Execution:
         for index, names in enumerate(kernel.contract.parameters):
             value = self._parameter(names[0]) if names else atoms.undefined(f"parameter {index}")
             self.parameters.append(value)
-            if index < len(convention.arguments):
+            if kernel.contract.places:
+                if (place := kernel.contract.places[index]).register:
+                    self._give(place.register, value - place.offset)
+            elif index < len(convention.arguments):
                 state.registers[convention.arguments[index]] = value
             else:
                 self._pass_on_stack(value)
+        # Whoever makes the call fills the buffers first, so these wait for the first instruction.
+        self._to_load = kernel.contract.held(on_entry=True)
         # A Windows entry point passes on two stack arguments, whether or not the kernel has them.
         writable = memory.stack.writable
         for _ in range(2 if convention.shadow_bytes else 0):
@@ -90,6 +96,28 @@ class Execution:
         one buffer."""
         if frozenset(self.regions) in self.kernel.contract.arrays_in_place:
             self.memory.told_apart = frozenset(self.regions.values())
+
+    def _give(self, register: str, value: Cell) -> None:
+        self.state.registers[register] = value
+        if register in self._entry:
+            self._entry[register] = [value]
+
+    def _load_held_inputs(self) -> None:
+        for held in self._to_load:
+            address = self.regions[held.argument.name].base + held.offset
+            self._give(held.register, self.memory.load(address, self.convention.word_bytes, False))
+        self._to_load = []
+
+    def _store_held_results(self) -> None:
+        size = self.convention.word_bytes
+        for held in self.kernel.contract.held(on_entry=False):
+            address = self.regions[held.argument.name].base + held.offset
+            cell = self.state.cell(held.register)
+            if not held.is_copy:
+                self.memory.store(address, size, cell, False)
+            elif self.memory.load(address, size, False) != cell:
+                word = f"word {held.offset // size} of {held.argument.name}"
+                raise Stuck(f"cannot show that {held.register} holds {word}")
 
     def _pass_on_stack(self, value: Word) -> None:
         stack = self.memory.stack
@@ -150,12 +178,15 @@ class Execution:
     def advance(self) -> bool:
         """Run one instruction, and say whether the call goes on."""
         state = self.state
+        if self._to_load:
+            self._load_held_inputs()
         step(state, self.code, self.position)
         self.position = state.following
         if state.jump is not None:
             self.path.append((self.stretch_start, self.position))
             if state.jump == self.return_address:
                 self._check_exit()
+                self._store_held_results()
                 self.has_returned = True
                 return False
             self.position = self.stretch_start = self._destination(state.jump)

@@ -83,6 +83,8 @@ class Library:
         self._memory = guarded_memory(_GAP_BYTES + buffers * self._stride)
 
     def entry(self, kernel: Kernel) -> int:
+        if kernel.contract.places:
+            raise BadInput(f"{kernel.symbol} has 'registers', so it cannot be called natively")
         return self._code.symbols[kernel.symbol]
 
     def place(self, kernel: Kernel, call: Call) -> dict[str, int]:
