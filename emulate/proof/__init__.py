@@ -13,10 +13,10 @@ from ..model.manifest import Kernel, Manifest
 from .contracts.divsteps import prove_divsteps
 from .contracts.first_call import prove_first_call
 from .contracts.forwarding import prove_forwarding
+from .contracts.inlined import prove_on_words
 from .contracts.instances import for_one_lane, prove_each_lane
 from .contracts.numbers import NotARoutine
 from .contracts.routines import prove_routine
-from .contracts.straight import prove_straight
 from .deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
 from .machine.code import Code
 from .outcome import Proof, Refuted, Stuck, Verdict, with_callees
@@ -76,7 +76,7 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
     except NotARoutine:
         if kernel.hints:
             raise Stuck("its hint is false: only a square root made of calls takes one") from None
-        prove_straight(manifest, code, kernel)
+        prove_on_words(manifest, code, kernel)
         return frozenset()
 
 

@@ -9,7 +9,7 @@ from ...model.limits import counts_to_test
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import FLAG_MASK
 from ...proof.deadline import check_time
-from ...proof.kernel.polynomial import Word, atoms_in, terms_of, variable
+from ...proof.kernel.polynomial import Word, terms_of, variable
 from ...proof.machine.advice import Advisor
 from ...proof.machine.code import Code
 from ...proof.machine.execution import Execution
@@ -71,16 +71,7 @@ class Circuit:
         self.results.append(run.state[run.convention.result] if self.contract.operation.flag else 0)
         for word in self.results:
             self.atoms.require_data(word)
-        self.used = self._needed_for(self.results)
-
-    def _needed_for(self, words: Iterable[Word]) -> set[int]:
-        needed: set[int] = set()
-        waiting = [atom for word in words for atom in atoms_in(word)]
-        while waiting:
-            if (index := waiting.pop()) not in needed:
-                needed.add(index)
-                waiting += (a for word in self.atoms[index].operands for a in atoms_in(word))
-        return needed
+        self.used = set(self.atoms.behind(self.results))
 
     def _statement(self, index: int, needed: set[int]) -> str:
         atom = self.atoms[index]
@@ -107,7 +98,7 @@ class Circuit:
     def probe(self, words: Sequence[Word]) -> Probe:
         """The source holds only numbers and names made here, and no text from the user."""
         check_time()
-        needed = self._needed_for(words)
+        needed = set(self.atoms.behind(words))
         lines = [self._statement(index, needed) for index in sorted(needed)]
         lines.append(f"return ({''.join(f'{_expression(word)}, ' for word in words)})")
         source, scope = "\n ".join(["def values(words):", *lines]), dict[str, Any]()

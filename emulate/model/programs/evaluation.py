@@ -140,8 +140,8 @@ class Evaluator:
     path: tuple[int, ...] = ()
     # Kernels may stand in for some steps.
     steps: Mapping[str, Callable[..., Any]] = field(default_factory=lambda: STEPS)
-    # It takes a node of the outermost function and its value, and gives the value to use.
-    watch: Callable[[int, Any], Any] | None = None
+    # It takes a function, a node, the node's operands and its value, and gives the value to use.
+    watch: Callable[[Function, int, Sequence[Any], Any], Any] | None = None
 
     def call(self, function: Function, arguments: Sequence[Any]) -> list[Any]:
         types = [function.types[node] for node in function.results]
@@ -166,8 +166,8 @@ class Evaluator:
             elif step != "input":
                 site = Site(self.ring, kind, [function.types[each] for each in operands], detail)
                 values[index] = self.steps[step](site, *given)
-                if self.watch and not self.path:
-                    values[index] = self.watch(index, values[index])
+                if self.watch:
+                    values[index] = self.watch(function, index, given, values[index])
             for operand in operands:
                 if function.last_uses[operand] == index:
                     values.pop(operand, None)

@@ -24,7 +24,7 @@ from ..signatures import (
     stream_as_results,
     stream_in,
 )
-from .evaluation import Evaluator
+from .evaluation import WATCH, Evaluator
 from .graph import Function
 from .program import Port, Program, Signature, plain_signature
 from .types import Bit, Bits, Count, Stream, width_of
@@ -124,10 +124,11 @@ def _results(
     operands = list(map(partial(_operand, ring, values), signature.parameters, inputs))
     counts = (x for x, argument in zip(operands, inputs, strict=True) if argument.is_count)
     # After no laps, a variable that starts as a number would not have its type.
-    if literally and isinstance(ring, Integers) and all(counts):
+    if literally and isinstance(ring, Integers) and all(counts) and WATCH not in values:
         found = literally(operands)
     else:
-        found = Evaluator(ring, values.get(REPEAT, unrolled)).call(signature.function, operands)
+        evaluator = Evaluator(ring, values.get(REPEAT, unrolled), watch=values.get(WATCH))
+        found = evaluator.call(signature.function, operands)
     named = map(partial(_as_results, ring), outputs, found)
     return {part: value for each in named for part, value in each.items()}
 

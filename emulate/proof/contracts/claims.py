@@ -1,17 +1,36 @@
 """Claims about a run of the code. The tactics find a proof of each, and the kernel confirms it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ..kernel.derivation import confirm_multiple
-from ..kernel.facts import Context, require
-from ..kernel.polynomial import atoms_in, variable, weighted
+from ..kernel.facts import Context, require, require_integral
+from ..kernel.polynomial import Word, atoms_in, terms_of, variable, weighted
 from ..machine.atoms import Atoms
 from ..outcome import Stuck
+from ..tactics.flags import tested_number
 from ..tactics.normal_forms import NormalForms
 from ..tactics.prover import Claim, find_proofs
 from ..tactics.samples import Input
 
-__all__ = ["Claim", "Input", "discharge", "discharge_congruences"]
+__all__ = ["Claim", "Input", "claims_on_a_zero_test", "discharge", "discharge_congruences", "witness"]
+
+
+def witness(atoms: Atoms, word: Word) -> Word:
+    """A word that a tactic chose. It needs only to be an integer that the inputs determine."""
+    require_integral(terms_of(word))
+    atoms.require_data(word)
+    return word
+
+
+def claims_on_a_zero_test(atoms: Atoms, truth: Word, value: Word, p: int) -> Iterator[Claim]:
+    """Any number will do that is the value's residue, and is zero just when the bit is set."""
+    if (found := tested_number(atoms, truth, value, p)) is None:
+        raise Stuck("cannot show that its result is a test for zero")
+    number = witness(atoms, found)
+    yield Claim("it tests the right residue", "multiple", number - value)
+    yield Claim("the number that it tests is below p", "never negative", p - 1 - number)
+    yield Claim("true means zero", "never negative", -truth * number)
+    yield Claim("false means not zero", "never negative", number - (1 - truth))
 
 
 def discharge_congruences(atoms: Atoms, claims: Sequence[Claim]) -> None:

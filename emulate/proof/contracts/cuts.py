@@ -42,6 +42,7 @@ class Cutting:
         self._form = run.kernel.contract.outputs[0]
         self._bits = self._layout.digit_bits(self._form)
         function = run.kernel.contract.operation.function  # type: ignore[attr-defined]
+        self._function = function
         last_nodes = {function.lines[node]: node for node in function.order}
         self._by_node = {
             (last_nodes.get(cut.line), cut.lane if lanes[1:] else 0): cut for cut in self._cuts
@@ -91,9 +92,9 @@ class Cutting:
                 else:
                     self._replace_lane(origin, lane)
 
-    def watch(self, element: int, node: int, value: Any) -> Any:
+    def watch(self, element: int, function: Any, node: int, operands: Any, value: Any) -> Any:
         """What the formula goes on with for one of the packed elements, in place of a value."""
-        if not (cut := self._by_node.get((node, element))):
+        if function is not self._function or not (cut := self._by_node.get((node, element))):
             return value
         [self._wanted[cut]] = value
         new = weighted([self._new[each] for each in _sources(cut)], self._bits)

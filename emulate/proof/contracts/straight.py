@@ -14,20 +14,22 @@ from ...model.programs.evaluation import WATCH
 from ...model.rings import Ring
 from ...model.rns import Rns
 from ...model.signatures import FLAG_BITS, Argument, IsOdd, IsReduced, IsSet, Test
-from ..kernel.facts import require_integral
 from ..kernel.polynomial import Word, atoms_in, from_terms, terms_of, weighted
 from ..machine.advice import Advisor
-from ..machine.atoms import Atoms
 from ..machine.code import Code
 from ..machine.execution import Execution, LowBit
 from ..machine.wrapped import Cell, Wrapped, congruent, plain, signed
 from ..outcome import Refuted, Stuck
-from ..tactics.flags import tested_number, truths
+from ..tactics.flags import truths
 from .calls import as_returned
-from .claims import Claim, Input, discharge
+from .claims import Claim, Input, claims_on_a_zero_test, discharge, witness
 from .cuts import Cutting
 from .rns import RnsNumbers
 from .sharing import clashes, require_no_unlike_inputs, unproved_aliasings, with_aliasing
+
+
+class NotOnWords(Stuck):
+    """The meaning is more than one sum of products."""
 
 
 class Words(Ring):
@@ -38,7 +40,7 @@ class Words(Ring):
         self._state, self._atoms, self._lane = run.state, run.atoms, lane
 
     def cannot(self, what: str) -> Any:
-        raise Stuck(f"{what} can only be proved from calls to kernels in the manifest")
+        raise NotOnWords(f"{what} can only be proved from calls to kernels in the manifest")
 
     def low_bit(self, value: Any) -> Any:
         return self._state.bit(value, self._lane)
@@ -61,18 +63,11 @@ class Words(Ring):
     def factor(self, value: Any) -> Any:
         """Products of products, multiplied out in words, would have too many terms."""
         if any(len(monomial) > 1 for monomial in terms_of(value)):
-            raise Stuck("a product of products can only be proved from calls to kernels")
+            raise NotOnWords("a product of products can only be proved from calls to kernels")
         return value
 
     def residue(self, value: Any) -> Any:
         return from_terms({m: c % self.p for m, c in terms_of(value).items()})
-
-
-def _witness(atoms: Atoms, word: Word) -> Word:
-    """A word that a tactic chose. It needs only to be an integer that the inputs determine."""
-    require_integral(terms_of(word))
-    atoms.require_data(word)
-    return word
 
 
 def _coprime(modulus: int) -> list[int]:
@@ -210,7 +205,7 @@ class Attempt:
         returned = self.run.state[self.run.convention.result]
         self.atoms.require_data(returned)
         flags = self.atoms.split(returned, FLAG_BITS)[0]
-        bits = [_witness(self.atoms, bit) for bit in truths(self.atoms, flags, lanes)]
+        bits = [witness(self.atoms, bit) for bit in truths(self.atoms, flags, lanes)]
         shape = "all ones or zero" if lanes == 1 else "one bit for each lane"
         whole = bits[0] * self.contract.operation.true_is if lanes == 1 else weighted(bits, 1)
         ends = (Claim(f"it returns {shape}", "never negative", x) for b in bits for x in (b, 1 - b))
@@ -233,14 +228,7 @@ class Attempt:
             yield Claim("true means below p", "never negative", truth * (p - 1 - test.value))
             yield Claim("false means p or more", "never negative", (1 - truth) * (test.value - p))
             return
-        # Any number will do that is the canonical residue, and is zero just when the flag is true.
-        if (found := tested_number(self.atoms, truth, test.value, p)) is None:
-            raise Stuck("cannot show that its result is a test for zero")
-        number = _witness(self.atoms, found)
-        yield Claim("it tests the right residue", "multiple", number - test.value)
-        yield Claim("the number that it tests is below p", "never negative", p - 1 - number)
-        yield Claim("true means zero", "never negative", -truth * number)
-        yield Claim("false means not zero", "never negative", number - (1 - truth))
+        yield from claims_on_a_zero_test(self.atoms, truth, test.value, p)
 
     def _lane_claims(self, lane: int, truth: Word) -> Iterator[Claim]:
         tests: list[Test] = []

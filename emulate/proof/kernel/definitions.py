@@ -1,9 +1,10 @@
 """Atoms: the integers that a run of the code names, each with an interval and a definition."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from .polynomial import Monomial, Word, terms_of
+from .polynomial import Monomial, Word, atoms_in, terms_of
 
 Kind = Literal["input", "address", "undefined", "low", "high", "alias", "and", "count"]
 # An interval includes both of its ends.
@@ -46,6 +47,17 @@ class Definitions:
 
     def __getitem__(self, index: int) -> Atom:
         return self.all[index]
+
+    def behind(self, words: Iterable[Word], ends: Container[int] = ()) -> list[int]:
+        """In order, the atoms that the words are made from, back to the ends but without them."""
+        found: set[int] = set()
+        waiting = [atom for word in words for atom in atoms_in(word)]
+        while waiting:
+            index = waiting.pop()
+            if index not in found and index not in ends:
+                found.add(index)
+                waiting += (atom for word in self.all[index].operands for atom in atoms_in(word))
+        return sorted(found)
 
     def span(self, monomial: Monomial) -> Interval:
         span = 1, 1

@@ -25,6 +25,8 @@ class Atoms(Definitions):
         self.soiled: set[str] = set()
         # For a run that need only show where the code goes: logic on secrets gives any word.
         self.is_vague = False
+        # For a run that will be cut into pieces: the aliases that each stand for a register's word.
+        self.stand_ins: set[int] | None = None
         self._aliases: dict[Word, Word] = {}
         self._before_wrapping: dict[tuple[Word, int], Word] = {}
 
@@ -212,6 +214,18 @@ class Atoms(Definitions):
         if word not in self._aliases:
             self._aliases[word] = self.new("alias", least, most, word)
         return self._aliases[word]
+
+    def as_written(self, word: Word) -> Word:
+        """A cut needs each of its words to be one atom. Masks and addresses stay as they are."""
+        if self.stand_ins is None or self.is_public(word):
+            return word
+        parts = set(atoms_in(word))
+        if not self.foreign.isdisjoint(parts) or all(self.all[x].most == 1 for x in parts):
+            return word
+        first_new = len(self.all)
+        name = self.named(word, *self.interval(word))
+        self.stand_ins.update(range(first_new, len(self.all)))
+        return name
 
     def multiply(self, x: Word, y: Word) -> Word:
         """Each factor becomes one atom, so that the product's interval is as tight as theirs."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...isa.operands import Part
 from ...model.machines import Machine
-from ..kernel.polynomial import Word, atoms_in
+from ..kernel.polynomial import Polynomial, Word, atoms_in
 from ..outcome import Refuted
 from .atoms import Atoms
 from .bitwise import Bitwise, Operator
@@ -98,6 +98,8 @@ class State:
         elif register != "xzr":
             if register == "sp":
                 self.memory.move_stack_pointer(plain(self.atoms, value))
+            if self.atoms.stand_ins is not None and isinstance(value, Polynomial):
+                value = self.atoms.as_written(value)
             self.registers[register] = value
 
     def _under_guard(self, guard: Word, register: str, value: Word) -> Cell:

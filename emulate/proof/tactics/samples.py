@@ -42,7 +42,7 @@ def is_constant(values: Values) -> bool:
     return values.count(values[0]) == len(values)
 
 
-def _sample(number: Input, turn: int, p: int, generator: random.Random) -> int:
+def sample(number: Input, turn: int, p: int, generator: random.Random) -> int:
     """The two ends come first. Then random values take turns with those that stress carries."""
     _, bits, least, most = number
     if turn < 2:
@@ -67,7 +67,7 @@ class Samples:
         self.atoms, self.count, self._generator = atoms, count, random.Random(0)
         self._values: dict[int, Values] = {}
         for number in numbers:
-            rest = [_sample(number, turn, p, self._generator) for turn in range(count)]
+            rest = [sample(number, turn, p, self._generator) for turn in range(count)]
             for digit in number.digits[:-1]:
                 self._values[digit] = [value % (1 << number.bits) for value in rest]
                 rest = [value >> number.bits for value in rest]
@@ -78,15 +78,19 @@ class Samples:
     def __getitem__(self, index: int) -> Values:
         return self._values[index]
 
+    def __setitem__(self, index: int, values: Values) -> None:
+        self._values[index] = values
+
     def add(self, index: int) -> None:
         if index in self._values:
             return
         atom, values = self.atoms[index], self._values
         operands = [self.of(word) for word in atom.operands]
-        if atom.kind == "low":
+        if atom.kind in ("low", "high"):
+            low = index - (atom.kind == "high")
             ones = (1 << atom.bits) - 1
-            values[index] = [x & ones for x in operands[0]]
-            values[index + 1] = [x >> atom.bits for x in operands[0]]
+            values.setdefault(low, [x & ones for x in operands[0]])
+            values.setdefault(low + 1, [x >> atom.bits for x in operands[0]])
         elif atom.kind == "alias":
             values[index] = operands[0]
         elif atom.kind == "and":

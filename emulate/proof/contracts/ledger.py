@@ -1,0 +1,242 @@
+"""Prove a long run piece by piece.
+
+A cut is a number in the words of the run. It is shown to be in a range, and to be a polynomial
+modulo p in some earlier numbers, of which the proof uses nothing but their ranges. A tactic says
+where to cut. What the numbers are in the end is then a matter of algebra alone.
+"""
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, NamedTuple
+
+from ...model.rings import Ring
+from ..deadline import check_time
+from ..kernel.facts import require, require_integral
+from ..kernel.polynomial import Word, affine, atoms_in, terms_of, weighted
+from ..machine.atoms import Atoms
+from ..machine.excerpts import Excerpt
+from ..outcome import Stuck
+from ..tactics.shortcuts import Shortcuts
+from .claims import Claim, Input, claims_on_a_zero_test, discharge
+
+# The value of each condition among some numbers, in their order.
+Case = tuple[int, ...]
+# By all that a piece's proof looks at: None if it was proved, and else why not.
+Verdicts = dict[Hashable, str | None]
+
+
+class Span(NamedTuple):
+    """Words that make a number, the lowest first, and the ranges that they keep to."""
+
+    words: tuple[Word, ...]
+    bits: int
+    below: int
+    mosts: tuple[int, ...]
+
+    def is_within(self, other: "Span") -> bool:
+        if (self.words, self.bits) != (other.words, other.bits) or self.below > other.below:
+            return False
+        pairs = enumerate(zip(self.mosts, other.mosts, strict=True))
+        return all(min(own, self.below - 1 >> self.bits * at) <= most for at, (own, most) in pairs)
+
+
+@dataclass(frozen=True, eq=False)
+class Held:
+    """A number that is known to lie in its span. Of a condition, only the low bit counts."""
+
+    index: int
+    span: Span
+    is_condition: bool = False
+    sources: tuple["Held", ...] = ()
+    # In each case, its residue as a polynomial in the sources, whose atom k is the source k.
+    relations: Mapping[Case, Word] = field(default_factory=dict)
+    # For a condition that tests its source: the value that it has just when that is 0 modulo p.
+    if_zero: int | None = None
+
+    @property
+    def digits(self) -> list[int]:
+        """The atoms of its words."""
+        return [atom for word in self.span.words for atom in atoms_in(word)]
+
+    @property
+    def can_be_a_source(self) -> bool:
+        """Each word is an atom of its own, but for zeros at the top."""
+        digits = self.digits
+        lines = [(atom, 1, 0) for atom in dict.fromkeys(digits)]
+        words = self.span.words
+        return list(map(affine, words[: len(digits)])) == lines and not any(words[len(digits) :])
+
+
+def cases_of(sources: Sequence[Held]) -> Iterator[Case]:
+    return product((0, 1), repeat=sum(each.is_condition for each in sources))
+
+
+def value_at(relation: Word, values: Sequence[Any]) -> Any:
+    total: Any = 0
+    for monomial, coefficient in terms_of(relation).items():
+        term = coefficient
+        for place in monomial:
+            term = values[place] * term
+        total = term + total
+    return total
+
+
+class Piece:
+    """One case of the definitions that lead on from some numbers."""
+
+    def __init__(self, whole: Atoms, sources: Sequence[Held], case: Case) -> None:
+        self.atoms = Atoms(whole.word_bits)
+        self.atoms.advisor = Shortcuts(self.atoms)
+        self.numbers: list[Input] = []
+        # By source, the number that it is here.
+        self.values: list[Word] = []
+        self._given: dict[int, Word] = {}
+        bits = iter(case)
+        for source in sources:
+            require(source.can_be_a_source, "a word of a source is not an atom")
+            require(self._given.keys().isdisjoint(source.digits), "two sources share a word")
+            if source.is_condition:
+                self._take_condition(source, next(bits))
+            else:
+                self._take_number(source)
+        self.excerpt = Excerpt(whole, self.atoms, self._given)
+
+    def _new(self, most: int) -> Word:
+        return self.atoms.new("input", 0, most) if most else 0
+
+    def _take_condition(self, source: Held, bit: int) -> None:
+        [digit] = source.digits
+        self._given[digit] = bit + self._new(source.span.mosts[0] // 2) * 2
+        self.values.append(bit)
+
+    def _take_number(self, source: Held) -> None:
+        _, bits, below, mosts = source.span
+        tops = [min(most, below - 1 >> bits * at) for at, most in enumerate(mosts)]
+        used = max((at + 1 for at in range(len(source.digits)) if tops[at]), default=0)
+        words: list[Word] = [self.atoms.new("input", 0, top) for top in tops[:used]]
+        self._given |= dict.fromkeys(source.digits, 0)
+        self._given |= zip(source.digits, words, strict=False)
+        self.numbers.append(Input([x for word in words for x in atoms_in(word)], bits, 0, below - 1))
+        self.values.append(weighted(words, bits))
+
+
+class Ledger:
+    """The numbers of one run."""
+
+    def __init__(self, atoms: Atoms, p: int, verdicts: Verdicts) -> None:
+        """The same piece often comes again, so `verdicts` may serve many runs for one prime."""
+        self.atoms = atoms
+        self.p = p
+        self.numbers: list[Held] = []
+        self._verdicts = verdicts
+
+    def _enter(self, span: Span, **details: Any) -> Held:
+        self.numbers.append(Held(len(self.numbers), span, **details))
+        return self.numbers[-1]
+
+    def admit(self, *numbers: Held) -> None:
+        for each in numbers:
+            require(self.numbers[each.index] is each, "the number is from another run")
+
+    def given(self, span: Span, is_condition: bool = False) -> Held:
+        """A number with no value but the one that a `Valuation` is given for it."""
+        return self._enter(span, is_condition=is_condition)
+
+    def _discharge(self, piece: Piece, claims: Sequence[Claim]) -> None:
+        claims = [each for each in claims if not _is_plain(piece.atoms, each)]
+        if not claims:
+            return
+        numbers = tuple((tuple(each.digits), *each[1:]) for each in piece.numbers)
+        key = piece.excerpt.key, numbers, tuple(each[1:] for each in claims)
+        if key in self._verdicts:
+            if reason := self._verdicts[key]:
+                raise Stuck(reason)
+            return
+        try:
+            discharge(piece.atoms, piece.numbers, claims, self.p)
+        except Stuck as stuck:
+            self._verdicts[key] = str(stuck)
+            raise
+        self._verdicts[key] = None
+
+    def cut(
+        self, name: str, span: Span, sources: Sequence[Held], relations: Mapping[Case, Word]
+    ) -> Held:
+        self.admit(*sources)
+        for case in cases_of(sources):
+            require_integral(terms_of(relations[case]))
+            piece = Piece(self.atoms, sources, case)
+            words = piece.excerpt.copies(span.words)
+            number = weighted(words, span.bits)
+            error = number - value_at(relations[case], piece.values)
+            ends = [span.below - 1 - number]
+            for word, most in zip(words, span.mosts, strict=True):
+                ends += (word, most - word)
+            claims = [Claim(f"{name} has the right value", "multiple", error)]
+            claims += (Claim(f"{name} is in its range", "never negative", end) for end in ends)
+            self._discharge(piece, claims)
+        return self._enter(span, sources=tuple(sources), relations=dict(relations))
+
+    def zero_test(self, bit: Word, source: Held, if_zero: int) -> Held:
+        self.admit(source)
+        require(self.atoms.interval(bit) == (0, 1) and if_zero in (0, 1), "it is not a bit")
+        require(not source.is_condition, "only a number can be tested")
+        piece = Piece(self.atoms, [source], ())
+        [copy] = piece.excerpt.copies([bit])
+        piece.excerpt.copy_ors()
+        truth = copy if if_zero else 1 - copy
+        claims = claims_on_a_zero_test(piece.atoms, truth, piece.values[0], self.p)
+        self._discharge(piece, list(claims))
+        span = Span((bit,), 1, 2, (1,))
+        return self._enter(span, is_condition=True, sources=(source,), if_zero=if_zero)
+
+
+def _is_plain(atoms: Atoms, claim: Claim) -> bool:
+    if claim.kind == "never negative":
+        return atoms.interval(claim.word)[0] >= 0
+    return claim.word == 0
+
+
+class Valuation:
+    """What the numbers are in some ring."""
+
+    def __init__(self, ring: Ring, given: Mapping[Held, Any]) -> None:
+        self.ring = ring
+        self._given = dict(given)
+        self._values = dict(given)
+
+    def assign(self, values: Mapping[Held, Any]) -> None:
+        """From now on, later numbers are worked out from these."""
+        self._given |= values
+        self._values = dict(self._given)
+
+    def __getitem__(self, number: Held) -> Any:
+        needed: set[Held] = set()
+        waiting = [number]
+        while waiting:
+            each = waiting.pop()
+            if each not in self._values and each not in needed:
+                needed.add(each)
+                waiting += each.sources
+        for each in sorted(needed, key=lambda each: each.index):
+            check_time()
+            self._values[each] = self._from_its_sources(each)
+        return self._values[number]
+
+    def _from_its_sources(self, number: Held) -> Any:
+        ring = self.ring
+        values = [self._values[each] for each in number.sources]
+        if number.if_zero is not None:
+            truth = ring.is_zero(values[0])
+            return truth if number.if_zero else 1 - truth
+        require(number.relations, "the number was given no value")
+        pairs = zip(values, number.sources, strict=True)
+        bits = [value for value, source in pairs if source.is_condition]
+
+        def in_cases(start: Case) -> Any:
+            if len(start) == len(bits):
+                return ring.residue(value_at(number.relations[start], values))
+            return ring.select(bits[len(start)], in_cases((*start, 1)), in_cases((*start, 0)))
+
+        return in_cases(())

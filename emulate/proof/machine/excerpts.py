@@ -1,0 +1,89 @@
+"""A piece of a run, worked out again from numbers of which only the ranges are known."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from functools import reduce
+from operator import mul
+
+from ..deadline import check_time
+from ..kernel.definitions import Atom
+from ..kernel.polynomial import Word, atoms_in, sum_of_multiples, terms_of, variable
+from .atoms import Atoms
+from .bitwise import Bitwise
+from .thresholds import Thresholds
+
+
+class Excerpt:
+    """In any real run, each word of the whole equals its copy, if that holds of the given ones."""
+
+    def __init__(self, whole: Atoms, atoms: Atoms, given: Mapping[int, Word]) -> None:
+        """`given` has words in the new `atoms` for some atoms of the whole."""
+        self.atoms = atoms
+        self._whole = whole
+        self._bitwise = Bitwise(atoms)
+        self._copies = dict(given)
+
+    def copies(self, words: Sequence[Word]) -> list[Word]:
+        whole = self._whole
+        indices = whole.behind(words, self._copies)
+        for index in indices:
+            check_time()
+            self.atoms.address = whole[index].address
+            if index not in self._copies:
+                self._copy_atom(index)
+        return list(map(self._copy, words))
+
+    def copy_ors(self) -> None:
+        """A test for zero needs to know which of the words are ORs."""
+        for word, operands in self._whole.ors.items():
+            if all(x in self._copies for each in (word, *operands) for x in atoms_in(each)):
+                one, other = map(self._copy, operands)
+                if (copy := self._copy(word)) not in (one, other):
+                    self.atoms.ors.setdefault(copy, (one, other))
+
+    @property
+    def key(self) -> Hashable:
+        """Two excerpts with one key have the same definitions."""
+        atoms = ((x.kind, x.least, x.most, x.operands, x.bits) for x in self.atoms.all)
+        return tuple(atoms), tuple(self.atoms.ors.items())
+
+    def _copy(self, word: Word) -> Word:
+        multiples = []
+        for monomial, coefficient in terms_of(word).items():
+            factors = [self._copies[index] for index in monomial]
+            wide = sum(self._whole[index].most > 1 for index in monomial)
+            product = reduce(self.atoms.multiply if wide > 1 else mul, factors or [1])
+            multiples.append((coefficient, product))
+        return sum_of_multiples(multiples)
+
+    def _copy_atom(self, index: int) -> None:
+        atom = self._whole[index]
+        self._whole.require_data(variable(index))
+        operands = list(map(self._copy, atom.operands))
+        if atom.kind in ("low", "high"):
+            low = index - (atom.kind == "high")
+            parts = self._split(low, operands[0])
+            self._copies.setdefault(low, parts[0])
+            self._copies.setdefault(low + 1, parts[1])
+        elif atom.kind == "alias":
+            is_inlined = index in (self._whole.stand_ins or ())
+            self._copies[index] = operands[0] if is_inlined else self._named(operands[0], atom)
+        elif atom.kind == "and":
+            self._copies[index] = self._bitwise.apply("and", *operands)
+        elif atom.kind == "count":
+            self._copies[index] = Thresholds(self.atoms).ones(operands[0])
+        else:
+            self._copies[index] = self.atoms.new("input", atom.least, atom.most)
+
+    def _split(self, low: int, value: Word) -> tuple[Word, Word]:
+        whole = self._whole
+        bits = whole[low].bits
+        if whole[low + 1].least < 0:
+            return self.atoms.split_signed(value, bits)
+        is_shared = (whole[low].operands[0], bits) in whole.divisions
+        return self.atoms.split(value, bits, is_shared)
+
+    def _named(self, word: Word, original: Atom) -> Word:
+        least, most = self.atoms.interval(word)
+        if self.atoms.as_bit_function(word):
+            return word
+        return self.atoms.named(word, max(least, original.least), min(most, original.most))

@@ -1,0 +1,152 @@
+"""Find where to cut a run that has no hints.
+
+It takes the earliest atoms that are made from a few known numbers by at most one level of products,
+and works them out for sample values of those. It then looks among them for the words of any small
+sum of the numbers or of their products. Each number that it finds is proved at once, and becomes
+known. So it follows the code's own operations, whatever the text's are.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+
+from ....model.layout import Layout
+from ...contracts.ledger import Case, Held, Ledger, Span
+from ...deadline import check_time
+from ...kernel.polynomial import Word, atoms_in, terms_of, variable, weighted
+from ...outcome import Stuck
+from .numbers import Numbers, zero_test
+from .ranges import spans
+from .reach import Origin, Reach
+from .trials import Trial
+
+_MOST_CONDITIONS = 4
+_INNER = "a number that it forms on the way"
+
+
+class NotFound(Stuck):
+    """Some words are no sum of products of the numbers that were found."""
+
+
+def _is_a_sum(number: Held) -> bool:
+    monomials = (each for relation in number.relations.values() for each in terms_of(relation))
+    return bool(number.relations) and all(len(each) < 2 for each in monomials)
+
+
+def _opened(sources: frozenset[Held]) -> frozenset[Held]:
+    """A piece may rely on how two of its numbers are related, as a square does on its double."""
+    opened = set[Held]()
+    for each in sources:
+        others = {x for other in sources - {each} for x in (other, *other.sources)}
+        is_related = _is_a_sum(each) and not others.isdisjoint(each.sources)
+        opened.update(each.sources if is_related else [each])
+    return frozenset(opened)
+
+
+class Finder:
+    def __init__(
+        self,
+        ledger: Ledger,
+        layout: Layout,
+        constants: Sequence[int],
+        results: Mapping[str, Span],
+    ) -> None:
+        self._ledger = ledger
+        self._atoms = ledger.atoms
+        self._layout = layout
+        self._constants = constants
+        self._results = results
+        self._names = {each.words: name for name, each in results.items()}
+        known = [each for each in ledger.numbers if each.can_be_a_source]
+        roots = [word for each in results.values() for word in each.words]
+        self._reach = Reach(self._atoms, known, roots)
+        # The first cut that random samples bear out and others do not, which is likely a fault.
+        self._doubtful: Callable[[], Held] | None = None
+
+    def _in_order_of_use(self, sources: Collection[Held], words: Sequence[Word]) -> list[Held]:
+        """Then two uses of one macro are the same piece. Any that the words do not need go."""
+        owners = {digit: each for each in sources for digit in each.digits}
+        inner = self._atoms.behind(words, owners)
+        operands = [*(word for index in inner for word in self._atoms[index].operands), *words]
+        used = (owners.get(atom) for word in operands for atom in atoms_in(word))
+        return list(dict.fromkeys(filter(None, used)))
+
+    def _trials(self, origin: Origin, words: Sequence[Word]) -> Iterator[Trial]:
+        for sources in dict.fromkeys((origin.sources, _opened(origin.sources))):
+            if sum(each.is_condition for each in sources) <= _MOST_CONDITIONS:
+                ordered = self._in_order_of_use(sources, words)
+                yield Trial(self._atoms, self._layout.p, ordered, words)
+
+    def _spans(self, trial: Trial, words: tuple[Word, ...]) -> list[Span]:
+        wanted = self._results.get(self._names.get(words, ""))
+        if wanted and not self._reach.is_read(words):
+            return [wanted]
+        guessed = spans(self._atoms, trial, words, trial.sources, self._layout)
+        if not wanted:
+            return guessed
+        tighter = (each.below for each in guessed if each.below < wanted.below)
+        return [*(wanted._replace(below=below) for below in tighter), wanted]
+
+    def _cut(self, trial: Trial, words: tuple[Word, ...], relations: dict[Case, Word]) -> Held:
+        name = self._names.get(words, _INNER)
+        *tighter, loosest = self._spans(trial, words)
+        for span in tighter:
+            try:
+                return self._ledger.cut(name, span, trial.sources, relations)
+            except Stuck as stuck:
+                if not str(stuck).endswith("in its range"):
+                    raise
+        return self._ledger.cut(name, loosest, trial.sources, relations)
+
+    def _as_a_cut(self, sources: Collection[Held], words: tuple[Word, ...]) -> Held | None:
+        trial = Trial(self._atoms, self._layout.p, self._in_order_of_use(sources, words), words)
+        number = weighted(words, self._layout.limb_bits)
+        if (relations := trial.relations(number)) is None:
+            return None
+        if trial.always_holds(number, relations):
+            return self._cut(trial, words, relations)
+        self._doubtful = self._doubtful or partial(self._cut, trial, words, relations)
+        return None
+
+    def _number_in(self, origin: Origin) -> Held | None:
+        roots = list(map(variable, sorted(self._reach.groups[origin])))
+        trials = [each for each in self._trials(origin, roots) if each.numbers]
+        for is_strict in (True, False):
+            for trial in trials:
+                pool = [each for each in trial.inner if each not in self._reach.owners]
+                numbers = Numbers(trial, pool, self._layout, self._constants)
+                count = trial.count if is_strict else trial.random
+                for digits in numbers.found(origin.has_product, count):
+                    if found := self._as_a_cut(trial.sources, tuple(map(variable, digits))):
+                        return found
+        if trials and not origin.has_product and (test := zero_test(trials[0], trials[0].inner)):
+            with suppress(Stuck):
+                return self._ledger.zero_test(variable(test[0]), trials[0].sources[0], test[1])
+        return None
+
+    def cut_everywhere(self) -> None:
+        reach = self._reach
+        barren: set[Origin] = set()
+        while waiting := reach.groups.keys() - barren:
+            check_time()
+            origin = min(waiting, key=lambda each: min(reach.groups[each]))
+            if found := self._number_in(origin):
+                reach.note(found)
+            else:
+                barren.add(origin)
+
+    def result(self, name: str) -> Held:
+        """The number that lies in that span."""
+        wanted = self._results[name]
+        first = next((atom for word in wanted.words for atom in atoms_in(word)), -1)
+        if (known := self._reach.owners.get(first)) and known.span.is_within(wanted):
+            return known
+        if origin := self._reach.origin_of(wanted.words):
+            for trial in self._trials(origin, wanted.words):
+                if found := self._as_a_cut(trial.sources, wanted.words):
+                    return found
+        if self._doubtful:
+            self._doubtful()
+        suspect = self._reach.first_unexplained()
+        address = None if suspect is None else self._atoms[suspect].address
+        raise NotFound(f"cannot find how it forms {name}", address)
