@@ -12,7 +12,14 @@ from ..tactics.normal_forms import NormalForms
 from ..tactics.prover import Claim, find_proofs
 from ..tactics.samples import Input
 
-__all__ = ["Claim", "Input", "claims_on_a_zero_test", "discharge", "discharge_congruences", "witness"]
+__all__ = [
+    "Claim",
+    "Input",
+    "claims_on_a_zero_test",
+    "discharge",
+    "discharge_congruences",
+    "witness",
+]
 
 
 def witness(atoms: Atoms, word: Word) -> Word:

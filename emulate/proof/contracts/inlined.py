@@ -55,7 +55,9 @@ class CutRun:
         attempt.atoms.advisor = Advisor()
         attempt.atoms.stand_ins = set()
         self.ledger = Ledger(attempt.atoms, self._layout.p, verdicts)
-        self._counts = {each.name: self.run.words[each.name] for each in self.contract.operation.counts}
+        self._counts = {
+            each.name: self.run.words[each.name] for each in self.contract.operation.counts
+        }
         self._by_words: dict[tuple[Word, ...], Held] = {}
         # By part: its number, or for a string the condition that each bit is.
         self._inputs: dict[str, list[Held]] = {}
@@ -70,7 +72,9 @@ class CutRun:
         if not words or value != weighted(words, 1):
             raise Stuck(f"cannot tell the bits of {argument.name} apart")
         mosts = (self.run.atoms.interval(word)[1] for word in words)
-        spans = (Span((word,), 1, most + 1, (most,)) for word, most in zip(words, mosts, strict=True))
+        spans = (
+            Span((word,), 1, most + 1, (most,)) for word, most in zip(words, mosts, strict=True)
+        )
         return [self._once(span, True) for span in spans]
 
     def _once(self, span: Span, is_condition: bool) -> Held:
@@ -132,7 +136,9 @@ class CutRun:
         return Matching(self.contract, self.ledger, self._inputs)
 
 
-def require_equal(valuation: Valuation, found: Mapping[str, Held], wanted: Mapping[str, Any]) -> None:
+def require_equal(
+    valuation: Valuation, found: Mapping[str, Held], wanted: Mapping[str, Any]
+) -> None:
     for name in (each for each in found if each in wanted):
         if valuation[found[name]] != valuation.ring.residue(wanted[name]):
             raise NotFound(f"cannot show that {name} has the right value")

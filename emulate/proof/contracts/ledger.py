@@ -117,7 +117,9 @@ class Piece:
         words: list[Word] = [self.atoms.new("input", 0, top) for top in tops[:used]]
         self._given |= dict.fromkeys(source.digits, 0)
         self._given |= zip(source.digits, words, strict=False)
-        self.numbers.append(Input([x for word in words for x in atoms_in(word)], bits, 0, below - 1))
+        self.numbers.append(
+            Input([x for word in words for x in atoms_in(word)], bits, 0, below - 1)
+        )
         self.values.append(weighted(words, bits))
 
 

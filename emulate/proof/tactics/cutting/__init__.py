@@ -117,7 +117,8 @@ class Finder:
                 numbers = Numbers(trial, pool, self._layout, self._constants)
                 count = trial.count if is_strict else trial.random
                 for digits in numbers.found(origin.has_product, count):
-                    if found := self._as_a_cut(trial.sources, tuple(map(variable, digits))):
+                    words = tuple(map(variable, self._reach.as_used(digits, trial.are_equal)))
+                    if found := self._as_a_cut(trial.sources, words):
                         return found
         if trials and not origin.has_product and (test := zero_test(trials[0], trials[0].inner)):
             with suppress(Stuck):
@@ -129,7 +130,7 @@ class Finder:
         barren: set[Origin] = set()
         while waiting := reach.groups.keys() - barren:
             check_time()
-            origin = min(waiting, key=lambda each: min(reach.groups[each]))
+            origin = min(waiting, key=reach.rank)
             if found := self._number_in(origin):
                 reach.note(found)
             else:

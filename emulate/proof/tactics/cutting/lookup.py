@@ -9,6 +9,9 @@ from ..samples import Samples, Values
 
 Words = tuple[int, ...]
 _MOST_WAYS = 8
+# So many bits of a low word must match, or too many words would by chance.
+_TELLING_BITS = 24
+_FEWEST_SPARE_BITS = 8
 
 
 class Lookup:
@@ -21,7 +24,7 @@ class Lookup:
         self._ones = (1 << bits) - 1
         self._inverse = pow(p, -1, 1 << bits)
         # A number is its residue plus fewer than this many times p.
-        self._most_multiples = 1 << bits // 3
+        self._most_multiples = 1 << max(bits - _TELLING_BITS, _FEWEST_SPARE_BITS)
         self._values = {atom: samples[atom][:count] for atom in pool}
         self._by_low_bits: dict[Words, list[int]] = defaultdict(list)
         for atom in reversed(pool):

@@ -50,7 +50,9 @@ class Numbers:
     def _menus(self, has_product: bool) -> Iterator[Menu]:
         trial, layout = self._trial, self._layout
         factors = self._multipliers()
-        offsets = {(): [each * layout.radix for each in dict.fromkeys((0, 1, -1, *self._constants))]}
+        offsets = {
+            (): [each * layout.radix for each in dict.fromkeys((0, 1, -1, *self._constants))]
+        }
         if not has_product:
             rarer = [layout.radix_inverse, (layout.p + 1) // 2, layout.radix]
             sums: Menu = {(place,): [*factors, *rarer] for place in trial.numbers}
@@ -60,7 +62,9 @@ class Numbers:
         for scale in dict.fromkeys((layout.radix_inverse, 1)):
             yield {pair: [each * scale for each in factors] for pair in trial.pairs}
         products = {pair: [x * layout.radix_inverse for x in factors] for pair in trial.pairs}
-        yield products | {(place,): [0, *filter(None, factors)] for place in trial.numbers} | offsets
+        yield (
+            products | {(place,): [0, *filter(None, factors)] for place in trial.numbers} | offsets
+        )
 
     def _sums(self, menu: Menu, coefficients: Sequence[int]) -> Values:
         columns = map(self._trial.of_monomial, menu)

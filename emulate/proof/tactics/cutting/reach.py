@@ -1,13 +1,13 @@
 """Which of the known numbers each atom is made from, as more numbers become known."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from ...contracts.ledger import Held
 from ...kernel.definitions import Definitions
-from ...kernel.polynomial import Word, atoms_in, terms_of
+from ...kernel.polynomial import Word, atoms_in, terms_of, variable
 from ..cases import MOST_CASES
 
 # No one piece is made from more numbers than this.
@@ -106,6 +106,19 @@ class Reach:
                 for reader in self._readers[index] - queued:
                     queued.add(reader)
                     heappush(waiting, reader)
+
+    def rank(self, origin: Origin) -> tuple[int, bool, int]:
+        """A group must come after any that it may be made from."""
+        return len(origin.sources), origin.has_product, min(self.groups[origin])
+
+    def as_used(self, digits: Sequence[int], equal: Callable[[int, int], bool]) -> tuple[int, ...]:
+        """Put back an earlier word with the same value, if later code reads that one too."""
+        inner = set(self._atoms.behind(map(variable, digits), self.owners))
+        passed_on = [x for x in sorted(inner - {*digits}) if not self._readers[x] <= inner]
+        for at, digit in enumerate(digits):
+            for each in (x for x in reversed(passed_on) if x < digit and equal(x, digit)):
+                return self.as_used([*digits[:at], each, *digits[at + 1 :]], equal)
+        return tuple(digits)
 
     def first_unexplained(self) -> int | None:
         """The first atom with a product that belongs to no number, or else the first of all."""

@@ -101,6 +101,9 @@ class Trial:
         columns = (first.of(weighted(each.span.words, each.span.bits)) for each in self.sources)
         return list(zip(*columns, strict=True)) or [()] * self.count
 
+    def are_equal(self, one: int, other: int) -> bool:
+        return all(each[one] == each[other] for each in self.samples.values())
+
     def of_monomial(self, monomial: Monomial) -> Values:
         return [prod(row[at] for at in monomial) for row in self.values]
 
