@@ -341,11 +341,3 @@ def test_prove_runs_the_tests_and_names_what_the_manifest_leaves_out(tmp_path, m
     assert emulate.prove(path).kernels["copy"].verification.cases
     monkeypatch.setattr("emulate.run.testing.mismatch", lambda *_: "a planted failure")
     assert "a planted failure" in emulate.prove(path).failures[0]
-
-
-@pytest.mark.parametrize(("callee", "passes"), [("own", True), ("add61", False)])
-def test_only_a_kernel_needs_an_aligned_stack(tmp_path, callee, passes):
-    text = f"{ADD}{ADD.replace('add61', 'own')} double: mov A2, A1; call {callee}; ret"
-    path = on_x86(tmp_path, text, {"add": {"symbol": "add61"}, "double": {"symbol": "double"}})
-    assert emulate.verify(path).passed == passes
-    assert (objections(path) == " ") == passes

@@ -16,6 +16,10 @@ A64_SUMS = (
 )
 M4_SUMS = "ldr r1, [r1]; ldr r2, [r2]; add r1, r2; mvn r3, #0x80000000; subs r2, r1, r3"
 X86_END = "cmovc r9, r8; mov [rdi], r9"
+X86_OUT = (
+    "mov eax, 0; adox rax, r9; push rax; mov rsi, rsp; mov ecx, 1; cld; rep movsq; pop rax; ret"
+)
+A64_BY_W6 = "cmp w6, #1; csel x4, x4, x5, eq; str x4, [x0]; ret"
 A64_END = "csel x4, x4, x5, lo; str x4, [x0]; ret"
 
 
@@ -48,6 +52,20 @@ def failure(manifest):
             "lea rsi, [rsi + 8]; mov rcx, -1; mov rax, [rsi + 8*rcx]; mov [rsp - 8], rax;"
             f"lea rsi, [rsp - 8]; mov ecx, 3; 1: stc; loop 1b; {X86_SUMS}; {X86_END}; ret",
         ),
+        *(
+            ("x86-64", f"{X86_SUMS}; setc dl; setnc al; {steps}; {X86_END}; ret")
+            for steps in (
+                "not eax; and eax, edx; movzx eax, al; neg eax",
+                "lea eax, [rdx + rdx]; mov [rsp - 1], al; add byte ptr [rsp - 1], 0xff",
+                "neg rdx; bt edx, 7",
+            )
+        ),
+        ("x86-64", f"{X86_SUMS}; cmovc r9, r8; mov eax, 61; bzhi r9, r9, rax; {X86_OUT}"),
+        ("aarch64", f"{A64_SUMS}; cset w6, hs; clz w6, w6; lsr w6, w6, #5; {A64_BY_W6}"),
+        (
+            "aarch64",
+            f"{A64_SUMS}; fmov d0, x4; fmov d1, x5; fcsel d0, d0, d1, lo; str d0, [x0]; ret",
+        ),
         ("aarch64", f"{A64_SUMS}; cset w6, lo; cmp w6, #1; csel x4, x4, x5, eq; str x4, [x0]; ret"),
         (
             "aarch64",
@@ -70,6 +88,12 @@ def test_right_code_verifies_and_is_proved(tmp_path, target, body):
     ("target", "body", "cause"),
     [
         ("x86-64", f"{X86_SUMS}; setc al; bt rax, 8; {X86_END}; ret", "rax, which is uninit"),
+        ("x86-64", f"{X86_SUMS}; setc dl; neg edx; {X86_END}; ret", "flag that depends"),
+        ("x86-64", f"{X86_SUMS}; setc dl; neg rdx; bt edx, 8; {X86_END}; ret", "upper bits of rdx"),
+        ("x86-64", f"{X86_SUMS}; setc al; shr eax, 1; bt eax, 0; {X86_END}; ret", "uninit"),
+        ("x86-64", f"{X86_SUMS}; {X86_END}; mov ecx, 2; rep movsq; ret", "outside"),
+        ("x86-64", f"{X86_SUMS}; {X86_END}; mov rcx, r9; rep movsq; ret", "a branch depends"),
+        ("x86-64", f"{X86_SUMS}; {X86_END}; std; ret", "`std`"),
         ("x86-64", f"{X86_SUMS}; test al, al; cmovz r9, r8; mov [rdi], r9; ret", "uninit"),
         ("x86-64", f"{X86_SUMS}; {X86_END}; movaps [rsp - 16], xmm0; ret", "aligned to 16"),
         (

@@ -31,6 +31,13 @@ class KernelReport:
     counts: Counts | None
     verification: Verification | None
     proof: Proof | None
+    # This says where a landing pad is missing. It has no bearing on the verdict.
+    missing_pad: str = ""
+
+    @property
+    def warnings(self) -> list[str]:
+        effect = "Where the system enforces the note, a call through a pointer will fault."
+        return [f"{self.kernel.symbol}: {self.missing_pad}. {effect}"] if self.missing_pad else []
 
     @property
     def failures(self) -> list[str]:
@@ -59,6 +66,10 @@ class Report:
         rows = sorted(self.kernels.values(), key=lambda x: bool(x.proof and x.proof.relies_on))
         failures = [failure for row in rows for failure in row.failures]
         return [*self.wrong_constants, *failures]
+
+    @property
+    def warnings(self) -> list[str]:
+        return [warning for row in self.kernels.values() for warning in row.warnings]
 
     @property
     def passed(self) -> bool:
@@ -164,7 +175,10 @@ def check(
         done[name] = results
         if progress:
             progress("checking", len(done), len(loaded.kernels))
-    rows = {name: KernelReport(kernel, *done[name]) for name, kernel in loaded.kernels.items()}
+    rows = {
+        name: KernelReport(kernel, *done[name], others.missing_pad(kernel))
+        for name, kernel in loaded.kernels.items()
+    }
     proofs = with_callees({name: row.proof for name, row in rows.items() if row.proof})
     rows = {name: replace(row, proof=proofs.get(name)) for name, row in rows.items()}
     wrong = wrong_constants(loaded, image) or [

@@ -95,6 +95,17 @@ class OtherBuilds:
             return first
         return first_call_proof(variant.manifest, variant.image, kernel, self._time_limit)
 
+    def missing_pad(self, kernel: Kernel) -> str:
+        """Say which build lacks a landing pad that it promises, if any does. In generated code that
+        refutes the kernel instead."""
+        if self._first.manifest.command:
+            return ""
+        for variant in (self._first, *(each.variant for each in self._having(kernel))):
+            if (proof := landing_pad_proof(variant.image, kernel)).verdict == "refuted":
+                where = f"as built for {variant.build}, " if variant.build else ""
+                return where + proof.detail
+        return ""
+
     def test_failure(self, kernel: Kernel, counts: Counts | None) -> str | None:
         """`counts` are those of the first build."""
         has_emulator = self._first.manifest.with_units_for(kernel).machine.has_emulator
@@ -112,7 +123,8 @@ class OtherBuilds:
         self, kernel: Kernel, layers: _Layers, seen: list[Variant], first: Proof
     ) -> Iterator[Proof]:
         outer, inner = layers.variant, layers.inner
-        yield landing_pad_proof(outer.image, kernel)
+        if outer.manifest.command:
+            yield landing_pad_proof(outer.image, kernel)
         if inner and kernel.name in inner.manifest.kernels:
             entry = Proof("proved")
             if not kernel.helper:

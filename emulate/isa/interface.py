@@ -38,7 +38,7 @@ class Facts:
     # How many of the following instructions an instruction makes conditional.
     guarded_count: Callable[[Instruction], int] = lambda instruction: 0
 
-    # No instruction or data access depends on more of its address than these alignments.
+    # No instruction, and no access to a buffer, may need more alignment than these.
     code_alignment: int
     data_alignment: int
     # A linker may refuse to address data that has less alignment, so then no program can be wrong.

@@ -1,4 +1,4 @@
-"""The 32-bit and 64-bit elements of 128-bit vectors: what Advanced SIMD and SSE share."""
+"""The elements of 128-bit vectors: what Advanced SIMD and SSE share."""
 
 from collections.abc import Sequence
 
@@ -11,13 +11,15 @@ from ..proof.machine.wrapped import Cell, plain
 def elements_of(s: State, lanes: Sequence[Cell], bits: int) -> list[Cell]:
     if bits == 64:
         return list(lanes)
-    return [half for lane in lanes for half in cut(s.atoms, lane, 32)]
+    pairs = elements_of(s, lanes, 2 * bits)
+    return [half for pair in pairs for half in cut(s.atoms, pair, bits)]
 
 
 def lanes_of(elements: Sequence[Cell], bits: int) -> list[Cell]:
     if bits == 64:
         return list(elements)
-    return [join(low, high, 32) for low, high in zip(elements[::2], elements[1::2], strict=True)]
+    pairs = zip(elements[::2], elements[1::2], strict=True)
+    return lanes_of([join(low, high, bits) for low, high in pairs], 2 * bits)
 
 
 def combined(s: State, operator: Operator, x: Cell, y: Cell) -> Cell:

@@ -23,6 +23,8 @@ class Convention:
     extends_results: bool = False
     # The registers in which a private convention may pass a word.
     general: tuple[str, ...] = ()
+    # A linker may put code between a call and its callee, which changes these.
+    linkers_own: tuple[str, ...] = ()
 
     @property
     def word_bytes(self) -> int:

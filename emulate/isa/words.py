@@ -30,6 +30,15 @@ def bytes_reversed(s: State, word: Word, bits: int) -> Word:
     return weighted(found[::-1], 8)
 
 
+def leading_zeros(s: State, word: Word, bits: int) -> Word:
+    """Compilers test for zero by the count's top bit, so that bit is kept apart from the rest."""
+    s.atoms.require_data(word)
+    is_zero = 1 - s.nonzero(word)
+    reached = sum(s.atoms.at_least(word, 1 << position) for position in range(1, bits))
+    rest = s.atoms.named((bits - 1) * (1 - is_zero) - reached, 0, bits - 1)
+    return s.atoms.packed(rest, is_zero, bits.bit_length() - 1)
+
+
 def _known_within(s: State, word: Word, least: int, most: int) -> Word:
     low, high = s.atoms.interval(word)
     return word if least <= low and high <= most else s.atoms.named(word, least, most)

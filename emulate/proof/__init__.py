@@ -18,6 +18,7 @@ from .contracts.instances import for_one_lane, prove_each_lane
 from .contracts.numbers import NotARoutine
 from .contracts.routines import prove_routine
 from .deadline import DEFAULT_TIME_LIMIT, OutOfTime, time_limited
+from .footprints import Footprints
 from .machine.code import Code
 from .outcome import Proof, Refuted, Stuck, Verdict, with_callees
 
@@ -59,7 +60,8 @@ def _twins(manifest: Manifest, kernel: Kernel) -> list[Kernel]:
 
 
 def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
-    _require_landing_pad(code, kernel)
+    if manifest.command:
+        _require_landing_pad(code, kernel)
     for twin in _twins(manifest, kernel):
         with suppress(Stuck):
             prove_forwarding(manifest, code, kernel, code.image.symbols[twin.symbol], twin)
@@ -80,6 +82,18 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
         return frozenset()
 
 
+def _prove_as_compiled(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
+    """A callee's footprint takes time to find, so the convention alone is tried first."""
+    try:
+        return _prove(manifest, code, kernel)
+    except Stuck:
+        may_have_lost = code.footprint.is_partial and code.footprint.reads_unset
+        if manifest.is_generated_assembly or code.keeps_unwritten or not may_have_lost:
+            raise
+    code.keeps_unwritten = True
+    return _prove(manifest, code, kernel)
+
+
 def _require_landing_pad(code: Code, kernel: Kernel) -> None:
     if code.image.promises_landing_pads and kernel.is_called_from_c:
         first = code.at(code.image.symbols[kernel.symbol])
@@ -98,7 +112,8 @@ def attempt_proof(
     """Try to prove the kernel by reasoning alone, with no test run."""
     own, fixed = manifest.for_kernel(kernel, image)
     code = Code(fixed)
-    proof = _verdict(code, partial(_prove, own, code, kernel), time_limit)
+    code.footprint_of = Footprints(manifest, image, _prove)
+    proof = _verdict(code, partial(_prove_as_compiled, own, code, kernel), time_limit)
     if proof.verdict != "proved" or not kernel.when:
         return proof
     proof = replace(proof, sections=code.sections_entered)

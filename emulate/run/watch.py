@@ -29,6 +29,7 @@ def watch(
     """Raise Fault for a stray or misaligned access. Unicorn itself never faults on alignment."""
     layout, convention, faults = runner.manifest.layout, runner.convention, []
     facts = runner.image.facts
+    next_piece: tuple[Instruction | None, int] = None, 0
     spans = [
         (argument, runner.address_of(kernel, call, argument), layout.size(argument))
         for argument in kernel.contract.operation.arguments
@@ -46,9 +47,12 @@ def watch(
             f"{problem} at {runner.here()}" + (f": {instruction.text}" if instruction else "")
         )
 
-    def check_alignment(cpu: Any, address: int) -> None:
-        instruction = current(cpu) if address % facts.data_alignment else None
-        if instruction and facts.is_misaligned(instruction, address):
+    def check_alignment(cpu: Any, instruction: Instruction | None, address: int, size: int) -> None:
+        """Unicorn reports a long access in pieces, and only the first shows where it starts."""
+        nonlocal next_piece
+        is_first = next_piece != (instruction, address)
+        next_piece = instruction, address + size
+        if is_first and instruction and facts.is_misaligned(instruction, address):
             report(cpu, "a misaligned access")
 
     def on_buffer(cpu: Any, access: int, address: int, size: int, *_: object) -> None:
@@ -58,7 +62,8 @@ def watch(
             for argument, start, length in spans
         ):
             report(cpu, "a write outside the result" if writes else "a read outside the buffers")
-        check_alignment(cpu, address)
+        if address % facts.data_alignment:
+            check_alignment(cpu, current(cpu), address, size)
 
     def on_stack(cpu: Any, _: int, address: int, size: int, *__: object) -> None:
         sp, instruction = cpu.reg_read(runner.ids["sp"]), current(cpu)
@@ -72,13 +77,13 @@ def watch(
             report(cpu, "an access below the stack pointer")
         elif sp % convention.stack_alignment:
             report(cpu, "a misaligned stack pointer")
-        check_alignment(cpu, address)
+        check_alignment(cpu, instruction, address, size)
 
     def on_call(cpu: Any, *_: object) -> None:
         if cpu.reg_read(runner.ids["sp"]) % convention.call_alignment:
             report(cpu, f"a call with the stack not aligned to {convention.call_alignment} bytes")
 
-    # A local subroutine needs only the alignment that its own accesses do.
+    # A callee needs only the alignment that its own accesses do, unless a library may replace it.
     image = runner.image
     standard = (each for each in runner.manifest.kernels.values() if not each.contract.places)
     entries = {image.even(image.symbols[each.symbol]) for each in standard}
@@ -93,7 +98,7 @@ def watch(
         hooks.enter_context(runner.hooked(_ACCESS, on_buffer, BUFFERS, end))
         start = STACK_END - STACK_BYTES if whole_stack else arguments_end
         hooks.enter_context(runner.hooked(_ACCESS, on_stack, start, STACK_END))
-        for at in calls if whole_stack else ():
+        for at in calls if whole_stack and runner.manifest.is_generated_assembly else ():
             hooks.enter_context(runner.hooked(unicorn.UC_HOOK_CODE, on_call, at, at))
         runner.call(kernel, call)
     if faults:

@@ -22,6 +22,7 @@ def _checked(row: "KernelReport") -> str:
         return "FAILED"
     outcomes = [f"verified {row.verification.how}".strip()] if row.verification else []
     outcomes += [row.proof.verdict] if row.proof else []
+    outcomes += ["no pad"] if row.missing_pad else []
     return ", ".join(outcomes) or "not checked"
 
 

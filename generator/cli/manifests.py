@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from emulate.checks.junit import Case, as_junit
 from emulate.errors import BadInput, Fault, quoted
 
 from ..emit.marks import head_of
@@ -18,8 +19,7 @@ from .shared import together
 if TYPE_CHECKING:
     from emulate.checks.report import Report
 
-# This maps each test case to what went wrong in it.
-Cases = Mapping[str, Sequence[str]]
+Cases = Mapping[str, Case]
 _REPORT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*(<testsuites?\b|\Z)")
 
 manifest_options = together(
@@ -34,8 +34,8 @@ manifest_options = together(
 
 
 def cases_of(report: "Report") -> Cases:
-    constants = {"the constants": report.wrong_constants} if report.manifest.constants else {}
-    return {**constants, **{name: row.failures for name, row in report.kernels.items()}}
+    constants = {"the constants": Case(report.wrong_constants)} if report.manifest.constants else {}
+    return constants | {name: Case(x.failures, x.warnings) for name, x in report.kernels.items()}
 
 
 def show_coverage(report: "Report") -> None:
@@ -67,8 +67,6 @@ def _require_replaceable(junit: Path) -> None:
 
 def check_each(manifests: Sequence[str], junit: Path | None, check: Callable[[str], Cases]) -> None:
     """A manifest that cannot be used does not keep the others from being checked."""
-    from emulate.checks.junit import as_junit
-
     if junit:
         _require_replaceable(junit)
     suites: dict[str, Cases] = {}
@@ -79,10 +77,12 @@ def check_each(manifests: Sequence[str], junit: Path | None, check: Callable[[st
         try:
             suites[manifest] = check(manifest)
         except (BadInput, Fault) as error:
-            suites[manifest] = {"the manifest and its code": [str(error)]}
+            suites[manifest] = {"the manifest and its code": Case([str(error)])}
             errors.append(error)
             continue
-        for failure in (each for failures in suites[manifest].values() for each in failures):
+        for warning in (each for case in suites[manifest].values() for each in case.warnings):
+            click.echo(f"fieldsmith: warning: {warning}", err=True)
+        for failure in (each for case in suites[manifest].values() for each in case.failures):
             click.echo(failure, err=True)
     if junit:
         stems = [Path(manifest).stem for manifest in suites]
@@ -95,5 +95,5 @@ def check_each(manifests: Sequence[str], junit: Path | None, check: Callable[[st
         for other in others:
             click.echo(f"fieldsmith: {other}", err=True)
         raise worst
-    if any(failures for cases in suites.values() for failures in cases.values()):
+    if any(case.failures for cases in suites.values() for case in cases.values()):
         click.get_current_context().exit(CHECK_FAILED)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from emulate.checks.junit import Case
 from emulate.errors import DoubtfulInput
 
 from ..reports.tables import Row, as_table
@@ -27,8 +28,8 @@ circuit_options = together(
 
 def _failures(proofs: dict[str, "Proof"]) -> Cases:
     return {
-        name: [] if proof.verdict == "proved" else [f"{name} {proof.verdict}: {proof.detail}"]
-        for name, proof in proofs.items()
+        name: Case([] if x.verdict == "proved" else [f"{name} {x.verdict}: {x.detail}"])
+        for name, x in proofs.items()
     }
 
 
@@ -57,7 +58,8 @@ def deliver_microcode(microcode: "Microcode", delivery: Delivery) -> str:
         with microcode.staged() as manifest:
             design = load_design(manifest)
         assert design
-        if failures := [x for each in _failures(prove_design(design)).values() for x in each]:
+        cases = _failures(prove_design(design)).values()
+        if failures := [each for case in cases for each in case.failures]:
             click.echo("\n".join([*failures, "Nothing was written."]), err=True)
             click.get_current_context().exit(CHECK_FAILED)
     losses, written = [*microcode.spoils(delivery.folder)], delivery.write(microcode)

@@ -53,7 +53,7 @@ def _prove(manifest: str, time_limit: float | None) -> Cases:
     rows = [
         {
             "kernel": name,
-            "answer": row.proof.verdict,
+            "answer": row.proof.verdict + ", no pad" * bool(row.missing_pad),
             "claim": row.kernel.contract.operation.formula,
             "ranges": ranges_of(row.kernel.contract),
         }

@@ -2,6 +2,8 @@ from pathlib import Path
 
 import click
 
+from emulate.checks.junit import Case
+
 from .costs import show
 from .manifests import Cases, cases_of, check_each, manifest_options, show_coverage
 from .shared import Progress
@@ -15,7 +17,7 @@ def _verify(manifest: str) -> Cases:
     if design := load_design(manifest):
         cycles = simulate(design).cycles.total()
         click.echo(f"The microcode agrees with integers, with no hazard, in {cycles} cycles.")
-        return {"microcode": []}
+        return {"microcode": Case()}
     show(report := check(manifest, prove=False, progress=Progress()))
     show_coverage(report)
     return cases_of(report)

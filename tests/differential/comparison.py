@@ -92,6 +92,8 @@ class _Start:
                     self.pointers[operand.terms[0][0]] = _MIDDLE - (operand.offset & -16)
             elif isinstance(operand, Shift):
                 self._keep_small(operand.amount, generator)
+        if instruction.name.startswith("rep "):
+            self._keep_small("rcx", generator, (0, 1, 3, 7))
         if instruction.name in BRANCHES:
             for register in operands[:-1]:
                 self._keep_small(register, generator, (0, 1, 2, *self._negative))
@@ -103,6 +105,8 @@ class _Start:
             counts = (0, 1, 12, 52, 63, 64, 65, 1 << 32 | 3)
             self.words[operands[-1]] = tuple(generator.sample(counts, len(counts)))
             self.public.add(operands[-1])
+        elif "movs" in instruction.name and instruction.usage.name == "store":
+            self.pointers["rsi"] = generator.choice((0, _MIDDLE - 8, _MIDDLE + 1))
         elif instruction.name == "msr":
             self._keep_small(operands[-1], generator, (0x50000000, 0xA0000000, 0x30000000))
         elif instruction.name == "leave":
@@ -235,7 +239,9 @@ def compare(mode, programs, folder, rounds, seed=0):
             except Stuck:
                 continue
             compared.add(program)
-            seen = [each.run(slot, program, len(instructions), start.words) for each in able]
+            # Unicorn counts each round of a repeated instruction.
+            count = len(instructions) + sum(8 for x in instructions if x.name.startswith("rep "))
+            seen = [each.run(slot, program, count, start.words) for each in able]
             faults = [
                 f"{type(each).__name__}: {state.get('fault') or differing}"
                 for each, state in zip(able, seen, strict=True)

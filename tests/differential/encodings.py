@@ -116,6 +116,8 @@ def text_for(mode, form, generator, spread):
     if mode.machine.isa == "riscv":
         return _riscv_text(form, generator, spread)
     is_x86 = mode.machine.isa == "x86"
+    if string := re.match(r"(rep )?(movs|stos)[bdq](?= m\d+, [mr])", form):
+        return string[0]
 
     def operand(found):
         if found[0] != "#":

@@ -19,7 +19,7 @@ _KINDS = (
     ("vsra", ("usra", "ssra")),
     ("vsh", ("shl", "shr", "ush", "ssh", "sli", "sri")),
     ("vext", ("ext", "zip", "uzp", "trn", "rev", "xtn", "dup")),
-    ("vmov", ("mov", "fmov", "mvn")),
+    ("vmov", ("mov", "fmov", "mvn", "fcsel")),
     ("vand", ("",)),
 )
 

@@ -25,7 +25,7 @@ _EITHER_WIDTH = """
     (ubfx|sbfx|ubfiz|sbfiz|bfi|bfxil) R, R, #, #
     bfc R, #, #
     sxt(b|h) R, w
-    rev R, R
+    (rev|clz) R, R
     extr R, R, R, #
     (mul|mneg|udiv|sdiv) R, R, R
     (madd|msub) R, R, R, R
@@ -83,6 +83,8 @@ SIMD = f"""
     rev64 (v.4s, v.4s|v.2s, v.2s)
     ext (v.16b, v.16b, v.16b|v.8b, v.8b, v.8b), #
     mov ((x|d|v.d[#]), v.d[#]|(w|s|v.s[#]), v.s[#]|v.d[#], x|v.s[#], w)
+    mov v.b[#], v.b[#]
+    fcsel (d, d, d|s, s, s), cc
     fmov (x, (d|v.d[#])|(d|v.d[#]), x|w, s|s, w|d, d)
     dup (v.2d, (x|v.d[#])|(v.4s|v.2s), (w|v.s[#]))
     movi (v.2d|d|v.16b|v.8b), #

@@ -13,6 +13,7 @@ AAPCS64 = Convention(
     call_alignment=16,
     result="x0",
     general=numbered("x", range(30)),
+    linkers_own=("x16", "x17"),
 )
 
 MACHINES = (

@@ -17,7 +17,7 @@ from ...proof.machine.vectors import BITS
 from ...proof.machine.wrapped import Cell, Wrapped, centred, plain, source
 from ...proof.outcome import Stuck
 from .. import words
-from ..arm_family.semantics import with_writeback
+from ..arm_family.semantics import holds, with_writeback
 from ..interface import Record
 from ..lanes import combined, elements_of, inverted, lanes_of
 from ..operands import Shift, Vector
@@ -103,6 +103,11 @@ def _multiply(
 ) -> None:
     xs, ys = (_values(s, each, signed, upper) for each in (x, y))
     _finish(s, target, list(map(s.atoms.multiply, xs, ys * len(xs))), sign)
+
+
+def _select(s: State, target: Vector, x: Vector, y: Vector, condition: str) -> None:
+    [if_set], [if_clear] = _values(s, x), _values(s, y)
+    _write(s, target, [s.bitwise.select(holds(s, condition), if_clear, if_set)])
 
 
 def _add_long_pairs(sign: int, s: State, target: Vector, x: Vector) -> None:
@@ -205,7 +210,7 @@ def _move(s: State, target: Any, origin: Any) -> None:
     """It copies a vector, or puts one element in a register or in each element of a vector."""
     if not isinstance(target, Vector):
         s[target] = _read(s, origin)[0]
-    elif target.bits == 8:
+    elif target.bits == 8 and target.index is None:
         _write(s, _in_lanes(target), _read(s, _in_lanes(origin)))
     else:
         element = _read(s, origin)[0] if isinstance(origin, Vector) else s.cell(origin)
@@ -273,6 +278,7 @@ SIMD_RECORDS: dict[str, Record] = {
     "bsl": partial(_blend, (0, 2, 1)),
     "bit": partial(_blend, (2, 0, 1)),
     "bif": partial(_blend, (2, 1, 0)),
+    "fcsel": _select,
     "rev64": _swap_pairs,
     "ext": _extract,
     **dict.fromkeys(("mov", "fmov", "dup"), _move),

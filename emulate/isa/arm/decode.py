@@ -32,7 +32,7 @@ _NAMES = frozenset(
         *("ldr", "ldrb", "ldrh", "ldrd", "str", "strb", "strh", "strd", "vldr", "vstr"),
         *("umaal", "mls", "movw", "movt", "addw", "subw", "vmov", "ubfx", "sbfx", "uxtb", "uxth"),
         *("smull", "smlal", "bfi", "bfc", "sxtb", "sxth", "rev", "ldrsb", "ldrsh"),
-        *("uxtab", "uxtah", "sxtab", "sxtah"),
+        *("uxtab", "uxtah", "sxtab", "sxtah", "clz"),
     )
 )
 
@@ -60,7 +60,7 @@ def _usage(name: str, operands: tuple[Operand, ...]) -> Usage:
         return Usage(name, registers[:2], registers[2:])
     if name.startswith(("umaal", "umlal", "smlal")):
         return Usage(name, registers[:2], registers[2:] + registers[:2])
-    updates = len(operands) == 2 and kind != "move" and name in _NAMES
+    updates = len(operands) == 2 and kind != "move" and name in _NAMES and name != "clz"
     updates = updates or name in ("movt", "bfi", "bfc")
     return Usage(name, registers[:1], registers if updates else registers[1:])
 

@@ -1,5 +1,7 @@
 """What decoding, linking, other builds and watching need to know about ARM and Thumb."""
 
+import re
+
 from ..interface import Facts
 from ..machine import Machine
 from ..operands import Instruction
@@ -9,6 +11,8 @@ _MAY_BE_UNALIGNED = ("ldr", "ldrb", "ldrh", "ldrsb", "ldrsh", "str", "strb", "st
 
 
 def _is_misaligned(instruction: Instruction, address: int) -> bool:
+    if promised := re.search(r":(0x[0-9a-f]+|\d+)]", instruction.text):
+        return address % (int(promised[1], 0) // 8) != 0
     return address % 4 != 0 and instruction.name not in _MAY_BE_UNALIGNED
 
 

@@ -36,7 +36,7 @@ CORE = """
     (mla|mls|umull|umlal|umaal|smull|smlal) r, r, r, r
     (ubfx|sbfx|bfi) r, r, #, #
     bfc r, #, #
-    ((u|s)xt(b|h)|rev) r, r
+    ((u|s)xt(b|h)|rev|clz) r, r
     (u|s)xta(b|h) r, r, r
     (udiv|sdiv) r, r, r
     (ldr(|b|h|sb|sh)|str(|b|h)) r, [(r|sp)(]|, #]|, #]!|], #|, r]|, r, lsl #]|, r]!|], r)

@@ -13,6 +13,7 @@ AAPCS32 = Convention(
     call_alignment=8,
     result="r0",
     general=numbered("r", range(13)),
+    linkers_own=("r12",),
 )
 
 _machine = partial(Machine, convention=AAPCS32, isa="arm", reservable=("r7", "r9"))

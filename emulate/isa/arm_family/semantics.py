@@ -170,6 +170,10 @@ def _reverse(s: State, target: Register, x: Register) -> None:
     s[target] = words.bytes_reversed(s, s[x], s.width(target))
 
 
+def _count_leading_zeros(s: State, target: Register, x: Register) -> None:
+    s[target] = words.leading_zeros(s, s[x], s.width(target))
+
+
 def set_flags_if(s: State, condition: Word, otherwise: dict[str, Flag]) -> None:
     """The flags that have just been set hold only under the condition."""
 
@@ -277,6 +281,7 @@ SHARED_RECORDS: dict[str, Record] = {
     "bfc": lambda s, target, start, width: _insert(s, target, 0, start, width),
     **{kind: partial(_extend, kind) for kind in EXTENSIONS},
     "rev": _reverse,
+    "clz": _count_leading_zeros,
     "udiv": _divide,
     "sdiv": _divide,
     "b": branch,

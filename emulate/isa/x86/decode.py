@@ -8,6 +8,7 @@ from ..usage import Usage
 
 _SIZES = {"byte": 1, "word": 2, "dword": 4, "qword": 8, "xmmword": 16, "zmmword": 64}
 _MEMORY = re.compile(r"(?:(\w+) ptr )?\[([^]]*)\]")
+_STRING = re.compile(r"(rep )?(movs|stos)[bdq]")
 _WRITE_MASK = re.compile(r" ?\{(k\d)\}")
 # By 64-bit register, the names of its low 32, 16 and 8 bits.
 NARROW_NAMES = {
@@ -138,6 +139,10 @@ def _sse_usage(name: str, operands: tuple[Operand, ...]) -> Usage:
 
 def usage_of(mnemonic: str, operands: tuple[Operand, ...], mask: str = "") -> Usage:
     name = _name_and_condition(mnemonic)[0]
+    if _STRING.fullmatch(name) and not any(x.startswith("xmm") for x in _names(operands)):
+        pointers = tuple(x.terms[0][0] for x in operands if isinstance(x, Bytes) and x.terms)
+        moved = (*pointers, "rcx") if name.startswith("rep") else pointers
+        return Usage("store", moved, _names(operands), moved, 1)
     if name[0] in "vk":
         return _vector_usage(name, operands, mask)
     is_sse = any(register.startswith("xmm") for register in _names(operands))

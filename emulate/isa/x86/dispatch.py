@@ -1,14 +1,19 @@
 """Apply one x86-64 instruction by its record."""
 
+from functools import partial
+
 from ...proof.machine.state import State
+from ...proof.outcome import Stuck
 from ..interface import Semantics
 from ..machine import Machine
 from ..operands import Instruction
 from . import forms
 from .avx512 import AVX512_RECORDS
 from .cpus import cpus
+from .partial import apply_to_low_bits
 from .semantics import X86_RECORDS
 from .sse import SSE_RECORDS
+from .strings import STRING_RECORDS
 
 
 def _form_tables(machine: Machine) -> list[str]:
@@ -21,9 +26,17 @@ def _apply(state: State, instruction: Instruction) -> None:
         AVX512_RECORDS[instruction.name](state, instruction.datatype, *instruction.operands)
     elif instruction.name in SSE_RECORDS:
         SSE_RECORDS[instruction.name](state, *instruction.operands)
+    elif instruction.name in STRING_RECORDS:
+        STRING_RECORDS[instruction.name](state, *instruction.operands)
     else:
         condition = filter(None, [instruction.condition])
-        X86_RECORDS[instruction.name](state, *condition, *instruction.operands)
+        apply = partial(X86_RECORDS[instruction.name], state, *condition, *instruction.operands)
+        try:
+            apply()
+        except Stuck:
+            # A record reads all of its operands before it writes anything.
+            if not apply_to_low_bits(state, instruction, apply):
+                raise
 
 
 SEMANTICS = Semantics(forms.form_of, _form_tables, _apply, cpus=cpus)

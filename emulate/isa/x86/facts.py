@@ -1,8 +1,19 @@
 """What decoding, linking, other builds and watching need to know about x86-64."""
 
 from ..interface import Facts
+from ..operands import Bytes, Instruction
 from .decode import parse_x86
 from .features import WITH_IFMA
+
+_MAY_BE_UNALIGNED = ("movups", "movupd", "movdqu", "lddqu")
+
+
+def _is_misaligned(instruction: Instruction, address: int) -> bool:
+    """Without VEX, nearly every access to a whole vector must be aligned."""
+    is_whole = any(isinstance(x, Bytes) and x.size == 16 for x in instruction.operands)
+    is_lenient = instruction.name in _MAY_BE_UNALIGNED or instruction.name[0] == "v"
+    return is_whole and not is_lenient and address % 16 != 0
+
 
 FACTS = Facts(
     capstone=("CS_ARCH_X86", "CS_MODE_64"),
@@ -10,6 +21,7 @@ FACTS = Facts(
     code_alignment=1,
     data_alignment=8,
     stack_alignment=8,
+    is_misaligned=_is_misaligned,
     calls=("call",),
     exits=("ret", "jmp"),
     low_vector="xmm",

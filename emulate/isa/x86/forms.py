@@ -17,7 +17,7 @@ CORE = """
     (add|mov|cmp) r64, rsp
     mov (rsp, m64|m64, rsp)
     (neg|not|inc|dec) (r|m)(64|32|16|8)
-    (clc|stc|cmc|cdqe|cdq|cqo|leave)
+    (clc|stc|cmc|cld|cdqe|cdq|cqo|leave)
     (adcx|adox|imul|cmovcc) (r64, (r64|m64)|r32, (r32|m32))
     (shl|shr|sar) (r|m)(64|32|16|8), #
     (shl|shr|sar) (r|m)(64|32), r8
@@ -39,6 +39,7 @@ CORE = """
     lea (r64|r32|rsp), m
     (mov m8|movzx r32), (ah|bh|ch|dh)
     setcc (r8|m8)
+    (|rep )(movsb m8, m8|movsd m32, m32|movsq m64, m64|stosb m8, r8|stosd m32, r32|stosq m64, r64)
     push (r64|m64|#)
     pop r64
     (jcc|jmp|call|loop|jrcxz) #
@@ -100,7 +101,7 @@ _BRANCH_HINTS = (b"\x2e", b"\x3e")
 _EVEX, _LONG_VEX = 0x62, 0xC4
 _REQUIRED_PREFIX = {
     **dict.fromkeys(("adcx", "movupd", "movapd", "movdqa", "shufpd"), b"\x66"),
-    **dict.fromkeys(("adox", "endbr64", "movdqu", "repz"), b"\xf3"),
+    **dict.fromkeys(("adox", "endbr64", "movdqu", "repz", "rep"), b"\xf3"),
 }
 
 

@@ -260,7 +260,8 @@ def _take_field(s: State, target: Operand, x: Operand, start: int, width: int) -
     if not 0 < width < _width(x) or start + width > _width(x):
         raise Stuck("its field is empty, is the whole word or runs past the end")
     result = words.field(s, read(s, x), start, width)
-    s.flags |= dict.fromkeys("NCV", _undefined_flag) | {"Z": lambda: 1 - s.nonzero(result)}
+    _set_flags(s, result, _width(x), lambda: 0, lambda: 0)
+    s.flags["N"] = _undefined_flag
     write(s, target, result)
 
 

@@ -104,6 +104,11 @@ class Manifest:
         return [self.source, *(file for file in self.sources.files if file.resolve() != main)]
 
     @property
+    def is_generated_assembly(self) -> bool:
+        """Such code must keep the convention at every call, as a library may replace a kernel."""
+        return bool(self.command) and not self.machine.is_portable
+
+    @property
     def convention(self) -> Convention:
         """A kernel must also keep whatever its Windows entry point does not save."""
         usual = self.machine.convention

@@ -5,8 +5,9 @@ from ...model.manifest import Kernel
 from ...model.signatures import FLAG_BITS
 from ..kernel.polynomial import Word
 from ..machine.execution import Execution
+from ..machine.footprint import Footprint
 from ..machine.memory import Region
-from ..machine.wrapped import plain, source
+from ..machine.wrapped import Wrapped, plain, source
 from ..outcome import Refuted, Stuck
 
 
@@ -15,9 +16,38 @@ def as_returned(convention: Convention, flag: Word, sign: Word) -> Word:
     return flag + sign * ((1 << convention.word_bits) - (1 << FLAG_BITS))
 
 
+def _footprint_of(run: Execution, callee: Kernel) -> Footprint | None:
+    return None if run.manifest.is_generated_assembly else run.code.footprint_of(callee)
+
+
+def suits_the_stack(run: Execution, callee: Kernel, top: int) -> bool:
+    """Whether the callee's proof holds for a call with the stack pointer at this offset."""
+    convention = run.convention
+    if not (top + convention.return_bytes) % convention.call_alignment:
+        return True
+    footprint = None if top % convention.word_bytes else _footprint_of(run, callee)
+    return footprint is not None and not footprint.needs_alignment
+
+
+def return_address_at_jump(run: Execution) -> Word | None:
+    """Where a function that the code has just jumped to will return, if that is known."""
+    memory, pushed = run.memory, run.convention.return_bytes
+    if pushed:
+        size, link = memory.stack.cells.get(memory.stack.start, (0, None))
+        link = link if size == pushed else None
+    else:
+        link = run.state.registers.get("lr")
+    if link is None or isinstance(link, Wrapped):
+        return None
+    return link if link == run.return_address or memory.in_image(link) is not None else None
+
+
 class Call:
     """Making one takes the arguments and gives up the callee's part of the stack, before any
-    operand is read. `finish` then gives up the registers."""
+    operand is read. `finish` then gives up the registers.
+
+    With a `convention`, the code that is called is not that at the callee's symbol.
+    """
 
     def __init__(
         self, run: Execution, callee: Kernel, convention: Convention | None = None
@@ -28,8 +58,10 @@ class Call:
         self.convention = convention or run.manifest.with_units_for(callee).convention
         memory, registers = run.memory, self.convention.arguments
         top = memory.stack.start
-        if (top + self.convention.return_bytes) % self.convention.call_alignment:
+        is_aligned = not (top + self.convention.return_bytes) % self.convention.call_alignment
+        if not (is_aligned or (convention is None and suits_the_stack(run, callee, top))):
             raise Refuted("it calls with the stack out of alignment")
+        self._is_at_its_symbol = convention is None
         self._require_no_secret_to_copy()
         self._require_the_same_cpu()
         # By the callee's parameter, with 0 for one that it does not use.
@@ -85,11 +117,24 @@ class Call:
         words = ((name, own[0]) for name, own in pairs if own and own[0].kind == "word")
         return {name for name, own in words if own.value is None and not own.is_public}
 
+    def _unwritten(self) -> set[str]:
+        """The registers that the callee is shown never to write. Its footprint joins ours."""
+        run, own = self.run, self.run.code.footprint
+        if not (run.code.keeps_unwritten and self._is_at_its_symbol):
+            own.is_partial = True
+            return set()
+        if (footprint := _footprint_of(run, self.callee)) is None:
+            raise Stuck(f"it calls {self.callee.name}, which is not proved")
+        own.needs_alignment |= footprint.needs_alignment
+        written = {*footprint.written, *self.convention.linkers_own}
+        own.written |= written
+        return run.state.names_in_use() - written
+
     def finish(self, also_forgotten: tuple[str, ...] = ()) -> tuple[Word, Word] | None:
         """For a callee with a flag, return its 32 bits, and the whole register that holds them."""
         run, callee, secrets = self.run, self.callee, self.run.secrets
         lost = (*callee.contract.clobbers, *also_forgotten)
-        kept = tuple(name for name in self.convention.kept if name not in lost)
+        kept = tuple(x for x in (*self.convention.kept, *self._unwritten()) if x not in lost)
         if run.manifest.wipe:
             # A callee need not touch a register, so a secret that was there may still be.
             soiled = secrets.registers()

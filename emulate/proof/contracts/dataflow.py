@@ -19,7 +19,7 @@ from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.memory import Region
 from ..outcome import Stuck
-from .calls import Call
+from .calls import Call, return_address_at_jump, suits_the_stack
 from .numbers import NotARoutine, Number, Storage
 
 _MOST_ROUNDS_OF_A_CALLEE = _MOST_POSITIONS = 1 << 14
@@ -78,7 +78,10 @@ class Tracer:
         # Hand-written code that repeats a step may copy its numbers word by word.
         may_load_words = bool(operation.counts) and not operation.lengths
         self.storage = storage = Storage(run, may_load_words)
-        self.has_called, run.state.on_call = False, self._call
+        self.has_called = False
+        run.state.on_call = self._call
+        if not manifest.is_generated_assembly:
+            run.on_jump = self._tail_call
         if not may_load_words:
             run.memory.on_load = self._refuse_operand_word
         for argument in sorted(self.contract.inputs, key=self.contract.bound):
@@ -199,14 +202,38 @@ class Tracer:
             else call.callee
         )
 
-    def _call(self, target: int) -> bool:
-        callee, run = self.callees.get(target), self.run
+    def _callee_at(self, target: int, top: int) -> Kernel | None:
+        """The kernel whose contract can stand for a call, with the stack pointer at that offset."""
+        if (callee := self.callees.get(target)) is None:
+            return None
         # A callee's contract would hold only if each fixed argument had its value.
-        arguments = callee.contract.operation.arguments if callee else ()
-        if callee is None or any(a.value is not None and not a.is_count for a in arguments):
-            return False
-        self.has_called = True
-        call = Call(run, callee)
+        if any(a.value is not None and not a.is_count for a in callee.contract.operation.arguments):
+            return None
+        # Its code is followed instead, which shows whether any access is misaligned.
+        may_follow = not self.run.manifest.is_generated_assembly
+        return None if may_follow and not suits_the_stack(self.run, callee, top) else callee
+
+    def _call(self, target: int) -> bool:
+        if callee := self._callee_at(target, self.run.memory.stack.start):
+            self.has_called = True
+            self._apply_contract(callee)
+        return callee is not None
+
+    def _tail_call(self, target: int) -> Word | None:
+        """It leaves `has_called` alone, so a kernel that only jumps may yet be proved on words."""
+        run, pushed = self.run, self.run.convention.return_bytes
+        if target not in self.callees or target == run.code.image.symbols[run.kernel.symbol]:
+            return None
+        link = return_address_at_jump(run)
+        callee = self._callee_at(target, run.memory.stack.start + pushed)
+        if link is None or callee is None:
+            return None
+        run.state["sp"] = run.state["sp"] + pushed
+        self._apply_contract(callee)
+        return link
+
+    def _apply_contract(self, callee: Kernel) -> None:
+        call = Call(self.run, callee)
         callee = self._with_its_counts(call)
         contract, operation = callee.contract, callee.contract.operation
         given = zip(contract.parameters, call.arguments, strict=True)
@@ -233,7 +260,6 @@ class Tracer:
         returned = call.finish()
         flag = self._flag(returned, contract) if returned else None
         self.flow.calls.append(KernelCall(callee, inputs, outputs, flag))
-        return True
 
     def _destroy(self, call: Call, argument: Argument, word: Word) -> None:
         memory, size = self.run.memory, self.layout.size(argument)

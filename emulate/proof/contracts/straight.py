@@ -321,7 +321,7 @@ def _proved(
 ) -> Execution:
     attempt = Attempt(manifest, code, kernel, buffers, known, only_lane)
     try:
-        if only_runs:
+        if only_runs or code.is_surveyed:
             attempt.atoms.is_vague = True
             attempt.run.run(attempt.limit)
         else:

@@ -112,6 +112,12 @@ class Atoms(Definitions):
             self.divisions[value, bits] = self._split_anew(value, bits, True, takes_advice)
         return self.divisions[value, bits]
 
+    def packed(self, low: Word, high: Word, bits: int) -> Word:
+        """The two side by side, which a split there gives back. `low` is below 2^bits."""
+        if not isinstance(value := low + high * (1 << bits), int):
+            self.divisions.setdefault((value, bits), (low, high))
+        return value
+
     def wrapped(self, value: Word, bits: int) -> Word:
         """The value modulo 2^bits, from which `unwrapped` can get back to it."""
         least, most = self.interval(value)

@@ -1,11 +1,14 @@
 """An image's instructions, decoded a function at a time."""
 
+from collections.abc import Callable
 from itertools import islice
 
 from ...isa.machine import Machine
 from ...isa.operands import Instruction
 from ...model.image import Image
+from ...model.manifest import Kernel
 from ..outcome import Refuted, Stuck
+from .footprint import Footprint
 from .placement import StackPlacement
 
 _LONGEST_INSTRUCTION = 16
@@ -18,6 +21,13 @@ class Code:
         self.image = image
         self._guarded_count = image.facts.guarded_count
         self.stack_placement = StackPlacement()
+        self.footprint = Footprint()
+        # It gives None where a callee's code cannot be followed.
+        self.footprint_of: Callable[[Kernel], Footprint | None] = lambda callee: None
+        # Whether a call keeps each register that its callee never writes.
+        self.keeps_unwritten = False
+        # Whether only the footprint is wanted, so that no claim on a result need be shown.
+        self.is_surveyed = False
         self._decoded: dict[int, Instruction] = {}
         self._blocks: dict[int, list[Instruction]] = {}
         self._machine: Machine | None = None

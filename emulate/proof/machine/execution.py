@@ -1,6 +1,6 @@
 """Run a kernel symbolically, along the one path that constant-time code has."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ...model.manifest import Kernel, Manifest
 from ...model.signatures import Argument
@@ -39,6 +39,8 @@ class Execution:
         # The start and end of each stretch of code that ran with no jump.
         self.path: list[tuple[int, int]] = []
         self.has_returned = False
+        # If a jump to this place is dealt with as a call, it gives the address to go on from.
+        self.on_jump: Callable[[int], Word | None] = lambda target: None
         self.stretch_start = self.position = code.image.symbols[kernel.symbol]
         self.manifest = manifest
         self.code = code
@@ -86,6 +88,7 @@ class Execution:
             self._pass_on_stack(atoms.undefined("the caller's frame"))
         memory.stack.writable = writable
         self._on_arrival = dict(state.registers)
+        memory.footprint = code.footprint
         # So far there are atoms for the kept registers, but for no scratch register.
         first_scratch = len(atoms.all)
         if not kernel.leaves:
@@ -184,13 +187,18 @@ class Execution:
         self.position = state.following
         if state.jump is not None:
             self.path.append((self.stretch_start, self.position))
-            if state.jump == self.return_address:
-                self._check_exit()
-                self._store_held_results()
-                self.has_returned = True
-                return False
-            self.position = self.stretch_start = self._destination(state.jump)
+            return self._go_to(state.jump)
         return True
+
+    def _go_to(self, target: Word) -> bool:
+        if target == self.return_address:
+            self._check_exit()
+            self._store_held_results()
+            self.has_returned = True
+            return False
+        self.position = self.stretch_start = self._destination(target)
+        link = self.on_jump(self.position)
+        return link is None or self._go_to(link)
 
     def run(self, limit: int, until: int | None = None) -> bool:
         """Go on to the return, or to the next arrival at `until`. Say whether it arrived."""

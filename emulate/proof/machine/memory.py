@@ -8,6 +8,7 @@ from ...model.image import Image
 from ..kernel.polynomial import Polynomial, Word, atoms_in, sum_of_multiples, terms_of
 from ..outcome import Refuted, Stuck
 from .atoms import Atoms
+from .footprint import Footprint
 from .pieces import cut
 from .wrapped import Cell, plain, source
 
@@ -54,6 +55,7 @@ class Memory:
         # Two buffers that get a proof of their own for when they start at one address, or none.
         self.told_apart: frozenset[Region] = frozenset()
         self.on_load: Callable[[Word], None] = lambda word: None
+        self.footprint = Footprint()
 
     def region(self, name: str, readable: int, writable: int, aligned: bool = True) -> Region:
         base = self.atoms.new("address", 0, self.atoms.word_max, name=f"the address of {name}")
@@ -134,6 +136,7 @@ class Memory:
         region, offset = self.locate(address)
         if region is not self.stack:
             raise Refuted(f"its access to {region.name} may be misaligned")
+        self.footprint.needs_alignment = True
         if (offset - self.return_bytes) % size:
             raise Refuted(f"its access is not aligned to {size} bytes")
 

@@ -75,6 +75,7 @@ class State:
                 return self.memory.image_base + self.pc
             if lanes := self.vectors.low_lanes(register):
                 return lanes[0]
+            self.memory.footprint.reads_unset = True
             self.registers[register] = self.atoms.unread(register)
         return self.registers[register]
 
@@ -91,6 +92,7 @@ class State:
             register = register.register
         if register in self.reserved:
             raise Refuted(f"it writes {register}, which is reserved")
+        self.memory.footprint.written.add(register)
         if self.guard is not None:
             value = self._under_guard(self.guard, register, plain(self.atoms, value))
         if register == "pc":
@@ -162,6 +164,7 @@ class State:
             return self.bitwise.apply(operator, x, y)
         keeps_the_rest = y > self.atoms.word_max // 2
         alignment = 1 << (self.atoms.word_max - y if keeps_the_rest else y).bit_length()
+        self.memory.footprint.needs_alignment = True
         start = self.placement.residue(alignment, self.machine.convention.call_alignment)
         low = (start - self.memory.return_bytes + offset) % alignment
         return (low & y) + (x - low if keeps_the_rest else 0)
@@ -177,6 +180,10 @@ class State:
     def calls_by_contract(self, target: Word) -> bool:
         place = self.memory.in_image(target)
         return place is not None and self.on_call(place)
+
+    def names_in_use(self) -> set[str]:
+        """The registers and the vectors of which anything is known."""
+        return {*self.registers, *self.vectors.names_in_use()}
 
     def forget_scratch(self, kept: tuple[str, ...]) -> None:
         """After a call, nothing is known of the flags or of any register but these."""

@@ -1,6 +1,6 @@
 """Vectors of 64-bit lanes and their masks: what the records of SVE and AVX-512 share."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -67,17 +67,25 @@ class Vectors:
 
     def _first_lanes(self, register: str, count: int) -> list[Cell]:
         known = self.registers.get(register) or self._low.setdefault(register, [])
+        if len(known) < count:
+            self.memory.footprint.reads_unset = True
         known += (self.atoms.unread(register) for _ in range(len(known), count))
         return known[:count]
 
-    def forget_all_but(self, names: Iterable[str]) -> None:
+    def names_in_use(self) -> set[str]:
+        return {*self.registers, *self._low}
+
+    def forget_all_but(self, names: Collection[str]) -> None:
+        """Each name is that of a whole vector, or of the low end of one."""
         parts = filter(None, map(_low_end, names))
-        self._low = {register: self._first_lanes(register, count) for register, count in parts}
-        self.registers.clear()
+        ends = {register: self._first_lanes(register, count) for register, count in parts}
+        self._low = ends | {name: x for name, x in self._low.items() if name in names}
+        self.registers = {name: x for name, x in self.registers.items() if name in names}
         self.masks.clear()
 
     def write(self, register: str, cells: list[Cell]) -> None:
         assert len(cells) == self.count
+        self.memory.footprint.written.add(register)
         self.registers[register] = cells
 
     def low_lanes(self, name: str) -> list[Cell]:
