@@ -6,25 +6,27 @@ from dataclasses import replace
 from typing import Any
 
 from ...model.divsteps import STEP_OPERATIONS
-from ...model.limits import call_limit
+from ...model.limits import call_limit, instruction_limit
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
 from ...model.rings import Ring
 from ...model.rounds import REPEAT, Repeat
 from ...model.signatures import FLAG_BITS, Argument, radix_of
-from ..kernel.polynomial import Word, atoms_in, weighted
+from ..kernel.expansion import Expansion
+from ..kernel.polynomial import Word
 from ..machine.code import Code
 from ..machine.execution import Execution
 from ..machine.wrapped import plain
 from ..outcome import Stuck
 from ..tactics.routines import find_shift
-from .claims import Claim, Input, discharge
+from .cut_runs import CutRun, can_be_cut, require_equal
 from .dataflow import Tracer
 from .gcd import require_gcd
 from .invariants import Carried, Location, Slot, put, region_of
+from .ledger import Span
 from .numbers import NotARoutine, Number
 from .square_roots import require_every_root
-from .straight import Attempt, Words
+from .straight import Attempt
 from .streams import Streams
 from .values import Evaluation
 
@@ -191,55 +193,60 @@ class WordBody:
         counts: Counts,
     ) -> None:
         layout = manifest.layout
-        if not layout.saturated or layout.lanes > 1 or kernel.contract.operation.lengths:
+        if not (layout.saturated and can_be_cut(kernel.contract)):
             raise Stuck("its loop can only be proved from calls to kernels in the manifest")
-        self._attempt = attempt = Attempt(manifest, code, kernel, buffers, counts)
-        self.run, self.limit, self._layout = attempt.run, attempt.limit, manifest.layout
-        self.ring: Ring = Words(self.run, 0)
+        attempt = Attempt(manifest, code, kernel, buffers, counts)
+        self.run = attempt.run
+        self.limit = instruction_limit(kernel)
+        self._layout = layout
         self._rounds = _rounds_in(counts)
+        self._call = CutRun(attempt)
+        self._ring = Expansion(layout)
+        self.ring: Ring = self._ring
+        self._valuation, self._operands = self._call.in_ring(self._ring)
 
     def _word(self, location: Location) -> Word:
         if isinstance(location, Slot) and location.size != self.run.convention.word_bytes:
             raise Stuck(f"a word in {location.region} is missing")
         return _word_at(self.run, location)
 
+    def _span(self, words: Sequence[Word], most: int) -> Span:
+        mosts = (self.run.atoms.word_max,) * len(words)
+        return Span(tuple(words), self._layout.word_bits, most + 1, mosts)
+
     def require(self, carried: Sequence[Carried], values: Sequence[Any]) -> None:
-        claims = list[Claim]()
-        for index, locations, most, copies, _ in carried:
+        spans: dict[str, Span] = {}
+        wanted: dict[str, Any] = {}
+        for place, (index, locations, most, copies, _) in enumerate(carried):
             words = list(map(self._word, locations))
             if index is None or any(self._word(copy) != words[at] for copy, at in copies):
                 raise Stuck("cannot show that two copies of a carried word agree")
-            found = weighted(words, self._layout.word_bits)
-            error = found - values[index] * self._layout.radix
-            claims.append(Claim("a carried value is right", "multiple", error))
-            claims.append(
-                Claim("a carried value stays in its range", "never negative", most - found)
-            )
-        discharge(self.run.atoms, self._attempt.numbers, claims, self._layout.p)
+            name = f"the carried value {place}"
+            spans[name] = self._span(words, most)
+            wanted[name] = values[index] * self._layout.radix
+        require_equal(self._valuation, self._call.numbers_in(spans), wanted)
 
     def assume(
         self, carried: Sequence[Carried], sizes: Mapping[int, int], given: Mapping[int, Any]
     ) -> dict[int, Any]:
-        atoms, bits, values = self.run.atoms, self._layout.word_bits, {}
+        atoms = self.run.atoms
+        bits = self._layout.word_bits
         indices = [each.value for each in carried]
         if given or any(sizes.values()) or sorted(indices, key=str) != sorted(sizes, key=str):
             raise Stuck("cannot find each of the results so far")
+        values = {index: self._ring.unknown(object()) for index in sizes}
         for index, locations, most, copies, _ in carried:
+            assert index is not None
             tops = (min(most >> bits * at, atoms.word_max) for at in range(len(locations)))
             words = [atoms.new("input", 0, top) if top else 0 for top in tops]
             for location, at in (*((each, i) for i, each in enumerate(locations)), *copies):
                 put(self.run, location, words[at])
-            digits = [atom for word in words for atom in atoms_in(word)]
-            self._attempt.numbers.append(Input(digits, bits, 0, most))
-            values[index] = self.ring.residue(weighted(words, bits) * self._layout.radix_inverse)
-        return values  # type: ignore[return-value]
+            number = self._call.ledger.given(self._span(words, most))
+            self._valuation.assign({number: values[index] * self._layout.radix})
+        return values
 
     def prove(self, repeat: Repeat) -> None:
-        attempt = self._attempt
-        known = {**attempt.values[0], REPEAT: repeat}
-        if attempt.contract.operation.flag:
-            raise Stuck("a loop that gives a flag can only be proved from calls to kernels")
-        wanted = attempt.contract.operation.results(self.ring, known)
+        operation = self._call.contract.operation
+        wanted = operation.results(self.ring, self._operands | {REPEAT: repeat})
         self.run.run(self.limit * self._rounds)
-        claims = list(attempt.claims_on_results(0, wanted))
-        discharge(self.run.atoms, attempt.numbers, claims, self._layout.p)
+        require_equal(self._valuation, self._call.results(), wanted)

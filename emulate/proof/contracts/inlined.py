@@ -5,143 +5,19 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from ...model.contract import Contract
 from ...model.limits import instruction_limit
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
 from ...model.rounds import REPEAT, Outcome, Rounds, unrolled
-from ...model.signatures import Argument
 from ..kernel.expansion import Expansion, TooManyTerms
-from ..kernel.facts import require
-from ..kernel.polynomial import Word, atoms_in, variable, weighted
 from ..kernel.residues import Residues
-from ..machine.advice import Advisor
 from ..machine.code import Code
-from ..machine.wrapped import plain
 from ..outcome import Refuted, Stuck
-from ..tactics.cutting import Finder, NotFound
-from ..tactics.cutting.matching import Matching, constants_of
-from .ledger import Held, Ledger, Span, Valuation, Verdicts
+from ..tactics.cutting import NotFound
+from .cut_runs import CutRun, can_be_cut, require_equal
+from .ledger import Held, Valuation
 from .sharing import unproved_aliasings, with_aliasing
 from .straight import Attempt, NotOnWords, Words, prove_straight
-
-_FIELD_KINDS = ("element", "fp2", "wide")
-
-
-def can_be_cut(contract: Contract) -> bool:
-    """Its results are elements that need only be right modulo p, in limbs that have no sign."""
-    layout, operation = contract.layout, contract.operation
-    if layout.signed or layout.lanes > 1 or operation.lengths or operation.shape:
-        return False
-    if operation.flag or operation.wraps or operation.overlays_half or operation.relations:
-        return False
-    if any(x.kind not in _FIELD_KINDS or operation.is_exact(x) for x in contract.outputs):
-        return False
-    return all(_can_be_given(each) for each in contract.inputs)
-
-
-def _can_be_given(argument: Argument) -> bool:
-    is_field = argument.kind in _FIELD_KINDS and not argument.limbs
-    return is_field or argument.is_condition or argument.is_count or bool(argument.byte_count)
-
-
-class CutRun:
-    """One call, with a number in the ledger for each of its inputs."""
-
-    def __init__(self, attempt: Attempt, verdicts: Verdicts) -> None:
-        self.run = attempt.run
-        self.contract = attempt.contract
-        self._layout = attempt.layout
-        attempt.atoms.advisor = Advisor()
-        attempt.atoms.stand_ins = set()
-        self.ledger = Ledger(attempt.atoms, self._layout.p, verdicts)
-        self._counts = {
-            each.name: self.run.words[each.name] for each in self.contract.operation.counts
-        }
-        self._by_words: dict[tuple[Word, ...], Held] = {}
-        # By part: its number, or for a string the condition that each bit is.
-        self._inputs: dict[str, list[Held]] = {}
-        for argument in sorted(self.contract.inputs, key=self.contract.bound):
-            for index, part in enumerate(() if argument.is_count else argument.parts):
-                self._inputs[part] = self._given(argument, index, attempt.values[0][part])
-
-    def _given(self, argument: Argument, index: int, value: Word) -> list[Held]:
-        if argument.kind in _FIELD_KINDS:
-            return [self._once(self._span(argument, index), False)]
-        words = [variable(atom) for atom in sorted(atoms_in(value))]
-        if not words or value != weighted(words, 1):
-            raise Stuck(f"cannot tell the bits of {argument.name} apart")
-        mosts = (self.run.atoms.interval(word)[1] for word in words)
-        spans = (
-            Span((word,), 1, most + 1, (most,)) for word, most in zip(words, mosts, strict=True)
-        )
-        return [self._once(span, True) for span in spans]
-
-    def _once(self, span: Span, is_condition: bool) -> Held:
-        """Inputs that share a buffer are one number, and the tightest bound came first."""
-        if span.words not in self._by_words:
-            self._by_words[span.words] = self.ledger.given(span, is_condition)
-        return self._by_words[span.words]
-
-    def _span(self, argument: Argument, index: int) -> Span:
-        """The words that are in the buffer now, and the ranges that the contract gives them."""
-        layout, atoms = self._layout, self.run.atoms
-        part = argument.parts[index]
-        start = layout.start(argument, index)
-        words = []
-        for offset, size in layout.spans(argument, 0):
-            cell = self.run.memory.cell(self.run.regions[argument.name], start + offset, size)
-            if cell is None:
-                raise Refuted(f"it does not write all of {part}")
-            words.append(plain(atoms, cell))
-            atoms.require_data(words[-1])
-        below = self.contract.bound(argument, part)
-        mosts = [atoms.word_max] * len(words)
-        if layout.in_limbs(argument):
-            mosts = [most for _, most in layout.limb_ranges(argument, below)]
-        return Span(tuple(words), layout.limb_bits, below, tuple(mosts))
-
-    def numbers_in(self, spans: Mapping[str, Span]) -> dict[str, Held]:
-        finder = Finder(self.ledger, self._layout, constants_of(self.contract), spans)
-        finder.cut_everywhere()
-        found = {name: finder.result(name) for name in spans}
-        for name, number in found.items():
-            self.ledger.admit(number)
-            require(not number.is_condition and number.span.is_within(spans[name]), "other words")
-        return found
-
-    def results(self) -> dict[str, Held]:
-        spans = {
-            part: self._span(argument, index)
-            for argument in self.contract.outputs
-            for index, part in enumerate(argument.parts)
-        }
-        return self.numbers_in(spans)
-
-    def in_ring(self, ring: Residues) -> tuple[Valuation, dict[str, Any]]:
-        """With the operands of the meaning."""
-        given = {
-            each: ring.bit(each) if each.is_condition else ring.unknown(each)
-            for each in self._by_words.values()
-        }
-        operands: dict[str, Any] = {"offset": self.contract.offset, **self._counts}
-        for part, numbers in self._inputs.items():
-            values = [given[each] for each in numbers]
-            is_bits = numbers[0].is_condition
-            operands[part] = ring.joined([(x, 1) for x in values]) if is_bits else values[0]
-        return Valuation(ring, given), operands
-
-    @cached_property
-    def matching(self) -> Matching:
-        return Matching(self.contract, self.ledger, self._inputs)
-
-
-def require_equal(
-    valuation: Valuation, found: Mapping[str, Held], wanted: Mapping[str, Any]
-) -> None:
-    for name in (each for each in found if each in wanted):
-        if valuation[found[name]] != valuation.ring.residue(wanted[name]):
-            raise NotFound(f"cannot show that {name} has the right value")
 
 
 class _InStep:
@@ -206,10 +82,8 @@ def _prove_call(call: CutRun) -> None:
 
 
 def _prove_in_pieces(manifest: Manifest, code: Code, kernel: Kernel) -> None:
-    verdicts: Verdicts = {}
-
     def proved(buffers: Mapping[str, int]) -> CutRun:
-        call = CutRun(Attempt(manifest, code, kernel, buffers), verdicts)
+        call = CutRun(Attempt(manifest, code, kernel, buffers))
         try:
             _prove_call(call)
         except Stuck as stuck:

@@ -22,8 +22,10 @@ from .claims import Claim, Input, claims_on_a_zero_test, discharge
 
 # The value of each condition among some numbers, in their order.
 Case = tuple[int, ...]
-# By all that a piece's proof looks at: None if it was proved, and else why not.
-Verdicts = dict[Hashable, str | None]
+# The same piece comes again and again. By all that its proof looks at: None if it was proved, and
+# else the reason and the atom that it blames.
+_VERDICTS: dict[Hashable, tuple[str, int | None] | None] = {}
+_MOST_VERDICTS = 400
 
 
 class Span(NamedTuple):
@@ -122,16 +124,41 @@ class Piece:
         )
         self.values.append(weighted(words, bits))
 
+    def _is_plain(self, claim: Claim) -> bool:
+        if claim.kind == "never negative":
+            return self.atoms.interval(claim.word)[0] >= 0
+        return claim.word == 0
+
+    def _verdict(self, claims: Sequence[Claim], p: int) -> tuple[str, int | None] | None:
+        addresses = [atom.address for atom in self.atoms.all]
+        try:
+            discharge(self.atoms, self.numbers, claims, p)
+        except Stuck as stuck:
+            is_known = stuck.address and stuck.address in addresses
+            return str(stuck), addresses.index(stuck.address) if is_known else None
+        return None
+
+    def discharge(self, claims: Sequence[Claim], p: int) -> None:
+        if not (claims := [each for each in claims if not self._is_plain(each)]):
+            return
+        numbers = tuple((tuple(each.digits), *each[1:]) for each in self.numbers)
+        key = p, self.excerpt.key, numbers, tuple(claims)
+        if key not in _VERDICTS:
+            if len(_VERDICTS) >= _MOST_VERDICTS:
+                _VERDICTS.clear()
+            _VERDICTS[key] = self._verdict(claims, p)
+        if failure := _VERDICTS[key]:
+            reason, atom = failure
+            raise Stuck(reason, None if atom is None else self.atoms[atom].address)
+
 
 class Ledger:
     """The numbers of one run."""
 
-    def __init__(self, atoms: Atoms, p: int, verdicts: Verdicts) -> None:
-        """The same piece often comes again, so `verdicts` may serve many runs for one prime."""
+    def __init__(self, atoms: Atoms, p: int) -> None:
         self.atoms = atoms
         self.p = p
         self.numbers: list[Held] = []
-        self._verdicts = verdicts
 
     def _enter(self, span: Span, **details: Any) -> Held:
         self.numbers.append(Held(len(self.numbers), span, **details))
@@ -144,23 +171,6 @@ class Ledger:
     def given(self, span: Span, is_condition: bool = False) -> Held:
         """A number with no value but the one that a `Valuation` is given for it."""
         return self._enter(span, is_condition=is_condition)
-
-    def _discharge(self, piece: Piece, claims: Sequence[Claim]) -> None:
-        claims = [each for each in claims if not _is_plain(piece.atoms, each)]
-        if not claims:
-            return
-        numbers = tuple((tuple(each.digits), *each[1:]) for each in piece.numbers)
-        key = piece.excerpt.key, numbers, tuple(each[1:] for each in claims)
-        if key in self._verdicts:
-            if reason := self._verdicts[key]:
-                raise Stuck(reason)
-            return
-        try:
-            discharge(piece.atoms, piece.numbers, claims, self.p)
-        except Stuck as stuck:
-            self._verdicts[key] = str(stuck)
-            raise
-        self._verdicts[key] = None
 
     def cut(
         self, name: str, span: Span, sources: Sequence[Held], relations: Mapping[Case, Word]
@@ -177,7 +187,7 @@ class Ledger:
                 ends += (word, most - word)
             claims = [Claim(f"{name} has the right value", "multiple", error)]
             claims += (Claim(f"{name} is in its range", "never negative", end) for end in ends)
-            self._discharge(piece, claims)
+            piece.discharge(claims, self.p)
         return self._enter(span, sources=tuple(sources), relations=dict(relations))
 
     def zero_test(self, bit: Word, source: Held, if_zero: int) -> Held:
@@ -189,15 +199,9 @@ class Ledger:
         piece.excerpt.copy_ors()
         truth = copy if if_zero else 1 - copy
         claims = claims_on_a_zero_test(piece.atoms, truth, piece.values[0], self.p)
-        self._discharge(piece, list(claims))
+        piece.discharge(list(claims), self.p)
         span = Span((bit,), 1, 2, (1,))
         return self._enter(span, is_condition=True, sources=(source,), if_zero=if_zero)
-
-
-def _is_plain(atoms: Atoms, claim: Claim) -> bool:
-    if claim.kind == "never negative":
-        return atoms.interval(claim.word)[0] >= 0
-    return claim.word == 0
 
 
 class Valuation:

@@ -92,7 +92,7 @@ def substitute(word: Word, atom: int, value: Word) -> Word:
     return result
 
 
-def evaluate(word: Word, values: Sequence[int]) -> int:
+def evaluate(word: Word, values: Sequence[int] | Mapping[int, int]) -> int:
     return sum(c * prod([values[atom] for atom in m]) for m, c in terms_of(word).items())
 
 

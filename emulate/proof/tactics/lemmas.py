@@ -7,13 +7,22 @@ from gmpy2 import mpq
 
 from ..kernel.derivation import Derivation
 from ..kernel.facts import Context, Fact
-from ..kernel.polynomial import Word, affine, atoms_in, from_terms, terms_of, variable
+from ..kernel.polynomial import (
+    Word,
+    affine,
+    atoms_in,
+    evaluate,
+    from_terms,
+    substitute,
+    terms_of,
+    variable,
+)
 from ..machine.atoms import Atoms
 from .bounds import Bounds
 from .cases import fix
 from .guesses import guesses
 from .identities import Identities
-from .samples import Samples, Values, is_constant
+from .samples import Samples, Values, is_constant, value_of
 
 _MOST_GUESSES, _LONGEST_SUM, _FEWEST_BITS = 3, 400, 16
 
@@ -26,8 +35,8 @@ class Lemmas:
         self.context, self.survey, self.budget = bounds.context, bounds.survey, bounds.budget
         # The low words whose high word is dropped, and is not yet accounted for.
         self.wrapped: set[int] = set()
-        # Each of these atoms is known to be a function of one bit, which it maps to.
-        self._follows: dict[int, int] = {}
+        # Each of these atoms is known to be a function of one bit: that bit, and the function.
+        self._follows: dict[int, tuple[int, Word]] = {}
         self._by_values: dict[tuple[int, ...], int] = {}
         self._done: set[int] = set()
         # For each width, this finds a low word that the code does not use by its sample values.
@@ -179,31 +188,39 @@ class Lemmas:
         equation = self.bounds.zero(variable(atom) - word)
         if equation:
             self.learn(atom, equation)
-            self._follows |= {} if bit is None else {atom: bit}
+            self._follows |= {} if bit is None else {atom: (bit, word)}
         return bool(equation)
 
-    def _as_function(self, atom: int, operand: Word) -> tuple[Word, int] | None:
-        """If the operand follows one bit, return the atom as such a function, and the bit."""
-        bits = {self._follows.get(a, a) for a in atoms_in(operand)}
+    def _in_both_cases(self, word: Word, bit: int) -> list[int]:
+        """For a word that follows the bit. The samples may have only one of its values."""
+        for atom in set(atoms_in(word)) - {bit}:
+            word = substitute(word, atom, self._follows[atom][1])
+        return [evaluate(word, {bit: value}) for value in (0, 1)]
+
+    def _as_function(self, index: int) -> tuple[Word, int] | None:
+        """If its operands follow one bit, return the atom as such a function, and the bit."""
+        atom = self.atoms[index]
+        parts = (each for word in atom.operands for each in atoms_in(word))
+        bits = {self._follows[each][0] if each in self._follows else each for each in parts}
         if len(bits) != 1 or self.context.bounds(bit := bits.pop()) != (0, 1):
             return None
-        ends = dict(zip(self.samples[bit], self.samples[atom], strict=True))
-        return (variable(bit) * (ends[1] - ends[0]) + ends[0], bit) if len(ends) == 2 else None
+        cases = zip(*(self._in_both_cases(word, bit) for word in atom.operands), strict=True)
+        clear, set_ = (value_of(atom, operands) for operands in cases)
+        return variable(bit) * (set_ - clear) + clear, bit
 
     def _field_of_a_mask(self, low: int) -> bool:
-        operand = self.atoms[low].operands[0]
-        if not self._follows or not (high := self._as_function(low + 1, operand)):
+        if not self._follows or not (high := self._as_function(low + 1)):
             return False
-        rest = self._as_function(low, operand)
+        rest = self._as_function(low)
         return bool(rest and self._is(low + 1, *high) and self._is(low, *rest))
 
     def _masked(self, index: int) -> bool:
         """An AND with a mask is a product with its bit. One of words with no common bit is 0."""
         x, y = self.atoms[index].operands
-        if self._follows and (function := self._as_function(index, x * y)):
+        if self._follows and (function := self._as_function(index)):
             return self._and_of_masks(index, *function)
         for mask, word in ((x, y), (y, x)):
-            for bit in {self._follows[a] for a in atoms_in(mask) if a in self._follows}:
+            for bit in {self._follows[a][0] for a in atoms_in(mask) if a in self._follows}:
                 keeps = (variable(bit), 1 - variable(bit))
                 if any(self._is(index, word * keep) for keep in keeps):
                     return True
@@ -212,7 +229,7 @@ class Lemmas:
     def _and_of_masks(self, index: int, word: Word, bit: int) -> bool:
         """Both operands follow one bit, so each case has a known result."""
         operands = self.atoms[index].operands
-        tables = [dict(zip(self.samples[bit], self.samples.of(x), strict=True)) for x in operands]
+        tables = [self._in_both_cases(each, bit) for each in operands]
         known = [
             self.bounds.zero(x - table[0] - variable(bit) * (table[1] - table[0]))
             for x, table in zip(operands, tables, strict=True)
@@ -234,7 +251,7 @@ class Lemmas:
 
         if all(known):
             self.learn(index, self.context.by_cases(bit, 0, in_case))
-            self._follows[index] = bit
+            self._follows[index] = bit, word
         return all(known)
 
     def _selection(self, index: int) -> bool:

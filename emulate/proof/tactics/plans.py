@@ -141,7 +141,7 @@ def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
         yield Plan(least_large=_MOST_UNROLLED)
     if by_calls:
         yield Plan(invariants=partial(scouted, start, contract, ()))
-    if not _is_one_step_repeated(contract):
+    if not (_is_one_step_repeated(contract) or (len(counts) == 1 and not by_calls)):
         return
     if by_calls:
         for paces in _paces(start, contract, _MOST_ROUNDS):

@@ -37,10 +37,12 @@ class _Pass(NamedTuple):
     steps_in_all: int
     # Whether it splits on more of the carries, which can as well lose a proof as win one.
     is_thorough: bool = False
+    # It looks through so many more samples for rare cases.
+    spare_samples: int = 0
 
 
 _PASSES: tuple[_Pass, ...] = (_Pass(16, LIGHT, 30, 600), _Pass(64, HEAVY, 150, 5000))
-_PASSES += (_PASSES[1]._replace(is_thorough=True),)
+_PASSES += (_PASSES[1]._replace(is_thorough=True, spare_samples=448),)
 _FEWEST_TERMS, _CASES_OF_A_TEST = 1500, 8
 
 
@@ -59,7 +61,10 @@ class _Search:
         operands = (word for index in survey.order for word in atoms[index].operands)
         size = max(_FEWEST_TERMS, sum(len(terms_of(word)) for word in operands))
         self.budget = Budget(size * plan.steps_in_all, size * plan.steps_each)
-        self.samples = Samples(atoms, list(inputs.values()), p, plan.samples, survey.order)
+        count = plan.samples + plan.spare_samples
+        self.samples = Samples(atoms, list(inputs.values()), p, count, survey.order)
+        if plan.spare_samples:
+            self.samples.thin_out(plan.samples)
         self.bounds = Bounds(self.context, survey, plan.efforts, self.budget)
         for whole, number in inputs.items():
             if _says_more_than_its_digits(atoms, number):

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from ..kernel.definitions import Definitions
+from ..kernel.definitions import Atom, Definitions
 from ..kernel.polynomial import Word, evaluate, terms_of
 
 # The values that one atom or word takes, with an entry for each sample.
@@ -20,21 +20,26 @@ class Input(NamedTuple):
     most: int
 
 
+def value_of(atom: Atom, operands: Sequence[int]) -> int:
+    """For an atom with a definition."""
+    match atom.kind:
+        case "low":
+            return operands[0] % (1 << atom.bits)
+        case "high":
+            return operands[0] >> atom.bits
+        case "and":
+            return operands[0] & operands[1]
+        case "count":
+            return operands[0].bit_count()
+    return operands[0]
+
+
 def values_of(atoms: Definitions, inputs: Mapping[int, int]) -> list[int]:
     """Every atom's value for the given input atoms."""
     values: list[int] = []
     for index, atom in enumerate(atoms.all):
-        if atom.kind == "low":
-            high, low = divmod(evaluate(atom.operands[0], values), 1 << atom.bits)
-            values += [low, high]
-        elif atom.kind == "alias":
-            values.append(evaluate(atom.operands[0], values))
-        elif atom.kind == "and":
-            values.append(evaluate(atom.operands[0], values) & evaluate(atom.operands[1], values))
-        elif atom.kind == "count":
-            values.append(evaluate(atom.operands[0], values).bit_count())
-        elif atom.kind != "high":
-            values.append(inputs.get(index, 0))
+        operands = [evaluate(word, values) for word in atom.operands]
+        values.append(value_of(atom, operands) if operands else inputs.get(index, 0))
     return values
 
 
@@ -74,6 +79,15 @@ class Samples:
             self._values.update(dict.fromkeys(number.digits[-1:], rest))
         for index in order:
             self.add(index)
+
+    def thin_out(self, kept: int) -> None:
+        """Past the first samples, keep only those that move an atom which those leave still."""
+        chosen = list(range(kept))
+        for values in self._values.values():
+            if is_constant([values[at] for at in chosen]) and not is_constant(values):
+                chosen.append(next(at for at, each in enumerate(values) if each != values[0]))
+        self.count = len(chosen)
+        self._values = {x: [values[at] for at in chosen] for x, values in self._values.items()}
 
     def __getitem__(self, index: int) -> Values:
         return self._values[index]
