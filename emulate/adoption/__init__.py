@@ -46,19 +46,14 @@ class Adoption:
 def _functions(
     compiled: Path, manifest: Manifest, image: Image, patterns: Sequence[str]
 ) -> list[str]:
-    """The main source's exported functions in its own order, or its local ones if it has none.
-
-    Patterns pick from both kinds.
-    """
+    """The main source's functions in its own order, or those that the patterns pick."""
     elf = read_elf(compiled, manifest.machine)
     code = {part.index for part in elf.parts if part.flags & EXECUTABLE}
     inside = [s for s in elf.symbols if s.section in code and s.name in image.symbols]
     inside.sort(key=lambda symbol: (symbol.section, symbol.value))
     exported = [s.name for s in inside if not s.is_local and not s.is_variable]
-    if not patterns:
-        return exported or [s.name for s in inside if s.is_function]
     names = dict.fromkeys(s.name for s in inside if s.is_function or s.name in exported)
-    picked: set[str] = set()
+    picked = set[str]() if patterns else set(names)
     for pattern in patterns:
         # A name may itself hold * or [, as Go's do.
         found = [name for name in names if name == pattern or fnmatchcase(name, pattern)]

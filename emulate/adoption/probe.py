@@ -10,6 +10,7 @@ from ..errors import Fault
 from ..model.image import Image
 from ..model.manifest import Manifest
 from ..run.runner import BUFFER_STRIDE, BUFFERS, ENTRY_SP, RETURN_ADDRESS, Runner
+from .registers import Private
 
 PARAMETERS = 6
 _FILLED_BYTES = 4096
@@ -35,6 +36,8 @@ class Shape:
     clobbers: tuple[str, ...] = ()
     # The addresses of the constants and variables that it reads.
     data_read: set[int] = field(default_factory=set)
+    # Where its parameters lie, if not as the standard convention says.
+    private: Private | None = None
 
 
 class Probe:

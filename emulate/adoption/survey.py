@@ -15,6 +15,7 @@ from ..run.testing import verify_kernel
 from ..run.undefined import symbols_needed
 from ..system.parallel import parallel_map
 from ..system.progress import Progress
+from .conventions import NOTHING_FITS, Conventions
 from .identify import identify, identify_in
 from .probe import PARAMETERS, Probe, Shape
 from .ranges import bound_of, final_guesses, narrower, on_reduced_inputs
@@ -57,6 +58,10 @@ class Survey:
         return Probe(self._manifest, self._image)
 
     @cached_property
+    def _conventions(self) -> Conventions:
+        return Conventions(self._manifest, self._image)
+
+    @cached_property
     def _trials(self) -> Trials:
         return Trials(self._manifest, self._image)
 
@@ -78,7 +83,19 @@ class Survey:
         return f"it uses the undefined symbol {quoted(needed[0])}" if needed else None
 
     def _examine(self, symbol: str) -> tuple[Shape, Guess] | str:
-        """Return the reason if the function is not identified."""
+        """Return the reason if the function is not identified.
+
+        A local function's callers may rely on more than the standard convention promises. So it
+        gets `registers` even if they are the standard ones, and their proofs follow its code.
+        """
+        is_local = bool(self._image.exports) and symbol not in self._image.exports
+        found = NOTHING_FITS if is_local else self._as_standard(symbol)
+        for shape in self._conventions.shapes(symbol, is_local) if isinstance(found, str) else ():
+            if guess := identify(self._manifest.layout, symbol, shape, self._trials):
+                return self._lack(guess.kernel()) or (shape, guess)
+        return found
+
+    def _as_standard(self, symbol: str) -> tuple[Shape, Guess] | str:
         usual = self._manifest.layout
         # Any contract with enough large buffers lets the function run up to a missing symbol.
         buffers = {f"t{index}": 4 * usual.element_bytes for index in range(PARAMETERS - 3)}

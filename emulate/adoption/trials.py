@@ -34,7 +34,8 @@ class Guess:
     def kernel(self) -> Kernel:
         """The tests read the very text that the manifest will hold."""
         kernel = parse_kernel(self.symbol, self.entry(), self.layout, helper=False)
-        return replace(kernel, contract=replace(kernel.contract, clobbers=self.clobbers))
+        clobbers = (*kernel.contract.clobbers, *self.clobbers)
+        return replace(kernel, contract=replace(kernel.contract, clobbers=clobbers))
 
 
 def _apart(kernel: Kernel) -> dict[str, int]:

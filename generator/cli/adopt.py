@@ -46,7 +46,7 @@ def _show(adoption: "Adoption") -> None:
         {
             "symbol": kernel.symbol,
             "claim": kernel.contract.operation.formula,
-            "arguments": ", ".join(kernel.contract.parameter_names),
+            "arguments": kernel.contract.parameters_text,
             "ranges": ranges_of(kernel.contract),
         }
         for kernel in manifest.kernels.values()
@@ -81,7 +81,7 @@ def adopt(
 ) -> None:
     """Write a manifest for assembly that you already have.
 
-    It tries each exported function in an emulator, to see which operation, argument order and
+    It tries each function in an emulator, to see which operation, argument order and
     ranges fit, and marks what it guessed. It exits 1 if it identifies none.
 
     \b

@@ -32,7 +32,8 @@ MACHINES = (
     _machine(
         "cortex-m4",
         "Cortex-M4, no FPU instruction",
-        _M4_FLAGS,
+        # Clang takes this core to have its FPU, and a source may choose its code by that.
+        (*_M4_FLAGS, "-U__ARM_FP"),
         ("cortex-m4", "cortex-m33", "cortex-m7"),
         microcontroller=True,
     ),

@@ -1,0 +1,263 @@
+"""Guess a private convention: which registers are pointers, and which hold operands or the result.
+
+A guess comes as a `Shape`, with a parameter for each place. The operation is then identified as
+that of any other function is.
+"""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from itertools import combinations, islice, permutations
+
+from ..errors import Fault
+from ..model.contract import Contract
+from ..model.image import Image
+from ..model.limits import POWERS
+from ..model.manifest import Manifest
+from ..model.operations import CHECKABLE
+from ..model.places import Place, registers_text
+from ..run.reference import expected
+from .probe import PARAMETERS, Shape, Use
+from .registers import SMALL_COUNT, Ending, Habits, Private, RegisterProbe, constants_in, copies_in
+
+NOTHING_FITS = "it is local, and no operation fits under any convention that was tried"
+_MOST_WORDS = 2
+# An operand of so few words is tried in every order.
+_MOST_PERMUTED = 4
+_MOST_ORDERS = 120
+# So many orders get a full trial even if no known result shows.
+_ORDERS_ON_TRUST = 2
+# A result may be a few multiples of p above its residue.
+_MULTIPLES = 8
+# Enough for a last subtraction to go both ways.
+_RUNS = 12
+# The operations whose one result shows where a result lies.
+_TELLING = [
+    operation
+    for operation in CHECKABLE.values()
+    if not (operation.name in POWERS or operation.flag or operation.lengths or operation.wraps)
+    and all(each.kind in ("element", "wide", "fp2", "word") for each in operation.arguments)
+    and sum(len(each.parts) for each in operation.arguments if each.written) == 1
+    and not any(each.read and each.written for each in operation.arguments)
+]
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """What the registers that are no pointers may hold on entry."""
+
+    operands: tuple[tuple[str, ...], ...]
+    words: tuple[str, ...]
+    constants: Mapping[str, int]
+    # By pointer, the registers that hold the first words behind it.
+    copies: Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class _Sample:
+    # The bytes of each operand, in memory or in registers.
+    operands: list[bytes]
+    ending: Ending
+
+
+def _splits(orders: Sequence[Sequence[str]], limbs: int) -> Iterator[tuple[tuple[str, ...], ...]]:
+    """Ways to make operands of some registers, the most usual first."""
+    size = len(orders[0])
+    if not size:
+        yield ()
+    for order in map(tuple, orders):
+        if size >= 2 * limbs and not size % 2:
+            yield order[: size // 2], order[size // 2 :]
+            # A sum reads a word of each in turn.
+            yield order[::2], order[1::2]
+        if size >= limbs:
+            yield (order,)
+    if limbs <= size <= _MOST_PERMUTED:
+        yield from ((order,) for order in permutations(orders[0]))
+
+
+class Conventions:
+    def __init__(self, manifest: Manifest, image: Image) -> None:
+        self._probe = RegisterProbe(manifest, image)
+        self._image = image
+        self._layout = layout = manifest.layout
+        self._convention = manifest.machine.convention
+        self._step = self._convention.word_bytes
+        # Code that is given the prime is often given this too, and it is as good a factor as any.
+        self._word = -pow(layout.p, -1, 1 << layout.word_bits) % (1 << layout.word_bits)
+        layouts = (layout, replace(layout, montgomery_bits=0))
+        self._contracts = [Contract.standard(x, y) for x in layouts for y in _TELLING]
+
+    def _entries_with(
+        self, habits: Habits, constants: Mapping[str, int], copies: Mapping[str, Sequence[str]]
+    ) -> Iterator[_Entry]:
+        known = {*constants, *(name for names in copies.values() for name in names)}
+        rest = [name for name in habits.data if name not in known]
+        for number in range(_MOST_WORDS + 1):
+            for words in combinations(rest[::-1], number):
+                as_read = [name for name in rest if name not in words]
+                by_name = sorted(as_read, key=self._convention.general.index)
+                for operands in dict.fromkeys(_splits((by_name, as_read), self._layout.limbs)):
+                    yield _Entry(operands, words, constants, copies)
+
+    def _entries(self, habits: Habits) -> list[_Entry]:
+        """Only its callers can tell which constants and copies it expects."""
+        callers = sorted(self._image.exports)
+        sightings = self._probe.sightings(habits, callers) if habits.data else []
+        constants = constants_in(sightings, habits.data)
+        others = [name for name in habits.data if name not in constants]
+        copies: dict[str, list[str]] = {}
+        for pointer in (name for name, each in habits.buffers.items() if each.read):
+            copies[pointer] = copies_in(sightings, pointer, others)
+            others = [name for name in others if name not in copies[pointer]]
+        entries = list(islice(self._entries_with(habits, constants, copies), _MOST_ORDERS))
+        if others != habits.data:
+            entries += islice(self._entries_with(habits, {}, {}), _MOST_ORDERS)
+        return entries
+
+    def _numbers(self, data: bytes, size: int) -> list[int]:
+        return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+
+    def _sample(self, habits: Habits, entry: _Entry, prime: str | None, seed: int) -> _Sample:
+        """One run on operands below p. `prime` is the pointer that gets p itself, if any does."""
+        source, layout = random.Random(seed), self._layout
+        size = layout.element_bytes
+
+        def operand(length: int) -> bytes:
+            numbers = (source.randrange(layout.p) for _ in range(0, length, size))
+            return b"".join(each.to_bytes(size, "little") for each in numbers)
+
+        contents = {name: operand(each.read) for name, each in habits.buffers.items() if each.read}
+        held = {names: operand(len(names) * self._step) for names in entry.operands}
+        operands = [*(data for name, data in contents.items() if name != prime), *held.values()]
+        contents |= {prime: layout.p.to_bytes(size, "little")} if prime else {}
+        registers = {**entry.constants, **dict.fromkeys(entry.words, self._word)}
+        copied = ((names, contents[pointer]) for pointer, names in entry.copies.items())
+        for names, data in (*held.items(), *copied):
+            registers |= zip(names, self._numbers(data, self._step), strict=False)
+        return _Sample(operands, self._probe.run(habits, registers, contents))
+
+    def _meanings(self, sizes: Sequence[int]) -> Iterator[tuple[Contract, tuple[int, ...]]]:
+        """Each operation with inputs of those sizes, and the operand that each input would be."""
+        for contract in self._contracts:
+            wanted = [self._layout.size(each) for each in contract.inputs if each.kind != "word"]
+            orders = permutations(range(len(sizes))) if sorted(wanted) == sorted(sizes) else ()
+            yield from ((contract, x) for x in orders if wanted == [sizes[index] for index in x])
+
+    def _results(self, contract: Contract, order: Sequence[int], sample: _Sample) -> list[bytes]:
+        """What the result could be, the least first."""
+        layout, values = self._layout, {}
+        operands = (sample.operands[index] for index in order)
+        for each in contract.inputs:
+            if each.kind == "word":
+                values[each.name] = SMALL_COUNT if each.is_count else self._word
+            else:
+                numbers = self._numbers(next(operands), layout.part_bytes(each))
+                values |= zip(each.parts, numbers, strict=True)
+        [value] = expected(contract, values)[0].values()
+        [result] = contract.outputs
+        numbers = [*(value % layout.p + k * layout.p for k in range(_MULTIPLES)), value]
+        fitting = (each for each in numbers if 0 <= each < layout.capacity(result))
+        return [each.to_bytes(layout.size(result), "little") for each in fitting]
+
+    def _holders(self, results: Sequence[bytes], ending: Ending) -> list[set[str]]:
+        """For each word of the first result that is all there, the registers that hold it."""
+        for result in results:
+            words = self._numbers(result, self._step)
+            found = [{x for x, held in ending.registers.items() if held == word} for word in words]
+            if all(found):
+                return found
+        return []
+
+    def _result_registers(
+        self, habits: Habits, meaning: tuple[Contract, tuple[int, ...]], samples: Iterator[_Sample]
+    ) -> tuple[str, ...] | None:
+        """There are none if the result is in memory. None says that it is nowhere."""
+        holders: list[set[str]] | None = None
+        for sample in samples:
+            results = self._results(*meaning, sample)
+            if habits.writes_memory:
+                written = sample.ending.memory.values()
+                return () if any(x.startswith(tuple(results)) for x in written) else None
+            found = self._holders(results, sample.ending)
+            holders = [x & y for x, y in zip(holders or found, found, strict=False)]
+            if not (holders and all(holders)):
+                return None
+        lateness = _lateness(habits)
+        return tuple(max(sorted(each), key=lambda x: lateness.get(x, -1)) for each in holders or ())
+
+    def _matches(self, habits: Habits, entry: _Entry) -> list[tuple[str, ...]]:
+        """Where the results of known operations lie. What was finished last comes first, since the
+        others may be steps on the way to it."""
+        size, found = self._layout.element_bytes, set()
+        primes = [x for x, each in habits.buffers.items() if (each.read, each.written) == (size, 0)]
+        for prime in (None, *primes):
+            sample = cache(partial(self._sample, habits, entry, prime))
+            for meaning in self._meanings(list(map(len, sample(0).operands))):
+                samples = map(sample, range(_RUNS))
+                if (names := self._result_registers(habits, meaning, samples)) is not None:
+                    found.add(names)
+        lateness = _lateness(habits)
+        made = (names for names in found if not names or lateness.keys() & names)
+        return sorted(made, key=lambda x: ([-lateness.get(name, -1) for name in x[::-1]], x))
+
+    def _shape(self, habits: Habits, entry: _Entry, result: tuple[str, ...]) -> Shape | None:
+        parameters: list[tuple[Place, Use]] = []
+        if result:
+            parameters.append((Place(words=result), Use(written=len(result) * self._step)))
+        for names in entry.operands:
+            parameters.append((Place(words=names), Use(read=len(names) * self._step)))
+        for name, each in habits.buffers.items():
+            place = Place(name, each.offset, tuple(entry.copies.get(name, ())))
+            parameters.append((place, Use(each.read, each.written)))
+        for name in filter(None, (*entry.words, habits.count)):
+            parameters.append((Place(name, is_word=True), Use()))
+        if len(parameters) > PARAMETERS:
+            return None
+        lost = [x for x in self._convention.kept if x in habits.changed and x not in result]
+        private = Private(
+            tuple(str(place) for place, _ in parameters),
+            {hex(value): name for name, value in entry.constants.items()},
+            registers_text(lost),
+        )
+        shape = Shape(private=private, data_read=habits.data_read)
+        shape.uses[: len(parameters)] = (use for _, use in parameters)
+        shape.count_at = len(parameters) - 1 if habits.count else None
+        return shape
+
+    def _is_standard(self, habits: Habits) -> bool:
+        usual = {*self._convention.arguments}
+        has_words = len(habits.data) <= _MOST_WORDS and usual.issuperset(habits.data)
+        return habits.writes_memory and has_words and usual.issuperset(habits.buffers)
+
+    def _shapes(self, habits: Habits) -> Iterator[Shape | None]:
+        entries = self._entries(habits)
+        # Its result may be a flag, or in a buffer whose meaning only a closer look will find.
+        for entry in entries[:_ORDERS_ON_TRUST]:
+            yield self._shape(habits, entry, ())
+        for entry in entries:
+            for result in self._matches(habits, entry):
+                yield self._shape(habits, entry, result)
+        # A result that nothing has recognised may have replaced an operand.
+        for entry in () if habits.writes_memory else entries[:_ORDERS_ON_TRUST]:
+            for names in entry.operands:
+                yield self._shape(habits, entry, names)
+
+    def shapes(self, symbol: str, may_be_standard: bool) -> Iterator[Shape]:
+        """The likeliest come first. The standard convention is among them only if asked for."""
+        seen: list[Shape] = []
+        with suppress(Fault):
+            habits = self._probe.pointers_of(symbol)
+            self._probe.narrow_data(habits)
+            if not may_be_standard and self._is_standard(habits):
+                return
+            for shape in self._shapes(habits):
+                if shape and shape not in seen:
+                    seen.append(shape)
+                    yield shape
+
+
+def _lateness(habits: Habits) -> dict[str, int]:
+    return {name: index for index, name in enumerate(habits.written)}
