@@ -124,12 +124,8 @@ def _results(
     operands = list(map(partial(_operand, ring, values), signature.parameters, inputs))
     counts = (x for x, argument in zip(operands, inputs, strict=True) if argument.is_count)
     # After no laps, a variable that starts as a number would not have its type.
-    if (
-        literally
-        and isinstance(ring, Integers)
-        and all(counts)
-        and values.keys().isdisjoint((WATCH, REPEAT))
-    ):
+    has_hooks = WATCH in values or REPEAT in values
+    if literally and isinstance(ring, Integers) and all(counts) and not has_hooks:
         found = literally(operands)
     else:
         evaluator = Evaluator(ring, values.get(REPEAT, unrolled), watch=values.get(WATCH))

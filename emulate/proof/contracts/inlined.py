@@ -1,4 +1,4 @@
-"""Prove a routine whose field operations are inlined: cut it into those, and compare the algebra."""
+"""Prove a routine whose field operations are inlined: cut it into those, then do the algebra."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress

@@ -8,6 +8,7 @@ from gmpy2 import mpq
 from ..kernel.derivation import Derivation
 from ..kernel.facts import Context, Fact
 from ..kernel.polynomial import (
+    Monomial,
     Word,
     affine,
     atoms_in,
@@ -25,6 +26,7 @@ from .identities import Identities
 from .samples import Samples, Values, is_constant, value_of
 
 _MOST_GUESSES, _LONGEST_SUM, _FEWEST_BITS = 3, 400, 16
+_MOST_IDLE_CARRIES = 4
 
 
 class Lemmas:
@@ -316,12 +318,23 @@ class Lemmas:
         self._done.update(parts if is_equal else ())
         return is_equal
 
+    def _are_idle_carries(self, monomials: Sequence[Monomial]) -> bool:
+        """Code may start a sum with a flag that the sum before is known to have left clear."""
+        carries = sorted(each[0] for each in monomials if len(each) == 1)
+        if len(carries) < len(monomials) or len(carries) > _MOST_IDLE_CARRIES:
+            return False
+        if any(self.atoms[each].kind != "high" or any(self.samples[each]) for each in carries):
+            return False
+        return all(self._is(each, 0) for each in carries)
+
     def _equals(self, low: int, word: Word) -> bool:
         """Show that the two differ by a multiple of 2^bits, and then by less than that."""
         difference, unit = variable(low) - word, 1 << self.atoms[low].bits
         derivation = self.budget.attempt(lambda: self.identities.rewritten(difference, unit))
-        if not derivation or any(c % unit for c in derivation.terms.values()):
+        if not derivation:
             return False
+        if left := [monomial for monomial, c in derivation.terms.items() if c % unit]:
+            return self._are_idle_carries(left) and self._equals(low, word)
         ends = self.bounds.within(difference, ((1 - unit, 1), (unit - 1, -1)))
         if not ends:
             return False

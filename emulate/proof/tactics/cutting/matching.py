@@ -87,4 +87,4 @@ class Matching:
                 needed.update(operands)
         # Code often folds a sum into its neighbours, so a product that is missing says more.
         products = [line for line, step in missing if step in _PRODUCTS]
-        return (products or [line for line, _ in missing] or [None])[-1]
+        return next(reversed(products or [line for line, _ in missing]), None)
