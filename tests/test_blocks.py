@@ -120,14 +120,14 @@ def test_a_block_that_is_not_proved_gives_way_to_calls():
         program = ProgramFile("program", looped())
         return [compile_formula(program, "2^61-1", "aarch64", effort=0, inline=inline)]
 
-    def without_cuts(output):
+    def with_false_cuts(output):
         with output.staged() as path:
             if blocks_of(path):
-                edit_cuts(path, lambda cuts: [])
+                edit_cuts(path, _with_a_bound_too_low)
             return emulate.check(path, test=False)
 
     with pytest.warns(DoubtfulInput, match="code of --no-inline"):
-        [output], [report] = fastest_proved(compiled(), compiled, without_cuts)
+        [output], [report] = fastest_proved(compiled(), compiled, with_false_cuts)
     assert report.passed
     assert "block" not in output.manifest
 

@@ -45,7 +45,7 @@ class CutRun:
         self.contract = attempt.contract
         self._layout = attempt.layout
         attempt.atoms.advisor = Advisor()
-        attempt.atoms.stand_ins = set()
+        attempt.atoms.names_words = True
         self.ledger = Ledger(attempt.atoms, self._layout.p)
         self._counts = {
             each.name: self.run.words[each.name] for each in self.contract.operation.counts

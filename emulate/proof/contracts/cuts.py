@@ -1,9 +1,8 @@
-"""Prove a long formula piece by piece.
+"""Cut a long formula where its manifest says.
 
-A cut is a value of the formula, each word of which some instruction leaves in a register. A new
-unknown then takes that word's place. In the order in which the code finishes them, each cut's old
-words are shown to have its residue and its bound, and only later cuts assume that of its new words.
-The real run is the case in which each new word equals the old one, so by induction all claims hold.
+Such a cut is a value of the formula, each word of which some instruction leaves in a register. In
+the order in which the code finishes them, each is shown to have its residue and its bound, and so
+becomes a number in the ledger. The formula then goes on from that number's words.
 """
 
 from collections import defaultdict
@@ -12,10 +11,11 @@ from typing import Any
 
 from ...model.manifest import Cut, Origin
 from ...model.signatures import radix_of
-from ..kernel.polynomial import Word, atoms_in, weighted
+from ..kernel.polynomial import Word, variable, weighted
 from ..machine.execution import Execution
 from ..outcome import Stuck
-from .claims import Claim, Input, discharge
+from .claims import Claim, Input
+from .ledger import Ledger, Span
 
 
 def _end(cut: Cut) -> int:
@@ -47,73 +47,64 @@ class Cutting:
         self._by_node = {
             (last_nodes.get(cut.line), cut.lane if lanes[1:] else 0): cut for cut in self._cuts
         }
-        self._old: dict[_Source, Word] = {}
-        self._new: dict[_Source, Word] = {}
-        # By cut, its residue in terms of the inputs and of other cuts' new words.
+        self._words: dict[_Source, Word] = {}
+        # By cut, its residue in terms of the inputs and of other cuts' words.
         self._wanted: dict[Cut, Word] = {}
 
-    def _top_limits(self) -> dict[Origin, int]:
-        """The code may rely on a cut's bound only once all of its old words are known."""
-        in_words = (cut for cut in self._cuts if cut.lane is None)
-        ending = (cut for cut in in_words if cut.words[-1].instruction == _end(cut))
-        return {x.words[-1]: x.below - 1 >> self._bits * (len(x.words) - 1) for x in ending}
-
-    def _replace_word(self, origin: Origin, most: int) -> None:
-        run = self._run
-        if run.state.vectors.low_lanes(origin.register):
+    def _name_word(self, origin: Origin) -> None:
+        state = self._run.state
+        if state.vectors.low_lanes(origin.register):
             raise Stuck(f"a cut in {origin.register} must name its lane")
-        self._old[origin, None] = run.state.data(origin.register)
-        self._new[origin, None] = run.atoms.new("input", 0, min(run.atoms.word_max, most))
-        run.state[origin.register] = self._new[origin, None]
+        self._words[origin, None] = self._run.atoms.stand_in(state.data(origin.register))
+        state[origin.register] = self._words[origin, None]
 
-    def _replace_lane(self, origin: Origin, lane: int) -> None:
-        """The new word keeps the interval of the old one."""
+    def _name_lane(self, origin: Origin, lane: int) -> None:
         atoms, vectors = self._run.atoms, self._run.state.vectors
         cells = list(vectors.registers.get(origin.register, ()))
         if lane >= len(cells):
             raise Stuck(f"it has no lane {lane} of {origin.register} to cut")
-        old = self._old[origin, lane] = vectors.value(cells[lane])
-        atoms.require_data(old)
-        most = min(atoms.word_max, atoms.interval(old)[1])
-        cells[lane] = self._new[origin, lane] = atoms.new("input", 0, most)
+        cells[lane] = self._words[origin, lane] = atoms.stand_in(vectors.value(cells[lane]))
         vectors.write(origin.register, cells)
 
     def run_past_the_cuts(self) -> None:
-        run, limits = self._run, self._top_limits()
+        """Each word of a cut becomes an atom of its own."""
         due: dict[int, dict[_Source, None]] = defaultdict(dict)
         for origin, lane in (each for cut in self._cuts for each in _sources(cut)):
             due[origin.instruction][origin, lane] = None
         for instruction in range(max(due) + 1):
-            if not run.advance():
+            if not self._run.advance():
                 raise Stuck("it returns before one of its cuts")
             for origin, lane in due[instruction]:
                 if lane is None:
-                    self._replace_word(origin, limits.get(origin, run.atoms.word_max))
+                    self._name_word(origin)
                 else:
-                    self._replace_lane(origin, lane)
+                    self._name_lane(origin, lane)
 
     def watch(self, element: int, function: Any, node: int, operands: Any, value: Any) -> Any:
         """What the formula goes on with for one of the packed elements, in place of a value."""
         if function is not self._function or not (cut := self._by_node.get((node, element))):
             return value
         [self._wanted[cut]] = value
-        new = weighted([self._new[each] for each in _sources(cut)], self._bits)
+        new = weighted([self._words[each] for each in _sources(cut)], self._bits)
         return (new * radix_of(self._layout, self._form, -1),)
 
-    def prove(self, numbers: list[Input]) -> None:
-        """Each cut joins the numbers once it is proved."""
-        layout = self._layout
+    def _span(self, words: Sequence[Word], bits: int, below: int) -> Span:
+        mosts = (self._run.atoms.interval(each)[1] for each in words)
+        return Span(tuple(words), bits, below, tuple(mosts))
+
+    def prove(self, inputs: Sequence[Input], claims: Sequence[Claim]) -> None:
+        """The claims come after every cut."""
+        ledger = Ledger(self._run.atoms, self._layout.p)
+        for digits, bits, least, most in inputs:
+            if not least:
+                ledger.given(self._span(list(map(variable, digits)), bits, most + 1))
         for cut in self._cuts:
             if cut not in self._wanted:
                 raise Stuck(f"its formula has no value in Fp to cut at line {cut.line}")
-            old = weighted([self._old[each] for each in _sources(cut)], self._bits)
+            span = self._span([self._words[each] for each in _sources(cut)], self._bits, cut.below)
             name = f"the value of line {cut.line}"
-            error = old - self._wanted[cut] * radix_of(layout, self._form)
-            bound = layout.bound_text(cut.below)
-            claims = [
-                Claim(f"{name} is right", "multiple", error),
-                Claim(f"{name} is below {bound}", "never negative", cut.below - 1 - old),
-            ]
-            discharge(self._run.atoms, numbers, claims, layout.p)
-            digits = [atom for each in _sources(cut) for atom in atoms_in(self._new[each])]
-            numbers.append(Input(digits, self._bits, 0, cut.below - 1))
+            wanted = self._wanted[cut] * radix_of(self._layout, self._form)
+            error = weighted(span.words, span.bits) - wanted
+            ledger.discharge([Claim(f"{name} is right", "multiple", error), *span.claims(name)])
+            ledger.given(span)
+        ledger.discharge(claims)

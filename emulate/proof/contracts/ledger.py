@@ -5,7 +5,7 @@ modulo p in some earlier numbers, of which the proof uses nothing but their rang
 where to cut. What the numbers are in the end is then a matter of algebra alone.
 """
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 from typing import Any, NamedTuple
@@ -35,6 +35,12 @@ class Span(NamedTuple):
     bits: int
     below: int
     mosts: tuple[int, ...]
+
+    def claims(self, name: str) -> Iterator[Claim]:
+        ends = [self.below - 1 - weighted(self.words, self.bits)]
+        for word, most in zip(self.words, self.mosts, strict=True):
+            ends += (word, most - word)
+        return (Claim(f"{name} is in its range", "never negative", end) for end in ends)
 
     def is_within(self, other: "Span") -> bool:
         if (self.words, self.bits) != (other.words, other.bits) or self.below > other.below:
@@ -96,8 +102,8 @@ class Piece:
         self._given: dict[int, Word] = {}
         bits = iter(case)
         for source in sources:
-            require(source.can_be_a_source, "a word of a source is not an atom")
-            require(self._given.keys().isdisjoint(source.digits), "two sources share a word")
+            if not (source.can_be_a_source and self._given.keys().isdisjoint(source.digits)):
+                raise Stuck("cannot tell the words of its numbers apart")
             if source.is_condition:
                 self._take_condition(source, next(bits))
             else:
@@ -172,6 +178,21 @@ class Ledger:
         """A number with no value but the one that a `Valuation` is given for it."""
         return self._enter(span, is_condition=is_condition)
 
+    def in_order_of_use(self, numbers: Iterable[Held], words: Sequence[Word]) -> list[Held]:
+        """Those that the words are made from. Two uses of one macro then give the same piece."""
+        owners = {digit: each for each in numbers for digit in each.digits}
+        inner = self.atoms.behind(words, owners)
+        operands = [*(word for index in inner for word in self.atoms[index].operands), *words]
+        used = (owners.get(atom) for word in operands for atom in atoms_in(word))
+        return list(dict.fromkeys(filter(None, used)))
+
+    def discharge(self, claims: Sequence[Claim]) -> None:
+        """From the ranges of the latest numbers that the claims are about."""
+        words = [each.word for each in claims]
+        piece = Piece(self.atoms, self.in_order_of_use(self.numbers, words), ())
+        pairs = zip(claims, piece.excerpt.copies(words), strict=True)
+        piece.discharge([claim._replace(word=copy) for claim, copy in pairs], self.p)
+
     def cut(
         self, name: str, span: Span, sources: Sequence[Held], relations: Mapping[Case, Word]
     ) -> Held:
@@ -180,14 +201,9 @@ class Ledger:
             require_integral(terms_of(relations[case]))
             piece = Piece(self.atoms, sources, case)
             words = piece.excerpt.copies(span.words)
-            number = weighted(words, span.bits)
-            error = number - value_at(relations[case], piece.values)
-            ends = [span.below - 1 - number]
-            for word, most in zip(words, span.mosts, strict=True):
-                ends += (word, most - word)
-            claims = [Claim(f"{name} has the right value", "multiple", error)]
-            claims += (Claim(f"{name} is in its range", "never negative", end) for end in ends)
-            piece.discharge(claims, self.p)
+            error = weighted(words, span.bits) - value_at(relations[case], piece.values)
+            claim = Claim(f"{name} has the right value", "multiple", error)
+            piece.discharge([claim, *span._replace(words=tuple(words)).claims(name)], self.p)
         return self._enter(span, sources=tuple(sources), relations=dict(relations))
 
     def zero_test(self, bit: Word, source: Held, if_zero: int) -> Held:

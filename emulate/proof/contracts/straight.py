@@ -305,8 +305,8 @@ class Attempt:
         for lane in self._lanes:
             claims += self._lane_claims(lane, bits[lane])
         if self._cutting:
-            self._cutting.prove(self.numbers)
-        if claims:
+            self._cutting.prove(self.numbers, claims)
+        elif claims:
             discharge(self.atoms, self.numbers, claims, self.layout.p)
 
 

@@ -9,6 +9,8 @@ from ..kernel.polynomial import Polynomial, Word, affine, atoms_in, from_terms, 
 from ..outcome import Refuted, Stuck
 from .advice import Advisor, Division, Occasion
 
+STAND_IN = "a stand-in"
+
 
 class Atoms(Definitions):
     def __init__(self, word_bits: int) -> None:
@@ -25,8 +27,8 @@ class Atoms(Definitions):
         self.soiled: set[str] = set()
         # For a run that need only show where the code goes: logic on secrets gives any word.
         self.is_vague = False
-        # For a run that will be cut into pieces: the aliases that each stand for a register's word.
-        self.stand_ins: set[int] | None = None
+        # For a run whose cuts are not known yet: each word that is written gets a stand-in.
+        self.names_words = False
         self._aliases: dict[Word, Word] = {}
         self._before_wrapping: dict[tuple[Word, int], Word] = {}
 
@@ -221,17 +223,21 @@ class Atoms(Definitions):
             self._aliases[word] = self.new("alias", least, most, word)
         return self._aliases[word]
 
-    def as_written(self, word: Word) -> Word:
-        """A cut needs each of its words to be one atom. Masks and addresses stay as they are."""
-        if self.stand_ins is None or self.is_public(word):
-            return word
+    def stand_in(self, word: Word) -> Word:
+        """An alias at which a proof may cut. Elsewhere an excerpt puts the word back."""
+        self.require_data(word)
+        return self.new("alias", *self.interval(word), word, name=STAND_IN)
+
+    def as_written(self, word: Polynomial) -> Word:
+        """Each word of a cut must be one atom. Masks and addresses stay as they are."""
         parts = set(atoms_in(word))
-        if not self.foreign.isdisjoint(parts) or all(self.all[x].most == 1 for x in parts):
+        if self.is_public(word) or not self.foreign.isdisjoint(parts):
             return word
-        first_new = len(self.all)
-        name = self.named(word, *self.interval(word))
-        self.stand_ins.update(range(first_new, len(self.all)))
-        return name
+        if word == variable(min(parts)) or all(self.all[each].most == 1 for each in parts):
+            return word
+        if word not in self._aliases:
+            self._aliases[word] = self.stand_in(word)
+        return self._aliases[word]
 
     def multiply(self, x: Word, y: Word) -> Word:
         """Each factor becomes one atom, so that the product's interval is as tight as theirs."""

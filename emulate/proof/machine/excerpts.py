@@ -7,7 +7,7 @@ from operator import mul
 from ..deadline import check_time
 from ..kernel.definitions import Atom
 from ..kernel.polynomial import Word, atoms_in, sum_of_multiples, terms_of, variable
-from .atoms import Atoms
+from .atoms import STAND_IN, Atoms
 from .bitwise import Bitwise
 from .thresholds import Thresholds
 
@@ -49,10 +49,10 @@ class Excerpt:
     def _copy(self, word: Word) -> Word:
         multiples = []
         for monomial, coefficient in terms_of(word).items():
-            factors = [self._copies[index] for index in monomial]
-            wide = sum(self._whole[index].most > 1 for index in monomial)
-            product = reduce(self.atoms.multiply if wide > 1 else mul, factors or [1])
-            multiples.append((coefficient, product))
+            wide = [self._copies[x] for x in monomial if self._whole[x].most > 1]
+            bits = [self._copies[x] for x in monomial if self._whole[x].most <= 1]
+            product = reduce(self.atoms.multiply, wide) if wide else 1
+            multiples.append((coefficient, reduce(mul, bits, product)))
         return sum_of_multiples(multiples)
 
     def _copy_atom(self, index: int) -> None:
@@ -65,7 +65,7 @@ class Excerpt:
             self._copies.setdefault(low, parts[0])
             self._copies.setdefault(low + 1, parts[1])
         elif atom.kind == "alias":
-            is_inlined = index in (self._whole.stand_ins or ())
+            is_inlined = atom.name == STAND_IN
             self._copies[index] = operands[0] if is_inlined else self._named(operands[0], atom)
         elif atom.kind == "and":
             self._copies[index] = self._bitwise.apply("and", *operands)

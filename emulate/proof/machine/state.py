@@ -100,7 +100,7 @@ class State:
         elif register != "xzr":
             if register == "sp":
                 self.memory.move_stack_pointer(plain(self.atoms, value))
-            if self.atoms.stand_ins is not None and isinstance(value, Polynomial):
+            if self.atoms.names_words and isinstance(value, Polynomial):
                 value = self.atoms.as_written(value)
             self.registers[register] = value
 

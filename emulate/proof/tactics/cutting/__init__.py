@@ -63,18 +63,10 @@ class Finder:
         # The first cut that random samples bear out and others do not, which is likely a fault.
         self._doubtful: Callable[[], Held] | None = None
 
-    def _in_order_of_use(self, sources: Collection[Held], words: Sequence[Word]) -> list[Held]:
-        """Then two uses of one macro are the same piece. Any that the words do not need go."""
-        owners = {digit: each for each in sources for digit in each.digits}
-        inner = self._atoms.behind(words, owners)
-        operands = [*(word for index in inner for word in self._atoms[index].operands), *words]
-        used = (owners.get(atom) for word in operands for atom in atoms_in(word))
-        return list(dict.fromkeys(filter(None, used)))
-
     def _trials(self, origin: Origin, words: Sequence[Word]) -> Iterator[Trial]:
         for sources in dict.fromkeys((origin.sources, _opened(origin.sources))):
             if sum(each.is_condition for each in sources) <= _MOST_CONDITIONS:
-                ordered = self._in_order_of_use(sources, words)
+                ordered = self._ledger.in_order_of_use(sources, words)
                 yield Trial(self._atoms, self._layout.p, ordered, words)
 
     def _spans(self, trial: Trial, words: tuple[Word, ...]) -> list[Span]:
@@ -99,7 +91,8 @@ class Finder:
         return self._ledger.cut(name, loosest, trial.sources, relations)
 
     def _as_a_cut(self, sources: Collection[Held], words: tuple[Word, ...]) -> Held | None:
-        trial = Trial(self._atoms, self._layout.p, self._in_order_of_use(sources, words), words)
+        ordered = self._ledger.in_order_of_use(sources, words)
+        trial = Trial(self._atoms, self._layout.p, ordered, words)
         number = weighted(words, self._layout.limb_bits)
         if (relations := trial.relations(number)) is None:
             return None
