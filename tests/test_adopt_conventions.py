@@ -62,6 +62,13 @@ def test_a_caller_may_rely_on_what_a_local_function_keeps(tmp_path):
     assert (found["inner"]["clobbers"], found["outer"]["operation"]) == ("r4", "triple")
 
 
+@pytest.mark.long
+def test_a_write_to_the_top_of_the_callers_stack_is_declared(tmp_path):
+    body = SUMS["cortex-m4"][0].replace("bx lr", "strd r0, r7, [sp]; bx lr")
+    assert adopted(tmp_path, "cortex-m4", ["f"], f=body)["f"]["clobbers_stack"] == 8
+
+
+@pytest.mark.long
 def test_a_core_with_no_fpu_is_not_built_as_if_it_had_one(tmp_path):
     body = ";#ifdef __ARM_FP;vmov s0, r0;#endif;ldm r1, {r2, r3}; stm r0, {r2, r3}; bx lr"
     assert adopted(tmp_path, "cortex-m4", ["f"], f=body)["f"]["operation"] == "copy"

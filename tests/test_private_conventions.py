@@ -123,6 +123,19 @@ def test_a_callee_saved_register_that_brings_an_argument_must_keep_it(tmp_path, 
         assert [not each for each in objections(path)] == [is_right] * 2
 
 
+@pytest.mark.parametrize(
+    ("access", "declared", "is_right"),
+    [("strd r0, r7, [sp]", 8, True), ("strd r0, r7, [sp]", 4, False), ("ldr r7, [sp]", 8, False)],
+)
+def test_it_may_write_just_the_declared_top_of_its_callers_stack(
+    tmp_path, access, declared, is_right
+):
+    source_of(tmp_path, "cortex-m4", f=M4_SUM.replace("bx lr", f"{access}; bx lr"))
+    kernel = private(M4_PLACES, "r6", clobbers_stack=declared)
+    found = objections(manifest_of(tmp_path, "cortex-m4", {"add": kernel}))
+    assert [not each for each in found] == [is_right] * 2
+
+
 @pytest.mark.parametrize(("ending", "is_right"), [("", True), ("mov x0, x1;", False)])
 def test_registers_may_hold_constants_and_copies_of_a_buffers_words(tmp_path, ending, is_right):
     body = (
@@ -196,6 +209,8 @@ def test_the_verdict_states_the_convention_and_counts_only_the_code(tmp_path):
         (private(M4_PLACES | {"_": "r3"}), {}, "no unused argument"),
         (private(M4_PLACES | {"6": "*r3"}), {}, "is a word"),
         (private(M4_PLACES, destroys=["a"]), {}, "in memory alone"),
+        (private(M4_PLACES, clobbers_stack=6), {}, "whole words"),
+        ({"symbol": "f", "contract": {"clobbers_stack": 8}}, {}, "only a kernel with 'registers'"),
         (private(M4_PLACES, "sp"), {}, "may not clobber 'sp'"),
         (private(M4_PLACES), {"reserved": ["r7"]}, "register 'r7'"),
         (private(M4_PLACES), {"wipe": True}, "cannot go with 'wipe'"),

@@ -221,6 +221,7 @@ class Conventions:
             tuple(str(place) for place, _ in parameters),
             {hex(value): name for name, value in entry.constants.items()},
             registers_text(lost),
+            habits.stack_bytes,
         )
         shape = Shape(private=private, data_read=habits.data_read)
         shape.uses[: len(parameters)] = (use for _, use in parameters)

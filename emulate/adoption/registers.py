@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 import unicorn
 
 from ..errors import Fault
+from ..model.contract_terms import MOST_CLOBBERED_BYTES
 from ..model.image import Image
 from ..model.manifest import Manifest
-from ..run.runner import BUFFER_STRIDE, BUFFERS, RETURN_ADDRESS, Runner
+from ..run.runner import BUFFER_STRIDE, BUFFERS, ENTRY_SP, RETURN_ADDRESS, STACK_END, Runner
 
 # A register points into the middle of a slot, since its buffer may start on either side.
 _SLOT_BYTES, _BYTES_BEFORE, _SLOTS_IN_A_BUFFER = 4096, 1024, 16
@@ -50,6 +51,8 @@ class Habits:
     symbol: str
     # It returns only if this register holds a small number.
     count: str | None = None
+    # It writes up to so many bytes at the top of its caller's stack.
+    stack_bytes: int = 0
     buffers: dict[str, Buffer] = field(default_factory=dict)
     # The other registers that bear on what it leaves, in the order that it first reads them.
     data: list[str] = field(default_factory=list)
@@ -74,6 +77,7 @@ class Private:
     # By number, the register in which every caller passes it.
     constants: Mapping[str, str]
     clobbers: str
+    clobbers_stack: int
 
     def restated(self, terms: Mapping[str, Any]) -> dict[str, Any]:
         """A contract with `registers` for its `arguments`. An argument with no place gets an empty
@@ -81,7 +85,8 @@ class Private:
         pairs = zip_longest(terms["arguments"], self.places, fillvalue="")
         registers = {name: place for name, place in pairs if name not in ("", "_")}
         rest = {key: value for key, value in terms.items() if key != "arguments"}
-        clobbers = {"clobbers": self.clobbers} if self.clobbers else {}
+        lost = {"clobbers": self.clobbers, "clobbers_stack": self.clobbers_stack}
+        clobbers = {key: value for key, value in lost.items() if value}
         return {"registers": {**registers, **self.constants}, **clobbers, **rest}
 
 
@@ -110,7 +115,8 @@ class RegisterProbe:
     def _start(self, habits: Habits, registers: Mapping[str, int]) -> None:
         runner = self._runner
         count = {habits.count: SMALL_COUNT} if habits.count else {}
-        runner.start(self._image.symbols[habits.symbol], [], self._limit, {**registers, **count})
+        entry = self._image.symbols[habits.symbol]
+        runner.start(entry, [], self._limit, {**registers, **count}, habits.stack_bytes)
         if runner.cpu.reg_read(runner.ids["pc"]) != RETURN_ADDRESS:
             raise Fault(f"it did not return in {self._limit} instructions")
         habits.changed.update(runner.changed_registers())
@@ -135,7 +141,7 @@ class RegisterProbe:
         faults: list[Fault] = []
         for count in (None, *self._pointers):
             try:
-                self._start(habits := Habits(symbol, count), self._pointers)
+                self._start(habits := Habits(symbol, count, MOST_CLOBBERED_BYTES), self._pointers)
             except Fault as fault:
                 faults.append(fault)
             else:
@@ -154,6 +160,7 @@ class RegisterProbe:
         runner, image = self._runner, self._image
         read: set[int] = set()
         written: set[int] = set()
+        stack_ends = [0]
         blocks: list[tuple[int, int, bool]] = []
 
         def on_buffer(cpu: Any, access: int, address: int, size: int, *_: object) -> None:
@@ -161,6 +168,9 @@ class RegisterProbe:
                 written.update(range(address, address + size))
             elif address not in written:
                 read.update(range(address, address + size))
+
+        def on_stack(cpu: Any, access: int, address: int, size: int, *_: object) -> None:
+            stack_ends.append(address + size - ENTRY_SP)
 
         def on_data(cpu: Any, access: int, address: int, *_: object) -> None:
             habits.data_read.add(address)
@@ -175,9 +185,11 @@ class RegisterProbe:
         with (
             runner.hooked(both, on_buffer, BUFFERS, max(self._pointers.values()) + _SLOT_BYTES),
             runner.hooked(unicorn.UC_HOOK_MEM_READ, on_data, image.sections[0].address, image_end),
+            runner.hooked(unicorn.UC_HOOK_MEM_WRITE, on_stack, ENTRY_SP, STACK_END),
             runner.hooked(unicorn.UC_HOOK_BLOCK, on_block),
         ):
             self._start(habits, self._pointers)
+        habits.stack_bytes = max(stack_ends) + -max(stack_ends) % self.convention.word_bytes
         slot = range(-_BYTES_BEFORE, _SLOT_BYTES - _BYTES_BEFORE)
         for name, pointer in self._pointers.items():
             reads, writes = (

@@ -10,8 +10,10 @@ from ..run.rustc import RUST_OPTIMISATION
 def _private_convention(name: str, contract: Contract) -> str:
     line = f"Assumed: {name} is called only from assembly, with ({contract.parameters_text})"
     line += " and the stack aligned as for any call"
-    lost = f", and no caller needs {registers_text(contract.clobbers)} to be kept"
-    return line + (lost if contract.clobbers else "") + "."
+    lost = [registers_text(contract.clobbers)] if contract.clobbers else []
+    if contract.clobbers_stack:
+        lost.append(f"the top {contract.clobbers_stack} bytes of its stack")
+    return f"{line}, and no caller needs {' or '.join(lost)} to be kept." if lost else f"{line}."
 
 
 def assumptions(manifest: Manifest) -> list[str]:

@@ -30,6 +30,8 @@ class Contract:
     least_count: int = 0
     # Under a private convention, where each parameter lies. Under the standard one there are none.
     places: tuple[Place, ...] = ()
+    # With places, it may leave anything in so many bytes at the top of its caller's stack.
+    clobbers_stack: int = 0
 
     @staticmethod
     def standard(layout: Layout, operation: Operation) -> "Contract":

@@ -17,6 +17,7 @@ from .signatures import Argument, Operation
 
 LARGEST_ARGUMENT = 1 << 16
 MOST_LEAST_COUNT = 8
+MOST_CLOBBERED_BYTES = 128
 
 
 def require_runnable_size(contract: Contract) -> None:
@@ -56,7 +57,11 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     )
     if table.registers is not UNSET:
         places = places_of(list(table.registers.values()), contract.parameters, layout)
-        contract = replace(contract, places=places)
+        contract = replace(contract, places=places, clobbers_stack=table.clobbers_stack)
+    elif table.clobbers_stack:
+        raise BadInput("only a kernel with 'registers' can have 'clobbers_stack'")
+    if table.clobbers_stack not in range(0, MOST_CLOBBERED_BYTES + 1, layout.word_bits // 8):
+        raise BadInput(f"'clobbers_stack' must be whole words, up to {MOST_CLOBBERED_BYTES} bytes")
     _require_counts(contract)
     require_runnable_size(contract)
     for argument in operation.arguments:

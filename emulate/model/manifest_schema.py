@@ -133,6 +133,7 @@ class ContractTable(Struct, forbid_unknown_fields=True):
     in_place: bool | list[str] | UnsetType = UNSET
     offset: str | UnsetType = UNSET
     clobbers: str = ""
+    clobbers_stack: int = 0
     least_count: int = 0
     destroys: list[str] = []
     temporaries: dict[str, int] = {}

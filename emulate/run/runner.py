@@ -208,10 +208,16 @@ class Runner:
             self.cpu.reg_write(self.ids["lr"], self._return_to)
 
     def start(
-        self, entry: int, words: list[int], limit: int, registers: Mapping[str, int] = {}
+        self,
+        entry: int,
+        words: list[int],
+        limit: int,
+        registers: Mapping[str, int] = {},
+        spare_bytes: int = 0,
     ) -> None:
         """Run a function until it returns, or for so many instructions. The words are passed by
-        the standard convention, and the registers by name."""
+        the standard convention, and the registers by name. It may write the spare bytes at the top
+        of its caller's stack."""
         cpu = self.cpu
         cpu.context_restore(self._entry_state)
         self.enter(words)
@@ -221,6 +227,7 @@ class Runner:
         size, rest = self.convention.word_bytes, words[len(self.convention.arguments) :]
         on_stack = bytes(self.convention.shadow_bytes)
         on_stack += b"".join(word.to_bytes(size, "little") for word in rest)
+        on_stack += PAINT[:spare_bytes]
         callers = PAINT[len(on_stack) : CALLER_BYTES]
         cpu.mem_write(ENTRY_SP, on_stack + callers)
         try:
@@ -238,7 +245,8 @@ class Runner:
 
     def _run(self, kernel: Kernel, words: list[int], registers: Mapping[str, int]) -> None:
         cpu, limit = self.cpu, instruction_limit(kernel)
-        self.start(self.image.symbols[kernel.symbol], words, limit, registers)
+        entry = self.image.symbols[kernel.symbol]
+        self.start(entry, words, limit, registers, kernel.contract.clobbers_stack)
         if cpu.reg_read(self.ids["pc"]) != RETURN_ADDRESS:
             raise Endless(f"it did not return in {limit} instructions; stopped at {self.here()}")
         for name in self.changed_registers():

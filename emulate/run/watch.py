@@ -37,6 +37,7 @@ def watch(
     ]
     passed = 0 if kernel.contract.places else len(kernel.contract.parameters)
     arguments_end = ENTRY_SP + convention.word_bytes * max(0, passed - len(convention.arguments))
+    arguments_end += kernel.contract.clobbers_stack
 
     def current(cpu: Any) -> Instruction | None:
         return code.get(cpu.reg_read(runner.ids["pc"]))

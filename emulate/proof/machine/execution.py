@@ -80,6 +80,8 @@ class Execution:
                 state.registers[convention.arguments[index]] = value
             else:
                 self._pass_on_stack(value)
+        for _ in range(0, kernel.contract.clobbers_stack, convention.word_bytes):
+            self._pass_on_stack(atoms.undefined("the caller's frame"))
         # Whoever makes the call fills the buffers first, so these wait for the first instruction.
         self._to_load = kernel.contract.held(on_entry=True)
         # A Windows entry point passes on two stack arguments, whether or not the kernel has them.
