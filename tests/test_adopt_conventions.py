@@ -41,6 +41,18 @@ def test_a_local_function_gets_the_constants_and_copies_that_its_callers_pass(tm
 
 
 @pytest.mark.long
+def test_a_word_of_the_prime_is_found_with_no_caller_to_watch(tmp_path):
+    """It matters only after a borrow, which p - b would never have."""
+    body = (
+        "ldp x2, x3, [x9]; subs x4, x4, x2; sbcs x5, x5, x3; csetm x2, lo; and x3, x2, x12;"
+        "adds x4, x4, x2; adc x5, x5, x3; stp x4, x5, [x10]; ret"
+    )
+    found = adopted(tmp_path, "aarch64", ["f"], f=body)["f"]
+    assert found["operation"] == "sub"
+    assert found["registers"] == {"a": "x4 x5", "b": "*x9", "r": "*x10", hex(2**63 - 1): "x12"}
+
+
+@pytest.mark.long
 def test_the_result_is_what_was_finished_last(tmp_path):
     """On the way to 3a, it leaves a in r4 and r5, and 2a in r2 and r3."""
     body = (

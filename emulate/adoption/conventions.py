@@ -5,7 +5,7 @@ that of any other function is.
 """
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
@@ -26,7 +26,8 @@ NOTHING_FITS = "it is local, and no operation fits under any convention that was
 _MOST_WORDS = 2
 # An operand of so few words is tried in every order.
 _MOST_PERMUTED = 4
-_MOST_ORDERS = 120
+_USUAL_ORDERS = 6
+_MOST_ORDERS = 160
 # So many orders get a full trial even if no known result shows.
 _ORDERS_ON_TRUST = 2
 # A result may be a few multiples of p above its residue.
@@ -87,6 +88,9 @@ class Conventions:
         self._step = self._convention.word_bytes
         # Code that is given the prime is often given this too, and it is as good a factor as any.
         self._word = -pow(layout.p, -1, 1 << layout.word_bits) % (1 << layout.word_bits)
+        words = self._numbers(layout.p.to_bytes(layout.element_bytes, "little"), self._step)
+        # An instruction can hold a word that is all zeros or all ones.
+        self._prime_words = [x for x in dict.fromkeys(words) if 0 < x < 256**self._step - 1]
         layouts = (layout, replace(layout, montgomery_bits=0))
         self._contracts = [Contract.standard(x, y) for x in layouts for y in _TELLING]
 
@@ -95,15 +99,23 @@ class Conventions:
     ) -> Iterator[_Entry]:
         known = {*constants, *(name for names in copies.values() for name in names)}
         rest = [name for name in habits.data if name not in known]
-        for number in range(_MOST_WORDS + 1):
+        for number in range(min(_MOST_WORDS, len(rest)) + 1):
+            # A reduction comes last, and reads the words of p from the lowest.
+            last = rest[len(rest) - number :]
+            for values in combinations(self._prime_words, number) if number else ():
+                named = {**constants, **dict(zip(last, values, strict=True))}
+                for operands in islice(self._operands(rest[:-number]), _USUAL_ORDERS):
+                    yield _Entry(operands, (), named, copies)
             for words in combinations(rest[::-1], number):
-                as_read = [name for name in rest if name not in words]
-                by_name = sorted(as_read, key=self._convention.general.index)
-                for operands in dict.fromkeys(_splits((by_name, as_read), self._layout.limbs)):
+                for operands in self._operands([name for name in rest if name not in words]):
                     yield _Entry(operands, words, constants, copies)
 
+    def _operands(self, as_read: Sequence[str]) -> Iterable[tuple[tuple[str, ...], ...]]:
+        by_name = sorted(as_read, key=self._convention.general.index)
+        return dict.fromkeys(_splits((by_name, as_read), self._layout.limbs))
+
     def _entries(self, habits: Habits) -> list[_Entry]:
-        """Only its callers can tell which constants and copies it expects."""
+        """Its callers show which constants and copies it expects, if any of them reaches it."""
         callers = sorted(self._image.exports)
         sightings = self._probe.sightings(habits, callers) if habits.data else []
         constants = constants_in(sightings, habits.data)
@@ -179,8 +191,9 @@ class Conventions:
         for sample in samples:
             results = self._results(*meaning, sample)
             if habits.writes_memory:
-                written = sample.ending.memory.values()
-                return () if any(x.startswith(tuple(results)) for x in written) else None
+                if any(x.startswith(tuple(results)) for x in sample.ending.memory.values()):
+                    continue
+                return None
             found = self._holders(results, sample.ending)
             holders = [x & y for x, y in zip(holders or found, found, strict=False)]
             if not (holders and all(holders)):
@@ -222,6 +235,7 @@ class Conventions:
             {hex(value): name for name, value in entry.constants.items()},
             registers_text(lost),
             habits.stack_bytes,
+            needs_all=habits.writes_memory,
         )
         shape = Shape(private=private, data_read=habits.data_read)
         shape.uses[: len(parameters)] = (use for _, use in parameters)

@@ -41,7 +41,8 @@ def _operations(symbol: str, shape: Shape, layout: Layout) -> Iterator[Operation
 
 def _guesses(symbol: str, operation: Operation, shape: Shape, layout: Layout) -> Iterator[Guess]:
     for usual in signatures(operation, shape, layout):
-        terms = shape.private.restated(usual) if shape.private else usual
+        if not (terms := shape.private.restated(usual) if shape.private else usual):
+            continue
         guess = Guess(symbol, operation.name, layout, terms | {"in_place": False}, shape.clobbers)
         guess = guess.having(below=reduced_inputs(operation) | loosest(operation, layout))
         guess = guess.having(least_count=1) if operation.counts and not operation.lengths else guess

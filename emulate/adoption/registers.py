@@ -19,7 +19,7 @@ from ..run.runner import BUFFER_STRIDE, BUFFERS, ENTRY_SP, RETURN_ADDRESS, STACK
 _SLOT_BYTES, _BYTES_BEFORE, _SLOTS_IN_A_BUFFER = 4096, 1024, 16
 SMALL_COUNT = 2
 # Some registers matter only after a borrow.
-_TRIES_FOR_A_REGISTER = 8
+_TRIES_FOR_A_REGISTER = 16
 _MOST_CALLS_SEEN = 8
 
 
@@ -78,12 +78,18 @@ class Private:
     constants: Mapping[str, str]
     clobbers: str
     clobbers_stack: int
+    # Whether each place is known to bear on the result, and not just on a register that is spent.
+    needs_all: bool
 
-    def restated(self, terms: Mapping[str, Any]) -> dict[str, Any]:
-        """A contract with `registers` for its `arguments`. An argument with no place gets an empty
-        one, which no manifest may have."""
-        pairs = zip_longest(terms["arguments"], self.places, fillvalue="")
+    def restated(self, terms: Mapping[str, Any]) -> dict[str, Any] | None:
+        """A contract with `registers` for its `arguments`, unless those do not fit the places."""
+        pairs = list(zip_longest(terms["arguments"], self.places, fillvalue=""))
         registers = {name: place for name, place in pairs if name not in ("", "_")}
+        if not all(registers.values()) or (self.needs_all and len(registers) < len(self.places)):
+            return None
+        # With p for an operand, a difference would pass for a negation.
+        if any(name.startswith("&") and "*" not in place for name, place in pairs):
+            return None
         rest = {key: value for key, value in terms.items() if key != "arguments"}
         lost = {"clobbers": self.clobbers, "clobbers_stack": self.clobbers_stack}
         clobbers = {key: value for key, value in lost.items() if value}
