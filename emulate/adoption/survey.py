@@ -194,6 +194,8 @@ class Survey:
             "bounding", lambda guess: on_reduced_inputs(guess, self._trials), guesses
         )
         elements = [each for each in ranged if each and each.operation in _ON_ELEMENTS]
+        # A local function may give a number that only its callers finish.
+        elements = [x for x in elements if x.symbol in self._image.exports] or elements
         widest = max(elements, key=lambda guess: bound_of(guess, "r"), default=None)
         bound = bound_of(widest, "r") if widest else guesses[0].layout.p
         text = widest.terms["below"]["r"] if widest else "p"
