@@ -53,6 +53,17 @@ def test_a_word_of_the_prime_is_found_with_no_caller_to_watch(tmp_path):
 
 
 @pytest.mark.long
+def test_the_prime_may_come_in_registers(tmp_path):
+    """With p for a, and any element in its place, this would subtract that."""
+    body = (
+        "ldp x2, x3, [x9]; ldp x4, x5, [x10]; adds x2, x2, x4; adc x3, x3, x5; subs x4, x2, x6;"
+        "sbcs x5, x3, x7; csel x0, x2, x4, lo; csel x1, x3, x5, lo; ret"
+    )
+    found = adopted(tmp_path, "aarch64", ["f"], f=body)["f"]
+    assert (found["operation"], found["registers"]["&p"]) == ("add", "x6 x7")
+
+
+@pytest.mark.long
 def test_the_result_is_what_was_finished_last(tmp_path):
     """On the way to 3a, it leaves a in r4 and r5, and 2a in r2 and r3."""
     body = (

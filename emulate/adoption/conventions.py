@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from itertools import combinations, islice, permutations
+from typing import NamedTuple
 
 from ..errors import Fault
 from ..model.contract import Contract
@@ -61,6 +62,15 @@ class _Sample:
     # The bytes of each operand, in memory or in registers.
     operands: list[bytes]
     ending: Ending
+
+
+class _Match(NamedTuple):
+    # The registers of the result, or none if it is in memory.
+    result: tuple[str, ...]
+    # The pointer, or the first register of the operand, that holds p itself, if any does.
+    prime: str = ""
+    # The most multiples of p that the result was seen to have above its residue.
+    excess: int = 0
 
 
 def _splits(orders: Sequence[Sequence[str]], limbs: int) -> Iterator[tuple[tuple[str, ...], ...]]:
@@ -132,8 +142,8 @@ class Conventions:
     def _numbers(self, data: bytes, size: int) -> list[int]:
         return [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
 
-    def _sample(self, habits: Habits, entry: _Entry, prime: str | None, seed: int) -> _Sample:
-        """One run on operands below p. `prime` is the pointer that gets p itself, if any does."""
+    def _sample(self, habits: Habits, entry: _Entry, prime: str, seed: int) -> _Sample:
+        """One run on operands below p."""
         source, layout = random.Random(seed), self._layout
         size = layout.element_bytes
 
@@ -142,9 +152,10 @@ class Conventions:
             return b"".join(each.to_bytes(size, "little") for each in numbers)
 
         contents = {name: operand(each.read) for name, each in habits.buffers.items() if each.read}
-        held = {names: operand(len(names) * self._step) for names in entry.operands}
-        operands = [*(data for name, data in contents.items() if name != prime), *held.values()]
+        contents |= {names[0]: operand(len(names) * self._step) for names in entry.operands}
+        operands = [data for name, data in contents.items() if name != prime]
         contents |= {prime: layout.p.to_bytes(size, "little")} if prime else {}
+        held = {names: contents.pop(names[0]) for names in entry.operands}
         registers = {**entry.constants, **dict.fromkeys(entry.words, self._word)}
         copied = ((names, contents[pointer]) for pointer, names in entry.copies.items())
         for names, data in (*held.items(), *copied):
@@ -174,49 +185,56 @@ class Conventions:
         fitting = (each for each in numbers if 0 <= each < layout.capacity(result))
         return [each.to_bytes(layout.size(result), "little") for each in fitting]
 
-    def _holders(self, results: Sequence[bytes], ending: Ending) -> list[set[str]]:
-        """For each word of the first result that is all there, the registers that hold it."""
-        for result in results:
-            words = self._numbers(result, self._step)
-            found = [{x for x, held in ending.registers.items() if held == word} for word in words]
-            if all(found):
-                return found
-        return []
+    def _holders(self, habits: Habits, result: bytes, ending: Ending) -> list[set[str]] | None:
+        """For each of its words, the registers that hold it. None says that it is not all there."""
+        if habits.writes_memory:
+            return [] if any(x.startswith(result) for x in ending.memory.values()) else None
+        words = self._numbers(result, self._step)
+        found = [{x for x, held in ending.registers.items() if held == word} for word in words]
+        return found if all(found) else None
 
-    def _result_registers(
+    def _match(
         self, habits: Habits, meaning: tuple[Contract, tuple[int, ...]], samples: Iterator[_Sample]
-    ) -> tuple[str, ...] | None:
-        """There are none if the result is in memory. None says that it is nowhere."""
-        holders: list[set[str]] | None = None
+    ) -> _Match | None:
+        """Where every sample has the result that this meaning gives."""
+        holders: list[set[str]] = []
+        most = 0
         for sample in samples:
-            results = self._results(*meaning, sample)
-            if habits.writes_memory:
-                if any(x.startswith(tuple(results)) for x in sample.ending.memory.values()):
-                    continue
+            options = (
+                self._holders(habits, x, sample.ending) for x in self._results(*meaning, sample)
+            )
+            excess, found = next(
+                ((k, x) for k, x in enumerate(options) if x is not None), (0, None)
+            )
+            if found is None:
                 return None
-            found = self._holders(results, sample.ending)
-            holders = [x & y for x, y in zip(holders or found, found, strict=False)]
-            if not (holders and all(holders)):
+            holders = [x & y for x, y in zip(holders or found, found, strict=True)]
+            if not all(holders):
                 return None
-        lateness = _lateness(habits)
-        return tuple(max(sorted(each), key=lambda x: lateness.get(x, -1)) for each in holders or ())
+            most = max(most, excess)
+        result = tuple(max(sorted(each), key=habits.lateness) for each in holders)
+        # An operand that is only kept is no result.
+        is_made = not result or any(name in habits.written for name in result)
+        return _Match(result, excess=most) if is_made else None
 
-    def _matches(self, habits: Habits, entry: _Entry) -> list[tuple[str, ...]]:
-        """Where the results of known operations lie. What was finished last comes first, since the
-        others may be steps on the way to it."""
-        size, found = self._layout.element_bytes, set()
+    def _matches(self, habits: Habits, entry: _Entry) -> list[_Match]:
+        """What was finished last comes first, since the others may be steps on the way to it. Then
+        comes the best reduced, since with p for an operand a sum can pass for a difference."""
+        size = self._layout.element_bytes
         primes = [x for x, each in habits.buffers.items() if (each.read, each.written) == (size, 0)]
-        for prime in (None, *primes):
+        primes += (names[0] for names in entry.operands if len(names) * self._step == size)
+        found: list[_Match] = []
+        for prime in ("", *primes):
             sample = cache(partial(self._sample, habits, entry, prime))
             for meaning in self._meanings(list(map(len, sample(0).operands))):
-                samples = map(sample, range(_RUNS))
-                if (names := self._result_registers(habits, meaning, samples)) is not None:
-                    found.add(names)
-        lateness = _lateness(habits)
-        made = (names for names in found if not names or lateness.keys() & names)
-        return sorted(made, key=lambda x: ([-lateness.get(name, -1) for name in x[::-1]], x))
+                if match := self._match(habits, meaning, map(sample, range(_RUNS))):
+                    found.append(match._replace(prime=prime))
+        return sorted(
+            found, key=lambda x: ([-habits.lateness(y) for y in x.result[::-1]], x.excess)
+        )
 
-    def _shape(self, habits: Habits, entry: _Entry, result: tuple[str, ...]) -> Shape | None:
+    def _shape(self, habits: Habits, entry: _Entry, match: _Match) -> Shape | None:
+        result = match.result
         parameters: list[tuple[Place, Use]] = []
         if result:
             parameters.append((Place(words=result), Use(written=len(result) * self._step)))
@@ -230,12 +248,14 @@ class Conventions:
         if len(parameters) > PARAMETERS:
             return None
         lost = [x for x in self._convention.kept if x in habits.changed and x not in result]
+        inputs = (place for place, use in parameters if use.read)
         private = Private(
             tuple(str(place) for place, _ in parameters),
             {hex(value): name for name, value in entry.constants.items()},
             registers_text(lost),
             habits.stack_bytes,
             needs_all=habits.writes_memory,
+            prime=next((str(x) for x in inputs if x.registers[0] == match.prime), ""),
         )
         shape = Shape(private=private, data_read=habits.data_read)
         shape.uses[: len(parameters)] = (use for _, use in parameters)
@@ -249,16 +269,16 @@ class Conventions:
 
     def _shapes(self, habits: Habits) -> Iterator[Shape | None]:
         entries = self._entries(habits)
-        # Its result may be a flag, or in a buffer whose meaning only a closer look will find.
-        for entry in entries[:_ORDERS_ON_TRUST]:
-            yield self._shape(habits, entry, ())
+        trusted = entries[:_ORDERS_ON_TRUST]
+        if not habits.writes_memory:
+            # Its result may be a flag.
+            yield from (self._shape(habits, entry, _Match(())) for entry in trusted)
         for entry in entries:
-            for result in self._matches(habits, entry):
-                yield self._shape(habits, entry, result)
-        # A result that nothing has recognised may have replaced an operand.
-        for entry in () if habits.writes_memory else entries[:_ORDERS_ON_TRUST]:
-            for names in entry.operands:
-                yield self._shape(habits, entry, names)
+            yield from (self._shape(habits, entry, x) for x in self._matches(habits, entry))
+        # A result that nothing has recognised may be in memory, or may have replaced an operand.
+        for entry in trusted:
+            for result in [()] if habits.writes_memory else entry.operands:
+                yield self._shape(habits, entry, _Match(result))
 
     def shapes(self, symbol: str, may_be_standard: bool) -> Iterator[Shape]:
         """The likeliest come first. The standard convention is among them only if asked for."""
@@ -272,7 +292,3 @@ class Conventions:
                 if shape and shape not in seen:
                     seen.append(shape)
                     yield shape
-
-
-def _lateness(habits: Habits) -> dict[str, int]:
-    return {name: index for index, name in enumerate(habits.written)}

@@ -63,6 +63,9 @@ class Habits:
     # The addresses of the constants and variables that it reads.
     data_read: set[int] = field(default_factory=set)
 
+    def lateness(self, register: str) -> int:
+        return self.written.index(register) if register in self.written else -1
+
     @property
     def writes_memory(self) -> bool:
         return any(each.written for each in self.buffers.values())
@@ -80,6 +83,8 @@ class Private:
     clobbers_stack: int
     # Whether each place is known to bear on the result, and not just on a register that is spent.
     needs_all: bool
+    # The place of p, if that is known. Otherwise any pointer may point to it.
+    prime: str
 
     def restated(self, terms: Mapping[str, Any]) -> dict[str, Any] | None:
         """A contract with `registers` for its `arguments`, unless those do not fit the places."""
@@ -87,8 +92,9 @@ class Private:
         registers = {name: place for name, place in pairs if name not in ("", "_")}
         if not all(registers.values()) or (self.needs_all and len(registers) < len(self.places)):
             return None
-        # With p for an operand, a difference would pass for a negation.
-        if any(name.startswith("&") and "*" not in place for name, place in pairs):
+        if self.prime and registers.get("&p") != self.prime:
+            return None
+        if not self.prime and any(x.startswith("&") and "*" not in place for x, place in pairs):
             return None
         rest = {key: value for key, value in terms.items() if key != "arguments"}
         lost = {"clobbers": self.clobbers, "clobbers_stack": self.clobbers_stack}
