@@ -19,7 +19,7 @@ from ..run.runner import BUFFER_STRIDE, BUFFERS, ENTRY_SP, RETURN_ADDRESS, STACK
 _SLOT_BYTES, _BYTES_BEFORE, _SLOTS_IN_A_BUFFER = 4096, 1024, 16
 SMALL_COUNT = 2
 # Some registers matter only after a borrow.
-_TRIES_FOR_A_REGISTER = 16
+_TRIES_FOR_A_REGISTER = 24
 _MOST_CALLS_SEEN = 8
 
 
@@ -220,8 +220,11 @@ class RegisterProbe:
     def _bears_on_it(self, habits: Habits, name: str) -> bool:
         """A word that is only kept, or moved to another register, bears on nothing."""
         bits = self.layout.word_bits
-        for _ in range(_TRIES_FOR_A_REGISTER):
+        for attempt in range(_TRIES_FOR_A_REGISTER):
             registers = {each: self._random.getrandbits(bits) for each in self._pointers}
+            if attempt % 2:
+                # A word of an operand may come out as it went in, unless a carry runs through it.
+                registers = {each: self._random.choice((0, 2**bits - 1)) for each in registers}
             contents = {x: self._random.randbytes(y.read) for x, y in habits.buffers.items()}
             other = self._random.getrandbits(bits)
             before = self.run(habits, registers, contents)
