@@ -41,7 +41,9 @@ def _operations(symbol: str, shape: Shape, layout: Layout) -> Iterator[Operation
 
 def _guesses(symbol: str, operation: Operation, shape: Shape, layout: Layout) -> Iterator[Guess]:
     for usual in signatures(operation, shape, layout):
-        if not (terms := shape.private.restated(usual) if shape.private else usual):
+        try:
+            terms = shape.private.restated(usual) if shape.private else usual
+        except BadInput:
             continue
         guess = Guess(symbol, operation.name, layout, terms | {"in_place": False}, shape.clobbers)
         guess = guess.having(below=reduced_inputs(operation) | loosest(operation, layout))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import unicorn
 
-from ..errors import Fault
+from ..errors import BadInput, Fault
 from ..model.contract_terms import MOST_CLOBBERED_BYTES
 from ..model.image import Image
 from ..model.manifest import Manifest
@@ -86,16 +86,19 @@ class Private:
     # The place of p, if that is known. Otherwise any pointer may point to it.
     prime: str
 
-    def restated(self, terms: Mapping[str, Any]) -> dict[str, Any] | None:
-        """A contract with `registers` for its `arguments`, unless those do not fit the places."""
-        pairs = list(zip_longest(terms["arguments"], self.places, fillvalue=""))
-        registers = {name: place for name, place in pairs if name not in ("", "_")}
+    def _fits(self, registers: Mapping[str, str]) -> bool:
         if not all(registers.values()) or (self.needs_all and len(registers) < len(self.places)):
-            return None
-        if self.prime and registers.get("&p") != self.prime:
-            return None
-        if not self.prime and any(x.startswith("&") and "*" not in place for x, place in pairs):
-            return None
+            return False
+        if self.prime:
+            return registers.get("&p") == self.prime
+        return all("*" in place for name, place in registers.items() if name.startswith("&"))
+
+    def restated(self, terms: Mapping[str, Any]) -> dict[str, Any]:
+        """The contract with `registers` for its `arguments`. Raises BadInput if it has none."""
+        pairs = zip_longest(terms["arguments"], self.places, fillvalue="")
+        registers = {name: place for name, place in pairs if name not in ("", "_")}
+        if not self._fits(registers):
+            raise BadInput("its arguments do not fit the places that were found")
         rest = {key: value for key, value in terms.items() if key != "arguments"}
         lost = {"clobbers": self.clobbers, "clobbers_stack": self.clobbers_stack}
         clobbers = {key: value for key, value in lost.items() if value}
