@@ -6,7 +6,7 @@ sum of the numbers or of their products. Each number that it finds is proved at 
 known. So it follows the code's own operations, whatever the text's are.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -21,6 +21,7 @@ from .reach import Origin, Reach
 from .trials import Trial
 
 _MOST_CONDITIONS = 4
+_MOST_FAILURES = 4
 _INNER = "a number that it forms on the way"
 
 
@@ -62,6 +63,9 @@ class Finder:
         self._reach = Reach(self._atoms, known, roots)
         # The first cut that random samples bear out and others do not, which is likely a fault.
         self._doubtful: Callable[[], Held] | None = None
+        self._tried: set[Hashable] = set()
+        # By their words, the cuts that no sample speaks against and that were not proved.
+        self._failures: dict[tuple[Word, ...], Stuck] = {}
 
     def _trials(self, origin: Origin, words: Sequence[Word]) -> Iterator[Trial]:
         for sources in dict.fromkeys((origin.sources, _opened(origin.sources))):
@@ -92,27 +96,40 @@ class Finder:
 
     def _as_a_cut(self, sources: Collection[Held], words: tuple[Word, ...]) -> Held | None:
         ordered = self._ledger.in_order_of_use(sources, words)
+        if (key := (words, tuple(ordered))) in self._tried:
+            return None
+        self._tried.add(key)
         trial = Trial(self._atoms, self._layout.p, ordered, words)
         number = weighted(words, self._layout.limb_bits)
         if (relations := trial.relations(number)) is None:
             return None
-        if trial.always_holds(number, relations):
+        if not trial.always_holds(number, relations):
+            self._doubtful = self._doubtful or partial(self._cut, trial, words, relations)
+            return None
+        try:
             return self._cut(trial, words, relations)
-        self._doubtful = self._doubtful or partial(self._cut, trial, words, relations)
+        except Stuck as stuck:
+            self._failures[words] = stuck
+        if len(self._failures) >= _MOST_FAILURES:
+            raise next(iter(self._failures.values()))
         return None
+
+    def _candidates(self, origin: Origin, trial: Trial, count: int) -> Iterator[tuple[Word, ...]]:
+        pool = [each for each in trial.inner if each not in self._reach.owners]
+        numbers = Numbers(trial, pool, self._layout, self._constants)
+        for digits in numbers.found(origin.has_product, count):
+            for is_wary in (False, True):
+                yield tuple(map(variable, self._reach.as_used(digits, trial.are_equal, is_wary)))
 
     def _number_in(self, origin: Origin) -> Held | None:
         roots = list(map(variable, sorted(self._reach.groups[origin])))
         trials = [each for each in self._trials(origin, roots) if each.numbers]
-        for is_strict in (True, False):
-            for trial in trials:
-                pool = [each for each in trial.inner if each not in self._reach.owners]
-                numbers = Numbers(trial, pool, self._layout, self._constants)
-                count = trial.count if is_strict else trial.random
-                for digits in numbers.found(origin.has_product, count):
-                    words = tuple(map(variable, self._reach.as_used(digits, trial.are_equal)))
-                    if found := self._as_a_cut(trial.sources, words):
-                        return found
+        # Code with a rare fault shows its numbers on the random samples alone.
+        attempts = [*((x, x.count) for x in trials), *((x, x.random) for x in trials)]
+        for trial, count in attempts:
+            for words in self._candidates(origin, trial, count):
+                if found := self._as_a_cut(trial.sources, words):
+                    return found
         if trials and not origin.has_product and (test := zero_test(trials[0], trials[0].inner)):
             with suppress(Stuck):
                 return self._ledger.zero_test(variable(test[0]), trials[0].sources[0], test[1])
@@ -139,6 +156,8 @@ class Finder:
             for trial in self._trials(origin, wanted.words):
                 if found := self._as_a_cut(trial.sources, wanted.words):
                     return found
+        if self._failures:
+            raise next(iter(self._failures.values()))
         if self._doubtful:
             self._doubtful()
         suspect = self._reach.first_unexplained()

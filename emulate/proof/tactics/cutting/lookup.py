@@ -9,6 +9,7 @@ from ..samples import Samples, Values
 
 Words = tuple[int, ...]
 _MOST_WAYS = 8
+_MOST_NUMBERS = 3
 # So many bits of a low word must match, or too many words would by chance.
 _TELLING_BITS = 24
 _FEWEST_SPARE_BITS = 8
@@ -61,7 +62,8 @@ class Lookup:
                     above = self._spellings(self._less(rest, atom), most - 1)
                     yield from ((atom, *words) for words in above)
 
-    def number(self, residues: Values, most_words: int) -> Words | None:
+    def numbers(self, residues: Values, most_words: int) -> list[Words]:
+        """The shortest come first, and of those the latest."""
         found: list[Words] = []
         for low in self.low_words(residues[0]):
             pairs = list(zip(residues, self._values[low], strict=False))
@@ -70,11 +72,14 @@ class Lookup:
                 totals = [x + k * self._p for x, k in zip(residues, multiples, strict=False)]
                 above = self._spellings(self._less(totals, low), most_words - 1)
                 found += ((low, *words) for words in islice(above, _MOST_WAYS))
-        return max(found, key=lambda words: sorted(words, reverse=True), default=None)
+        found.sort(key=lambda words: (-len(words), sorted(words, reverse=True)), reverse=True)
+        return [words for words in found if len(set(words)) == len(words)][:_MOST_NUMBERS]
 
-    def wide_number(self, values: Values, half: int) -> Words | None:
-        """Its low half is that of the values, and its high half is theirs modulo p."""
+    def wide_numbers(self, values: Values, half: int) -> list[Words]:
+        """The low half is that of the values, and the high half is theirs modulo p."""
         shift = self._bits * half
         low = next(self._spellings([each % (1 << shift) for each in values], half), ())
-        high = low and self.number([(each >> shift) % self._p for each in values], half)
-        return (*low, *high) if high and len(low) == half else None
+        if len(low) < half:
+            return []
+        highs = self.numbers([(each >> shift) % self._p for each in values], half)
+        return [(*low, *high) for high in highs if set(low).isdisjoint(high)]

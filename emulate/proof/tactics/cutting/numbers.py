@@ -71,7 +71,7 @@ class Numbers:
         rows = zip(*columns, strict=True)
         return [sum(c * x for c, x in zip(coefficients, row, strict=True)) for row in rows]
 
-    def _narrow(self, lookup: Lookup, menu: Menu, most_words: int) -> Iterator[Words | None]:
+    def _narrow(self, lookup: Lookup, menu: Menu, most_words: int) -> Iterator[list[Words]]:
         p = self._layout.p
         firsts = {monomial: self._trial.of_monomial(monomial)[0] for monomial in menu}
         addends = [[c * firsts[monomial] % p for c in each] for monomial, each in menu.items()]
@@ -79,18 +79,19 @@ class Numbers:
             if lookup.low_words(sum(terms) % p):
                 residues = [each % p for each in self._sums(menu, coefficients)]
                 if len(set(residues)) > 1:
-                    yield lookup.number(residues, most_words)
+                    yield lookup.numbers(residues, most_words)
 
-    def _wide(self, lookup: Lookup, has_product: bool) -> Iterator[Words | None]:
+    def _wide(self, lookup: Lookup, has_product: bool) -> Iterator[list[Words]]:
         trial, limbs = self._trial, self._layout.limbs
         wides = [(at,) for at in trial.numbers if len(trial.sources[at].digits) > limbs + 1]
         monomials = [*wides, *(trial.pairs if has_product else ())]
         if self._layout.saturated and 0 < len(monomials) <= 3:
             menu = {each: list(_SMALL[:5]) for each in monomials}
             for coefficients in product(*menu.values()):
-                yield lookup.wide_number(self._sums(menu, coefficients), limbs)
+                yield lookup.wide_numbers(self._sums(menu, coefficients), limbs)
 
-    def _in_case(self, case: Case, has_product: bool, count: int) -> list[Words]:
+    def _in_case(self, case: Case, has_product: bool, count: int) -> list[list[Words]]:
+        """For each residue that it finds, the ways to spell it."""
         layout = self._layout
         lookup = Lookup(self._trial.samples[case], self._pool, layout.p, layout.limb_bits, count)
         # A sum with a word to spare is in the middle of an operation, but a product may stay so.
@@ -104,8 +105,9 @@ class Numbers:
     def found(self, has_product: bool, count: int) -> Iterator[Words]:
         """On the first `count` samples. The number that the code finishes first comes first."""
         for case in self._trial.samples:
-            found = {x for x in self._in_case(case, has_product, count) if len(set(x)) == len(x)}
-            yield from sorted(found, key=lambda words: (max(words), words))
+            found = {tuple(ways) for ways in self._in_case(case, has_product, count)}
+            for ways in sorted(found, key=lambda ways: (max(ways[0]), ways)):
+                yield from ways
 
 
 def zero_test(trial: Trial, pool: Sequence[int]) -> tuple[int, int] | None:

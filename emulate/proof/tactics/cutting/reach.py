@@ -111,13 +111,27 @@ class Reach:
         """A group must come after any that it may be made from."""
         return len(origin.sources), origin.has_product, min(self.groups[origin])
 
-    def as_used(self, digits: Sequence[int], equal: Callable[[int, int], bool]) -> tuple[int, ...]:
-        """Put back an earlier word with the same value, if later code reads that one too."""
-        inner = set(self._atoms.behind(map(variable, digits), self.owners))
-        passed_on = [x for x in sorted(inner - {*digits}) if not self._readers[x] <= inner]
+    def _made_from(self, digits: Sequence[int], inner: Sequence[int]) -> set[int]:
+        found: set[int] = set()
+        for index in inner:
+            if any(each in found or each in digits for each in self._reads.get(index, ())):
+                found.add(index)
+        return found
+
+    def as_used(
+        self, digits: Sequence[int], equal: Callable[[int, int], bool], is_wary: bool
+    ) -> tuple[int, ...]:
+        """A word of the next operation may happen to equal one of this number's. That shows if
+        later code reads the true word as well. A word that is made from the others is suspect too,
+        except where carries come from comparisons."""
+        inner = self._atoms.behind(map(variable, digits), self.owners)
+        inside = set(inner)
+        suspects = self._made_from(digits, inner) if is_wary else ()
         for at, digit in enumerate(digits):
-            for each in (x for x in reversed(passed_on) if x < digit and equal(x, digit)):
-                return self.as_used([*digits[:at], each, *digits[at + 1 :]], equal)
+            for each in (x for x in reversed(inner) if x < digit and x not in digits):
+                is_suspect = digit in suspects or not self._readers[each] <= inside
+                if is_suspect and equal(each, digit):
+                    return self.as_used([*digits[:at], each, *digits[at + 1 :]], equal, is_wary)
         return tuple(digits)
 
     def first_unexplained(self) -> int | None:
