@@ -64,6 +64,16 @@ def test_the_prime_may_come_in_registers(tmp_path):
 
 
 @pytest.mark.long
+def test_a_lazy_difference_is_not_taken_for_a_negation(tmp_path):
+    body = (
+        "ldm r8, {r0, r1}; ldm r9, {r2, r3}; subs r0, r2; sbc r1, r3; subs r0, #2;"
+        "sbc r1, r1, #0; add r1, #1 << 30; bx lr"
+    )
+    found = adopted(tmp_path, "cortex-m4", ["f"], f=body)["f"]
+    assert found["registers"] == {"a": "*r8", "b": "*r9", "r": "r0 r1"}
+
+
+@pytest.mark.long
 def test_the_result_is_what_was_finished_last(tmp_path):
     """On the way to 3a, it leaves a in r4 and r5, and 2a in r2 and r3."""
     body = (

@@ -73,6 +73,12 @@ class _Match(NamedTuple):
     excess: int = 0
 
 
+def _rank(habits: Habits, match: _Match) -> tuple[list[int], bool, int]:
+    """What was finished last comes first, since the rest may be steps on the way to it. With p for
+    an operand, a difference passes for a negation, and a reduced sum for a lazy difference."""
+    return [-habits.lateness(name) for name in match.result[::-1]], bool(match.prime), match.excess
+
+
 def _splits(orders: Sequence[Sequence[str]], limbs: int) -> Iterator[tuple[tuple[str, ...], ...]]:
     """Ways to make operands of some registers, the most usual first."""
     size = len(orders[0])
@@ -218,8 +224,7 @@ class Conventions:
         return _Match(result, excess=most) if is_made else None
 
     def _matches(self, habits: Habits, entry: _Entry) -> list[_Match]:
-        """What was finished last comes first, since the others may be steps on the way to it. Then
-        comes the best reduced, since with p for an operand a sum can pass for a difference."""
+        """Where the results of known operations lie, the likeliest first."""
         size = self._layout.element_bytes
         primes = [x for x, each in habits.buffers.items() if (each.read, each.written) == (size, 0)]
         primes += (names[0] for names in entry.operands if len(names) * self._step == size)
@@ -229,9 +234,7 @@ class Conventions:
             for meaning in self._meanings(list(map(len, sample(0).operands))):
                 if match := self._match(habits, meaning, map(sample, range(_RUNS))):
                     found.append(match._replace(prime=prime))
-        return sorted(
-            found, key=lambda x: ([-habits.lateness(y) for y in x.result[::-1]], x.excess)
-        )
+        return sorted(found, key=partial(_rank, habits))
 
     def _shape(self, habits: Habits, entry: _Entry, match: _Match) -> Shape | None:
         result = match.result
