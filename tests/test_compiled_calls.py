@@ -2,7 +2,7 @@
 
 import pytest
 from support import build, edit_source, fieldsmith, hand_written
-from test_call_rules import ADD, objections, on_x86
+from test_call_rules import ADD, P31, objections, on_x86
 
 import emulate
 
@@ -100,6 +100,17 @@ def test_a_tail_call_takes_no_buffer_from_the_frame_that_it_gave_up(tmp_path):
     triple: push rbx; sub rsp, 16; mov r8, rdi; mov rdi, rsp; call twice; mov rdx, rsp
         mov rdi, r8; add rsp, 16; pop rbx; jmp add61"""
     assert "where add may keep its frame" in objections(on_x86(tmp_path, text, KERNELS))
+
+
+@pytest.mark.parametrize(("word", "objection"), [(0, ""), (1, "right value"), (P31, "below p")])
+def test_a_constant_that_the_routine_stores_is_an_operand(tmp_path, word, objection):
+    text = f"""{ADD} {DOUBLE}
+    outer: push rbx; mov rbx, rdi; call twice; mov qword ptr [rsp - 8], {word}; sub rsp, 16
+        mov rdi, rbx; mov rsi, rbx; lea rdx, [rsp + 8]; call add61; add rsp, 16; pop rbx; ret"""
+    kernels = {name: KERNELS[name] for name in ("add", "double")}
+    kernels["outer"] = {"symbol": "outer", "operation": "double"}
+    found = objections(on_x86(tmp_path, text, kernels))
+    assert objection in found if objection else not found.strip()
 
 
 NOTE = '.section .note.gnu.property, "a"; .p2align 3; .long 4, 16, 5; .asciz "GNU"'

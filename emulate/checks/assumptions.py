@@ -33,6 +33,8 @@ def assumptions(manifest: Manifest) -> list[str]:
             lines.append(f"Assumed: {name} is passed {', '.join(whole)} in whole words.")
     for symbol in dict.fromkeys(x for kernel in manifest.kernels.values() for x in kernel.when):
         lines.append(f"Assumed: nothing but this code changes {symbol}.")
+    if manifest.machine.is_go:
+        lines.append("Assumed: Go calls each kernel by ABI0, and grows the stack where it must.")
     if manifest.scratch:
         lines.append(f"Assumed: no caller needs {', '.join(manifest.scratch)} to be kept.")
     if compiled := [file.name for file in manifest.files if is_c(file)]:

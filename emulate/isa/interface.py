@@ -13,7 +13,7 @@ folder whose registers have other names translates them in its parser and in `re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 from .machine import Feature, Machine
 from .operands import Instruction, Parsed
@@ -25,6 +25,26 @@ if TYPE_CHECKING:
 
 # A record applies one instruction to the prover's state. It takes the state and the operands.
 Record = Callable[..., None]
+
+
+class Link(NamedTuple):
+    """A place in a linked function that refers to something outside it."""
+
+    offset: int
+    # The relocation that would fill it in, by name, and what that adds to the target.
+    kind: str
+    target: int
+    addend: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class GoFacts:
+    # It takes a function's bytes and address, blanks each link in them, and lists those.
+    unlink: Callable[[bytearray, int], list[Link]]
+    # This matches the text of the instructions that check for room on the stack, joined by "; ".
+    # Its one group is where they branch to if there is none.
+    stack_check: str
+    nop: bytes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +96,7 @@ class Facts:
     # Bit 0 of this GNU property promises that each exported function starts with a landing pad.
     landing_pad_property: int | None = None
     landing_pads: tuple[str, ...] = ()
+    go: GoFacts | None = None
 
     # The target triple for each of Linux, Apple and Windows that can build the machine's code.
     triples: Callable[[Machine], Mapping[str, str]]

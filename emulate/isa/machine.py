@@ -25,6 +25,10 @@ class Convention:
     general: tuple[str, ...] = ()
     # A linker may put code between a call and its callee, which changes these.
     linkers_own: tuple[str, ...] = ()
+    # So many bytes of the caller's own lie between the stack pointer and the arguments.
+    callers_bytes: int = 0
+    # Whether a result goes in the word after the arguments. The checks then copy it to `result`.
+    returns_on_stack: bool = False
 
     @property
     def word_bytes(self) -> int:
@@ -86,6 +90,10 @@ class Machine:
     # A user may ask that kernels never write these registers.
     reservable: tuple[str, ...] = ()
     windows: WindowsEntries | None = None
+    # The convention of Go's assembly, ABI0.
+    go: Convention | None = None
+    # Whether the source is a program that Go built. `convention` is then Go's.
+    is_go: bool = False
     # "c" or "rust", if generated code is not assembly. The other fields then describe what it is
     # compiled for in checks.
     language: str = ""

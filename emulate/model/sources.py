@@ -10,7 +10,8 @@ from .layout import Layout
 from .manifest_schema import ManifestTable
 
 _MACRO = re.compile(r"[A-Za-z_]\w*(\([\w, .]*\))?", re.ASCII)
-_SYMBOL = re.compile(r"[A-Za-z_][\w.$]*", re.ASCII)
+# Go's names start with the path of their package.
+_SYMBOL = re.compile(r"[A-Za-z_][\w.$/%~-]*", re.ASCII)
 _LONGEST_DEFINITION = 10_000
 
 

@@ -1,6 +1,8 @@
 """Read what the linker and the checks need from an ELF object."""
 
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -25,6 +27,7 @@ class Symbol(NamedTuple):
     section: int
     value: int
     info: int
+    size: int
 
     @property
     def is_local(self) -> bool:
@@ -70,15 +73,15 @@ class Elf:
     promises_landing_pads: bool
 
 
-def _symbols(elf: ELFFile) -> list[Symbol]:
+def read_symbols(elf: ELFFile) -> list[Symbol]:
     """pyelftools is slow for thousands of symbols."""
     found, is_wide = [], elf.elfclass == 64
     for table in elf.iter_sections("SHT_SYMTAB"):
         names = elf.get_section(table["sh_link"]).data()
         for entry in struct.iter_unpack("<IBBHQQ" if is_wide else "<IIIBBH", table.data()):
-            section, value, info = (entry[at] for at in ((3, 4, 1) if is_wide else (5, 1, 3)))
+            fields = (entry[at] for at in ((3, 4, 1, 5) if is_wide else (5, 1, 3, 2)))
             name = names[entry[0] : names.index(0, entry[0])].decode(errors="replace")
-            found.append(Symbol(name, section, value, info))
+            found.append(Symbol(name, *fields))
     return found
 
 
@@ -116,13 +119,19 @@ def _promises_landing_pads(elf: ELFFile, facts: Facts) -> bool:
     return bool(value and value[0] & 1)
 
 
-def read_elf(path: Path, machine: Machine) -> Elf:
-    facts = facts_of(machine.isa)
+@contextmanager
+def readable_elf(path: Path) -> Iterator[ELFFile]:
+    """The file is read only as its parts are asked for, so a fault in it may show at any time."""
     try:
-        elf = ELFFile(BytesIO(path.read_bytes()))
-        if elf["e_machine"] != facts.elf_machine or not elf.little_endian:
-            raise BadInput(f"{path} is not little-endian code for {machine.name}")
-        symbols = _symbols(elf)
-        return Elf(_parts(elf, symbols), symbols, _promises_landing_pads(elf, facts))
+        yield ELFFile(BytesIO(path.read_bytes()))
     except (ELFError, struct.error, ValueError, IndexError, OverflowError, MemoryError) as error:
         raise BadInput(f"cannot read {path} as an object file: {error}") from None
+
+
+def read_elf(path: Path, machine: Machine) -> Elf:
+    facts = facts_of(machine.isa)
+    with readable_elf(path) as elf:
+        if elf["e_machine"] != facts.elf_machine or not elf.little_endian:
+            raise BadInput(f"{path} is not little-endian code for {machine.name}")
+        symbols = read_symbols(elf)
+        return Elf(_parts(elf, symbols), symbols, _promises_landing_pads(elf, facts))

@@ -1,4 +1,5 @@
-"""Make an ELF object of each file that a manifest names: assembly, C, Rust or an object."""
+"""Make an ELF object of each file that a manifest names: assembly, C, Rust, an object or a Go
+program."""
 
 from pathlib import Path
 
@@ -6,6 +7,8 @@ from ..errors import BadInput, quoted
 from ..isa.folders import facts_of
 from ..model.manifest import Manifest
 from ..system.files import require_utf8_source
+from .foreign import advice_on
+from .go import lifted
 from .rustc import compile_rust
 from .toolchain import run_zig, zig_folder
 
@@ -61,13 +64,20 @@ def _c_flags(manifest: Manifest) -> list[str]:
 
 def object_of(manifest: Manifest, source: Path, compiled: Path) -> Path:
     """Assemble or compile the source to that path, unless it is already an object file."""
+    if manifest.machine.is_go and source == manifest.source:
+        (text := compiled.with_suffix(".s")).write_text(lifted(manifest), encoding="utf-8")
+        run_zig("clang", *manifest.machine.assembler_flags, "-c", text, "-o", compiled)
+        return compiled
     if is_object(source):
         return source.resolve()
     if is_rust(source):
         return compile_rust(manifest.machine, source, compiled)
     language = (*_c_flags(manifest), "-x", "c") if is_c(source) else ("-x", "assembler-with-cpp")
     flags = (*manifest.machine.assembler_flags, *preprocessor_flags(manifest), *language)
-    run_zig("clang", *flags, "-c", source.resolve(), "-o", compiled)
+    try:
+        run_zig("clang", *flags, "-c", source.resolve(), "-o", compiled)
+    except BadInput as error:
+        raise BadInput((not is_c(source) and advice_on(source)) or str(error)) from None
     return compiled
 
 

@@ -28,6 +28,7 @@ ENTRY_SP = STACK_END - CALLER_BYTES
 # This lies below the code, because a Cortex-M never executes from the higher regions.
 RETURN_ADDRESS = 0x80000
 PAINT = random.Random(0).randbytes(PAGE)
+_UNSET_RESULT = 0x5A5A5A5A
 _BUFFER_BYTES = LARGEST_ARGUMENT + PAGE
 _BUFFER_PAINT = PAINT * (_BUFFER_BYTES // PAGE)
 
@@ -144,6 +145,9 @@ class Runner:
         if contract.places:
             self._run(kernel, [], self._in_places(contract, words, addresses))
             self._store_held_results(contract, addresses)
+        elif self.convention.returns_on_stack and contract.operation.flag:
+            self._run(kernel, [*words, _UNSET_RESULT], {})
+            self._fetch_result(len(words))
         else:
             self._run(kernel, words, {})
 
@@ -188,6 +192,11 @@ class Runner:
                 word = f"word {held.offset // size} of {held.argument.name}"
                 raise Fault(f"it did not leave {word} in {held.register}")
 
+    def _fetch_result(self, index: int) -> None:
+        slot = ENTRY_SP + self.convention.callers_bytes + index * self.convention.word_bytes
+        flag = int.from_bytes(self.cpu.mem_read(slot, FLAG_BITS // 8), "little")
+        self.cpu.reg_write(self.ids[self.convention.result], flag)
+
     def _word(self, call: Call, argument: Argument) -> int:
         """A caller may leave anything in the register above a short argument."""
         if argument.value is not None:
@@ -225,7 +234,8 @@ class Runner:
             cpu.reg_write(self.ids[name], word)
         self._given = registers
         size, rest = self.convention.word_bytes, words[len(self.convention.arguments) :]
-        on_stack = bytes(self.convention.shadow_bytes)
+        below = PAINT[: self.convention.callers_bytes]
+        on_stack = below + bytes(self.convention.shadow_bytes)
         on_stack += b"".join(word.to_bytes(size, "little") for word in rest)
         on_stack += PAINT[:spare_bytes]
         callers = PAINT[len(on_stack) : CALLER_BYTES]
@@ -234,7 +244,8 @@ class Runner:
             cpu.emu_start(entry, RETURN_ADDRESS, count=limit)
         except unicorn.UcError as error:
             raise Fault(f"it crashed near {self.here()}: {error}") from None
-        if cpu.mem_read(ENTRY_SP + len(on_stack), len(callers)) != callers:
+        frame = cpu.mem_read(ENTRY_SP, CALLER_BYTES)
+        if not (frame.startswith(below) and frame.endswith(callers)):
             raise Fault("it wrote to its caller's stack frame")
 
     def changed_registers(self) -> list[str]:

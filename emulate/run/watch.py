@@ -36,7 +36,9 @@ def watch(
         if argument.kind != "word" and not kernel.contract.is_in_registers(argument)
     ]
     passed = 0 if kernel.contract.places else len(kernel.contract.parameters)
-    arguments_end = ENTRY_SP + convention.word_bytes * max(0, passed - len(convention.arguments))
+    passed += convention.returns_on_stack and bool(kernel.contract.operation.flag)
+    on_stack_bytes = convention.word_bytes * max(0, passed - len(convention.arguments))
+    arguments_end = ENTRY_SP + convention.callers_bytes + on_stack_bytes
     arguments_end += kernel.contract.clobbers_stack
 
     def current(cpu: Any) -> Instruction | None:

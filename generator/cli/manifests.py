@@ -17,6 +17,7 @@ from .costs import CHECK_FAILED
 from .shared import together
 
 if TYPE_CHECKING:
+    from emulate.accelerator.design import Design
     from emulate.checks.report import Report
 
 Cases = Mapping[str, Case]
@@ -25,12 +26,27 @@ _REPORT_START = re.compile(r"\s*(<[?!][^>]*>\s*)*(<testsuites?\b|\Z)")
 manifest_options = together(
     click.argument("manifests", metavar="MANIFEST...", nargs=-1, required=True),
     click.option(
+        "--object",
+        "source",
+        metavar="FILE",
+        help="Check this object file from your build, in place of the manifest's source.",
+    ),
+    click.option(
         "--junit",
         type=click.Path(dir_okay=False, path_type=Path),
         metavar="FILE",
         help="Also write the results as JUnit XML.",
     ),
 )
+
+
+def design_in(manifest: str, source: str | None) -> "Design | None":
+    from emulate.accelerator.design import load_design
+
+    design = load_design(manifest)
+    if design and source is not None:
+        raise BadInput(f"{manifest} is for microcode, so it takes no --object")
+    return design
 
 
 def cases_of(report: "Report") -> Cases:

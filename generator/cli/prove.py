@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ..reports.tables import as_table, wrapped
-from .manifests import Cases, cases_of, check_each, manifest_options, show_coverage
+from .manifests import Cases, cases_of, check_each, design_in, manifest_options, show_coverage
 from .microcode import prove_microcode
 from .shared import Progress
 
@@ -41,15 +41,15 @@ def _narrow_inputs(contract: "Contract") -> list[str]:
     return [each.name for each in fields if contract.bound(each) < contract.layout.p]
 
 
-def _prove(manifest: str, time_limit: float | None) -> Cases:
-    from emulate.accelerator.design import load_design
+def _prove(manifest: str, source: str | None, time_limit: float | None) -> Cases:
     from emulate.checks.report import check
+    from emulate.model.manifest import load_manifest
     from emulate.proof.deadline import DEFAULT_TIME_LIMIT
 
     seconds = DEFAULT_TIME_LIMIT if time_limit is None else time_limit
-    if design := load_design(manifest):
+    if design := design_in(manifest, source):
         return prove_microcode(design, seconds)
-    report = check(manifest, progress=Progress(), time_limit=seconds)
+    report = check(load_manifest(manifest, source), progress=Progress(), time_limit=seconds)
     rows = [
         {
             "kernel": name,
@@ -60,9 +60,9 @@ def _prove(manifest: str, time_limit: float | None) -> Cases:
         for name, row in report.kernels.items()
         if row.proof
     ]
-    source, layout = report.manifest.source.name, report.manifest.layout
+    file, layout = report.manifest.source.name, report.manifest.layout
     click.echo(
-        wrapped(f"{source}: p has {layout.p.bit_length()} bits, and R = 2^{layout.montgomery_bits}")
+        wrapped(f"{file}: p has {layout.p.bit_length()} bits, and R = 2^{layout.montgomery_bits}")
     )
     click.echo(f"\n{as_table(rows, narrowing=('claim', 'ranges', 'kernel'))}\n")
     for name, row in report.kernels.items():
@@ -80,7 +80,9 @@ def _prove(manifest: str, time_limit: float | None) -> Cases:
     metavar="SECONDS",
     help="The CPU time that the proof of one kernel may take.  [default: 120]",
 )
-def prove(manifests: tuple[str, ...], junit: Path | None, time_limit: float | None) -> None:
+def prove(
+    manifests: tuple[str, ...], source: str | None, junit: Path | None, time_limit: float | None
+) -> None:
     """Prove the kernels right and constant time for all inputs.
 
     It assembles the source that each MANIFEST names, as it is now, and runs the tests of `verify`.
@@ -91,4 +93,4 @@ def prove(manifests: tuple[str, ...], junit: Path | None, time_limit: float | No
     Example:
       fieldsmith prove build/p434.json
     """
-    check_each(manifests, junit, partial(_prove, time_limit=time_limit))
+    check_each(manifests, junit, partial(_prove, source=source, time_limit=time_limit))

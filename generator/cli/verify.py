@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -5,27 +6,27 @@ import click
 from emulate.checks.junit import Case
 
 from .costs import show
-from .manifests import Cases, cases_of, check_each, manifest_options, show_coverage
+from .manifests import Cases, cases_of, check_each, design_in, manifest_options, show_coverage
 from .shared import Progress
 
 
-def _verify(manifest: str) -> Cases:
+def _verify(manifest: str, source: str | None) -> Cases:
     from emulate.accelerator.checks import simulate
-    from emulate.accelerator.design import load_design
     from emulate.checks.report import check
+    from emulate.model.manifest import load_manifest
 
-    if design := load_design(manifest):
+    if design := design_in(manifest, source):
         cycles = simulate(design).cycles.total()
         click.echo(f"The microcode agrees with integers, with no hazard, in {cycles} cycles.")
         return {"microcode": Case()}
-    show(report := check(manifest, prove=False, progress=Progress()))
+    show(report := check(load_manifest(manifest, source), prove=False, progress=Progress()))
     show_coverage(report)
     return cases_of(report)
 
 
 @click.command()
 @manifest_options
-def verify(manifests: tuple[str, ...], junit: Path | None) -> None:
+def verify(manifests: tuple[str, ...], source: str | None, junit: Path | None) -> None:
     """Run the kernels in an emulator against integers.
 
     It assembles the source that each MANIFEST names, as it is now, and shows what each kernel
@@ -35,4 +36,4 @@ def verify(manifests: tuple[str, ...], junit: Path | None) -> None:
     Example:
       fieldsmith verify build/p434.json --junit results.xml
     """
-    check_each(manifests, junit, _verify)
+    check_each(manifests, junit, partial(_verify, source=source))

@@ -77,6 +77,15 @@ class _Start:
             self.words[register] = generator.choice(choices)
             self.public.add(register)
 
+    def _keep_to_bytes(self, names):
+        """Each 16-bit element becomes a known number that needs no saturating."""
+        for name in names:
+            self.public.add(name)
+            if name == "memory":
+                self.words[name] = bytes(x * (1 - at % 2) for at, x in enumerate(self.words[name]))
+            else:
+                self.words[name] = tuple(lane & 0x00FF00FF00FF00FF for lane in self.words[name])
+
     def _aim(self, instruction, generator):
         operands = instruction.operands
         for operand in operands:
@@ -107,6 +116,15 @@ class _Start:
             self.public.add(operands[-1])
         elif "movs" in instruction.name and instruction.usage.name == "store":
             self.pointers["rsi"] = generator.choice((0, _MIDDLE - 8, _MIDDLE + 1))
+        elif instruction.name == "packuswb" and isinstance(operands[1], Bytes):
+            self._keep_to_bytes(("memory", operands[0].replace("x", "z")))
+        elif instruction.name == "packuswb":
+            self._keep_to_bytes(name.replace("x", "z") for name in operands)
+        elif instruction.name == "tbl" and instruction.datatype == "simd":
+            lanes = len(self.words[operands[-1].register])
+            picks = (bytes(generator.choices((*range(18), 200), k=8)) for _ in range(lanes))
+            self.words[operands[-1].register] = tuple(map(int.from_bytes, picks))
+            self.public.add(operands[-1].register)
         elif instruction.name == "msr":
             self._keep_small(operands[-1], generator, (0x50000000, 0xA0000000, 0x30000000))
         elif instruction.name == "leave":
@@ -114,7 +132,7 @@ class _Start:
         elif instruction.name == "cmp" and "sp" in operands:
             self.pointers |= dict.fromkeys(operands, _MIDDLE - 16) | {"sp": _MIDDLE}
         elif instruction.name.startswith(("add", "sub")) and "sp" in operands[:-1]:
-            self._keep_small(operands[-1], generator)
+            self._keep_small(operands[-2 if isinstance(operands[-1], Shift) else -1], generator)
         moves_the_stack = (
             operands[:1] == ("sp",) and operands[1:] and operands[1] not in self.public
         )

@@ -116,6 +116,8 @@ def text_for(mode, form, generator, spread):
     if mode.machine.isa == "riscv":
         return _riscv_text(form, generator, spread)
     is_x86 = mode.machine.isa == "x86"
+    if form in ("fldz", "fstp st0"):
+        return "fldz; fstp st(0)"
     if string := re.match(r"(rep )?(movs|stos)[bdq](?= m\d+, [mr])", form):
         return string[0]
 
@@ -148,7 +150,7 @@ def text_for(mode, form, generator, spread):
             return f"#{generator.choice((8, -16, 200))}"
         if form.startswith("vext.") or "mul vl" in form:
             return f"#{generator.choice((0, 1) if 'mul vl' in form else (1,))}"
-        if re.match(r"s[ha][lr] [rm]8", form):
+        if re.match(r"s[ha][lr] [rm](8|16)", form):
             return str(generator.randint(1, 7))
         if re.match(r"(s[ha][lr]d?|bt\w?|ro[lr]x?|v?ps[lr][la]q) ", form):
             return ("" if is_x86 else "#") + str(generator.choice((1, 2, 3, 7, 15, 31, 63)))
@@ -232,7 +234,8 @@ def examples(mode, forms, folder, each, seed=0):
             ):
                 first, *rest = instructions_in(mode, program)
                 subject = rest[0] if rest and first.name.startswith("pac") else first
-                found.setdefault(form_of(mode.machine.isa, subject), []).append(program)
+                for instruction in (first, *rest) if first.name == "fldz" else (subject,):
+                    found.setdefault(form_of(mode.machine.isa, instruction), []).append(program)
     return {form: programs[:each] for form, programs in found.items()}
 
 

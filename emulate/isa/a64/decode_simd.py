@@ -18,7 +18,7 @@ _KINDS = (
     ("vadd", ("add", "sub", "neg", "uadd", "uada", "usub", "sadd", "ssub")),
     ("vsra", ("usra", "ssra")),
     ("vsh", ("shl", "shr", "ush", "ssh", "sli", "sri")),
-    ("vext", ("ext", "zip", "uzp", "trn", "rev", "xtn", "dup")),
+    ("vext", ("ext", "zip", "uzp", "trn", "rev", "tbl", "xtn", "dup")),
     ("vmov", ("mov", "fmov", "mvn", "fcsel")),
     ("vand", ("",)),
 )

@@ -2,6 +2,7 @@
 
 from ..interface import Facts
 from .decode import parse_a64
+from .go import GO
 
 FACTS = Facts(
     capstone=("CS_ARCH_ARM64", "CS_MODE_ARM"),
@@ -22,6 +23,7 @@ FACTS = Facts(
     },
     landing_pad_property=0xC0000000,
     landing_pads=("bti c", "bti jc", "paciasp", "pacibsp"),
+    go=GO,
     triples=lambda machine: {
         "Linux": "aarch64-linux-gnu",
         "Apple": "aarch64-apple-macos",

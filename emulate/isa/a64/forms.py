@@ -79,8 +79,9 @@ SIMD = f"""
     shrn( v.2s|2 v.4s), v.2d, #
     (and|bic|orr|orn|eor|bsl|bit|bif) (v.16b, v.16b, v.16b|v.8b, v.8b, v.8b)
     (mov|mvn) (v.16b, v.16b|v.8b, v.8b)
-    cmeq (v.2d, v.2d, (v.2d|#)|v.4s, v.4s, (v.4s|#))
-    rev64 (v.4s, v.4s|v.2s, v.2s)
+    cmeq (v.2d, v.2d, (v.2d|#)|v.4s, v.4s, (v.4s|#)|d, d, (d|#))
+    rev64 (v.4s, v.4s|v.2s, v.2s|v.16b, v.16b|v.8b, v.8b)
+    tbl v.16b, {{v.16b}}, v.16b
     ext (v.16b, v.16b, v.16b|v.8b, v.8b, v.8b), #
     mov ((x|d|v.d[#]), v.d[#]|(w|s|v.s[#]), v.s[#]|v.d[#], x|v.s[#], w)
     mov v.b[#], v.b[#]

@@ -1,5 +1,7 @@
 """The AArch64 targets and their calling convention."""
 
+from dataclasses import replace
+
 from ..machine import Convention, Machine, numbered
 from .timing import PIPELINES
 
@@ -15,6 +17,17 @@ AAPCS64 = Convention(
     general=numbered("x", range(30)),
     linkers_own=("x16", "x17"),
 )
+# x28 points to the goroutine. Each function keeps a frame pointer just below its frame, and the
+# assembler works out the caller's from sp, so x29 does not count as kept.
+GO = replace(
+    AAPCS64,
+    arguments=(),
+    kept=("x18", "x28", "sp"),
+    scratch=(*numbered("x", range(18), range(19, 28)), "x29", "lr"),
+    red_zone=8,
+    callers_bytes=8,
+    returns_on_stack=True,
+)
 
 MACHINES = (
     Machine(
@@ -24,6 +37,7 @@ MACHINES = (
         tuple(PIPELINES),
         AAPCS64,
         isa="a64",
+        go=GO,
     ),
     Machine(
         "aarch64-sve",

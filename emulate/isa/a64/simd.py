@@ -1,4 +1,4 @@
-"""What each Advanced SIMD instruction does, on elements of 32 and 64 bits.
+"""What each Advanced SIMD instruction does. Only moves take elements of under 32 bits.
 
 A sum or product is formed as an integer that is right modulo the size of the element. A 64-bit
 element keeps it so, and is split only when something must know its value.
@@ -13,7 +13,7 @@ from ...proof.kernel.polynomial import Word
 from ...proof.machine.bitwise import Operator
 from ...proof.machine.pieces import cut
 from ...proof.machine.state import State
-from ...proof.machine.vectors import BITS
+from ...proof.machine.vectors import BITS, public
 from ...proof.machine.wrapped import Cell, Wrapped, centred, plain, source
 from ...proof.outcome import Stuck
 from .. import words
@@ -191,9 +191,14 @@ def _interleaved(xs: list[Cell], ys: list[Cell]) -> list[Cell]:
     return [cell for pair in zip(xs, ys, strict=True) for cell in pair]
 
 
-def _swap_pairs(s: State, target: Vector, x: Vector) -> None:
-    elements = _read(s, x)
-    _write(s, target, _interleaved(elements[1::2], elements[::2]))
+def _reverse_in_lanes(s: State, target: Vector, x: Vector) -> None:
+    elements, last = _read(s, x), BITS // x.bits - 1
+    _write(s, target, [elements[index ^ last] for index in range(len(elements))])
+
+
+def _look_up(s: State, target: Vector, table: Vector, indices: Vector) -> None:
+    entries = _read(s, table)
+    _write(s, target, [entries[x] if x < len(entries) else 0 for x in public(_read(s, indices))])
 
 
 def _extract(s: State, target: Vector, low: Vector, high: Vector, start: int) -> None:
@@ -279,7 +284,8 @@ SIMD_RECORDS: dict[str, Record] = {
     "bit": partial(_blend, (2, 0, 1)),
     "bif": partial(_blend, (2, 1, 0)),
     "fcsel": _select,
-    "rev64": _swap_pairs,
+    "rev64": _reverse_in_lanes,
+    "tbl": _look_up,
     "ext": _extract,
     **dict.fromkeys(("mov", "fmov", "dup"), _move),
     "movi": partial(_fill, False),

@@ -18,6 +18,7 @@ CORE = """
     (add|sub) sp, (#|r, #|sp, r)
     (add|sub) r, (sp|pc), r
     add sp, r
+    add r, sp, r, lsl #
     (add|sub)s r, sp, #
     (and r|bic r|bic sp), sp, #
     mrs r, apsr

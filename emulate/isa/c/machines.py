@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 
+from ..a64.machines import MACHINES as A64
 from ..arm.machines import MACHINES as ARM
 from ..machine import Machine
+from ..riscv.machines import MACHINES as RISCV
 from ..x86.machines import MACHINES as X86
 
 # Each kernel must stay a function that is called, and its words must stay in general registers.
@@ -25,6 +27,7 @@ def _portable(stand_in: Machine, *flags: str) -> Machine:
         features=(),
         reservable=(),
         windows=None,
+        go=None,
     )
 
 
@@ -54,3 +57,6 @@ MACHINES = (
         "-Crelocation-model=pie",
     ),
 )
+# What a user's compiler may have built the C for. It knows whether its system lets it use x18.
+_A64 = replace(A64[0], convention=A64[0].convention.freeing(("x18",)))
+AS_BUILT = tuple(map(_portable, (ARM[0], ARM[3], _X86, _A64, *RISCV)))

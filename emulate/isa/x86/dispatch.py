@@ -1,7 +1,9 @@
 """Apply one x86-64 instruction by its record."""
 
+from collections.abc import Sequence
 from functools import partial
 
+from ...proof.machine.code import Code
 from ...proof.machine.state import State
 from ...proof.outcome import Stuck
 from ..interface import Semantics
@@ -14,6 +16,9 @@ from .partial import apply_to_low_bits
 from .semantics import X86_RECORDS
 from .sse import SSE_RECORDS
 from .strings import STRING_RECORDS
+
+_X87_PUSHES = {"fldz": 1, "fstp": -1}
+_X87_REGISTERS = 8
 
 
 def _form_tables(machine: Machine) -> list[str]:
@@ -39,4 +44,17 @@ def _apply(state: State, instruction: Instruction) -> None:
                 raise
 
 
-SEMANTICS = Semantics(forms.form_of, _form_tables, _apply, cpus=cpus)
+def _unit_at(code: Code, position: int) -> Sequence[Instruction]:
+    """GCC clears the x87's registers by pushing zeros and popping them, and that is one unit."""
+    unit = [code.at(position)]
+    depth = _X87_PUSHES.get(unit[0].name, 0)
+    while depth:
+        position += unit[-1].size
+        unit.append(code.at(position))
+        if not 0 < depth <= _X87_REGISTERS or unit[-1].name not in _X87_PUSHES:
+            raise Stuck("the prover knows the x87 only where zeros are pushed and popped at once")
+        depth += _X87_PUSHES[unit[-1].name]
+    return unit
+
+
+SEMANTICS = Semantics(forms.form_of, _form_tables, _apply, unit_at=_unit_at, cpus=cpus)

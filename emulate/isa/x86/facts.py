@@ -4,6 +4,7 @@ from ..interface import Facts
 from ..operands import Bytes, Instruction
 from .decode import parse_x86
 from .features import WITH_IFMA
+from .go import GO
 
 _MAY_BE_UNALIGNED = ("movups", "movupd", "movdqu", "lddqu")
 
@@ -35,6 +36,7 @@ FACTS = Facts(
     address_parts={1: "whole", 10: "whole", 11: "whole"},
     landing_pad_property=0xC0000002,
     landing_pads=("endbr64",),
+    go=GO,
     triples=lambda machine: {
         "Linux": "x86_64-linux-gnu",
         "Apple": "x86_64-apple-macos",

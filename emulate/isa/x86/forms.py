@@ -46,7 +46,7 @@ CORE = """
     (jmp|call) r64
     (|repz )ret
     nop(| m16| m32)
-    (endbr64|lfence)
+    (endbr64|lfence|fldz|fstp st0)
     prefetch(t0|t1|t2|nta) m8
 """
 SSE = """
@@ -56,9 +56,9 @@ SSE = """
     mov(lps|hps) (xmm, m64|m64, xmm)
     mov(lhps|hlps) xmm, xmm
     (pand|pandn|por|pxor|andps|andnps|orps|xorps) xmm, (xmm|m128)
-    (p(add|sub)(d|q)|pmuludq|punpck(l|h)(dq|qdq)|pcmpeqd) xmm, (xmm|m128)
+    (p(add|sub)(d|q)|pmuludq|punpck(l|h)(bw|dq|qdq)|packuswb|pcmpeqd) xmm, (xmm|m128)
     (psllq|psrlq|pslldq|psrldq) xmm, #
-    (pshufd|shufps|shufpd|palignr) xmm, (xmm|m128), #
+    (pshufd|pshuflw|pshufhw|shufps|shufpd|palignr) xmm, (xmm|m128), #
     pinsrq xmm, (r64|m64), #
     pextrq (r64|m64), xmm, #
 """
@@ -101,7 +101,8 @@ _BRANCH_HINTS = (b"\x2e", b"\x3e")
 _EVEX, _LONG_VEX = 0x62, 0xC4
 _REQUIRED_PREFIX = {
     **dict.fromkeys(("adcx", "movupd", "movapd", "movdqa", "shufpd"), b"\x66"),
-    **dict.fromkeys(("adox", "endbr64", "movdqu", "repz", "rep"), b"\xf3"),
+    **dict.fromkeys(("adox", "endbr64", "movdqu", "repz", "rep", "pshufhw"), b"\xf3"),
+    "pshuflw": b"\xf2",
 }
 
 
@@ -123,6 +124,7 @@ _OPERAND = re.compile(
 def _classes(text: str) -> str:
     if re.match(r"nop .*cs:\[", text):  # assemblers pad with this, and it reads nothing
         text = text.replace("cs:", "")
+    text = text.replace("st(0)", "st0")
     mnemonic, space, operands = _CONDITIONAL.sub(r"\1cc ", text).partition(" ")
     return mnemonic + space + _OPERAND.sub(_operand_class, operands)
 

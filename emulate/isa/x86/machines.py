@@ -30,6 +30,15 @@ WINDOWS = replace(
     shadow_bytes=32,
     red_zone=0,
 )
+GO = replace(
+    SYSTEM_V,
+    arguments=(),
+    kept=("rbp", "sp"),
+    scratch=tuple(name for name in SYSTEM_V.general if name != "rbp"),
+    call_alignment=8,
+    red_zone=0,
+    returns_on_stack=True,
+)
 
 _machine = partial(
     Machine,
@@ -41,7 +50,9 @@ _machine = partial(
 )
 
 MACHINES = (
-    _machine("x86-64", "x86-64 with MULX and ADX", cpus=tuple(PIPELINES), features=tuple(SCALAR)),
+    _machine(
+        "x86-64", "x86-64 with MULX and ADX", cpus=tuple(PIPELINES), features=tuple(SCALAR), go=GO
+    ),
     _machine(
         "x86-64-ifma",
         "AVX-512 IFMA, in limbs of 52 bits",

@@ -443,6 +443,8 @@ X86_RECORDS: dict[str, Record] = {
     "idiv": _divide,
     "nop": lambda s, *operands: None,
     **dict.fromkeys(("endbr64", "lfence"), lambda s: None),
+    # They come only in a run that leaves the x87's stack as it was.
+    **dict.fromkeys(("fldz", "fstp"), lambda s, *top: None),
     **{
         f"prefetch{level}": lambda s, place: s.memory.touch(address_of(s, place))
         for level in ("t0", "t1", "t2", "nta")

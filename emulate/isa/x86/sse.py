@@ -82,9 +82,22 @@ def _sum_elements(sign: int, s: State, x: Lanes, y: Lanes) -> Lanes:
     return lanes_of([s.atoms.split_signed(each, 32)[0] for each in sums], 32)
 
 
-def _interleave(half: int, s: State, x: Lanes, y: Lanes) -> Lanes:
-    xs, ys = (elements_of(s, [each[half]], 32) for each in (x, y))
-    return lanes_of([xs[0], ys[0], xs[1], ys[1]], 32)
+def _interleave(half: int, bits: int, s: State, x: Lanes, y: Lanes) -> Lanes:
+    xs, ys = (elements_of(s, [each[half]], bits) for each in (x, y))
+    return lanes_of([element for pair in zip(xs, ys, strict=True) for element in pair], bits)
+
+
+def _shuffle_words(half: int, s: State, x: Lanes, y: Lanes, order: int) -> Lanes:
+    words, lanes = elements_of(s, [y[half]], 16), list(y)
+    [lanes[half]] = lanes_of([words[order >> 2 * at & 3] for at in range(4)], 16)
+    return lanes
+
+
+def _pack_bytes(s: State, x: Lanes, y: Lanes) -> Lanes:
+    pieces = elements_of(s, x + y, 8)
+    if any(upper != 0 for upper in pieces[1::2]):
+        raise Stuck("cannot show that none of the words that it packs saturates")
+    return lanes_of(pieces[::2], 8)
 
 
 def _shift(method: Callable[..., Cell], s: State, x: Lanes, by: int) -> Lanes:
@@ -129,8 +142,13 @@ _RESULTS: dict[str, Callable[..., Lanes]] = {
     "psubq": partial(_lanewise, Vectors.subtract),
     "paddd": partial(_sum_elements, 1),
     "psubd": partial(_sum_elements, -1),
-    "punpckldq": partial(_interleave, 0),
-    "punpckhdq": partial(_interleave, 1),
+    "punpckldq": partial(_interleave, 0, 32),
+    "punpckhdq": partial(_interleave, 1, 32),
+    "punpcklbw": partial(_interleave, 0, 8),
+    "punpckhbw": partial(_interleave, 1, 8),
+    "pshuflw": partial(_shuffle_words, 0),
+    "pshufhw": partial(_shuffle_words, 1),
+    "packuswb": _pack_bytes,
     "pmuludq": _multiply,
     "pcmpeqd": _equal,
     "psllq": partial(_shift, Vectors.shift_left),

@@ -12,6 +12,7 @@ from msgspec import UNSET, structs
 from ...errors import BadInput, DoubtfulInput, quoted, suggestion
 from ...system.schema import given_or, parsed, require_known
 from ..buffers import buffers_of, required_rns, residence_of, rns_of
+from ..built_for import built_for
 from ..contract_terms import contract_of
 from ..documents import hex_number, read_document
 from ..formulas import formula_in
@@ -49,8 +50,10 @@ _CUT = re.compile(
 )
 
 
-def load_manifest(path: Path | str) -> Manifest:
-    return read_document(Path(path), lambda document: parse_manifest(document, Path(path)))
+def load_manifest(path: Path | str, source: Path | str | None = None) -> Manifest:
+    """`source` takes the place of the manifest's own, as an object file from a build may."""
+    given = {} if source is None else {"source": str(Path(source).absolute())}
+    return read_document(Path(path), lambda document: parse_manifest(document | given, Path(path)))
 
 
 def parse_manifest(document: dict[str, Any], path: Path) -> Manifest:
@@ -63,26 +66,30 @@ def parse_manifest(document: dict[str, Any], path: Path) -> Manifest:
     if not any(each.windows and each.name == document.get("target") for each in MACHINES.values()):
         document.pop("windows_entries", None)
     table = parsed(document, ManifestTable)
-    machine = machine_named(table.target)
+    target = machine_named(table.target)
+    source = path.parent / given_or(table.source, path.stem + target.source_suffix)
+    machine = built_for(target, source)
+    # A generated manifest knows only the flags with which the checks themselves compile.
+    is_users_build = machine.is_c and machine is not target and bool(table.command)
     if scratch := _scratch(table, machine):
         machine = replace(machine, convention=machine.convention.freeing(scratch))
     layout = _layout(table, machine)
-    cpu = given_or(table.cpu, machine.cpus[0])
-    require_known("cpu", [cpu], machine.cpus)
+    cpu = given_or(table.cpu, target.cpus[0])
+    require_known("cpu", [cpu], target.cpus)
     require_known("reserved register", table.reserved, RESERVABLE)
     require_known("constant", table.constants, layout.constants())
     return Manifest(
         layout,
         machine,
-        cpu,
-        path.parent / given_or(table.source, path.stem + machine.source_suffix),
+        cpu if cpu in machine.cpus else machine.cpus[0],
+        source,
         _kernels(table, layout, machine),
         table.constants,
         tuple(table.reserved),
         table.wipe,
         table.execute_only,
         table.command,
-        machine.convention.red_zone if table.red_zone else 0,
+        machine.convention.red_zone if table.red_zone or is_users_build else 0,
         table.windows_entries,
         sources_in(table, path.parent, layout),
         scratch,

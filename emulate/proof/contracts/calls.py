@@ -52,7 +52,7 @@ class Call:
     def __init__(
         self, run: Execution, callee: Kernel, convention: Convention | None = None
     ) -> None:
-        if callee.contract.places:
+        if callee.contract.places or run.manifest.machine.is_go:
             raise Stuck(f"it calls {callee.name}, which does not follow the standard convention")
         self.run, self.callee = run, callee
         self.convention = convention or run.manifest.with_units_for(callee).convention

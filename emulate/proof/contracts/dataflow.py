@@ -204,7 +204,7 @@ class Tracer:
 
     def _callee_at(self, target: int, top: int) -> Kernel | None:
         """The kernel whose contract can stand for a call, with the stack pointer at that offset."""
-        if (callee := self.callees.get(target)) is None:
+        if (callee := self.callees.get(target)) is None or self.run.manifest.machine.is_go:
             return None
         # A callee's contract would hold only if each fixed argument had its value.
         if any(a.value is not None and not a.is_count for a in callee.contract.operation.arguments):

@@ -93,7 +93,17 @@ class Storage:
         is_whole = stored and stored.cells == cells and cells[-1][0] == spans[-1][1]
         if stored and is_whole and self._limbs(stored.form) == self._limbs(argument):
             return stored.number
+        if all(isinstance(word, int) for _, word in cells):
+            return self._written_out(region, offset, argument)
         return self._cut_out(offset, cells, argument)
+
+    def _written_out(self, region: Region, offset: int, argument: Argument) -> Number:
+        """A compiler may turn the copy of a constant into stores of its words."""
+        size = self.layout.part_bytes(argument)
+        whole = self.run.memory.contents(region, offset, size)
+        if self._limbs(argument) or self.layout.lanes > 1 or not isinstance(whole, int):
+            raise NotARoutine
+        return self._decoded(whole.to_bytes(size, "little"), argument)
 
     def constant(self, place: int, argument: Argument, index: int) -> Number:
         """The part with that index, of an argument that lies at this place in the image."""
@@ -105,7 +115,9 @@ class Storage:
         except Refuted as misaligned:
             raise Stuck(f"{misaligned}; put a .p2align before it") from None
         whole = memory.constant(place + self.layout.start(argument, index), size)
-        data = whole.to_bytes(size, "little")
+        return self._decoded(whole.to_bytes(size, "little"), argument)
+
+    def _decoded(self, data: bytes, argument: Argument) -> Number:
         value = self.layout.decode(argument, data)
         if value < 0 or self.layout.encode(argument, int(value)) != data:
             raise Stuck("it passes a constant whose limbs are not carried")

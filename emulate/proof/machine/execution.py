@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from ...model.manifest import Kernel, Manifest
-from ...model.signatures import Argument
+from ...model.signatures import FLAG_BITS, Argument
 from ..kernel.polynomial import Word, atoms_in
 from ..outcome import Refuted, Stuck
 from ..tactics.shortcuts import Shortcuts
@@ -63,6 +63,8 @@ class Execution:
                 self._pass_on_stack(atoms.undefined("the shadow space"))
         else:
             state.registers["lr"] = self.return_address
+        memory.stack.gaps = set(range(convention.callers_bytes))
+        memory.stack.readable += convention.callers_bytes
         kept = (name for name in convention.kept if name not in kernel.contract.changes)
         self._entry = {name: state.whole(name) for name in kept}
         self._entry["sp"] = [memory.stack.base + convention.return_bytes]
@@ -84,6 +86,11 @@ class Execution:
             self._pass_on_stack(atoms.undefined("the caller's frame"))
         # Whoever makes the call fills the buffers first, so these wait for the first instruction.
         self._to_load = kernel.contract.held(on_entry=True)
+        self._result_slot: Word | None = None
+        is_standard = not kernel.contract.places
+        if convention.returns_on_stack and kernel.contract.operation.flag and is_standard:
+            self._result_slot = memory.stack.base + memory.stack.readable
+            self._pass_on_stack(atoms.undefined("its result"))
         # A Windows entry point passes on two stack arguments, whether or not the kernel has them.
         writable = memory.stack.writable
         for _ in range(2 if convention.shadow_bytes else 0):
@@ -115,6 +122,9 @@ class Execution:
 
     def _store_held_results(self) -> None:
         size = self.convention.word_bytes
+        if self._result_slot is not None:
+            flag = self.memory.load(self._result_slot, FLAG_BITS // 8, False)
+            self.state.registers[self.convention.result] = flag
         for held in self.kernel.contract.held(on_entry=False):
             address = self.regions[held.argument.name].base + held.offset
             cell = self.state.cell(held.register)

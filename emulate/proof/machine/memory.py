@@ -123,6 +123,8 @@ class Memory:
                 where = f"to its input {region.name}" if inside else f"outside {region.name}"
             raise Refuted(f"it {'writes' if writes else 'reads'} {where}")
         if writes and region.gaps and not region.gaps.isdisjoint(range(offset, offset + size)):
+            if region is self.stack:
+                raise Refuted("it writes in its caller's frame")
             raise Refuted(f"it writes between the numbers of {region.name}")
         if strict and (offset % self._word_bytes or not region.aligned):
             raise Refuted(f"its access to {region.name} may be misaligned")

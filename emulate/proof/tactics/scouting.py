@@ -25,6 +25,7 @@ from .lessons import Lesson, Seen, Words, state_of
 LARGE_COUNT = 64
 _MOST_LAPS = 40
 _FLAG = Argument("c", "word", below="any", is_condition=True)
+_ELEMENT = Argument("a", "element")
 
 
 class _Scout:
@@ -48,10 +49,17 @@ class _Scout:
                     spans = tracer.storage.spans(start, stored.form)
                     yield tuple(Slot(region.name, *span) for span in spans), stored.form
 
-    def _numbers(self) -> dict[Words, Seen]:
+    def _constants(self) -> Iterator[tuple[Words, Argument]]:
+        """A carried element may start as words that the code stored itself."""
+        stack, storage = self._run.memory.stack, self._body.tracer.storage
+        for start, (_, cell) in list(stack.cells.items()):
+            if isinstance(cell, int):
+                yield tuple(Slot(stack.name, *x) for x in storage.spans(start, _ELEMENT)), _ELEMENT
+
+    def _numbers(self, on_entry: bool) -> dict[Words, Seen]:
         body, found = self._body, {}
         body.values.catch_up()
-        for words, form in self._places():
+        for words, form in (*self._places(), *(self._constants() if on_entry else ())):
             with suppress(Stuck, NotARoutine):
                 number = body.number_at(words[0], form)
                 form = _simplest(form)
@@ -59,13 +67,13 @@ class _Scout:
                 found[words] = Seen(form, most, body.value_of(number, form))
         return found
 
-    def _look(self, lesson: Lesson, loop: Induction) -> None:
+    def _look(self, lesson: Lesson, loop: Induction, on_entry: bool = False) -> None:
         def tidied(values: list[Any]) -> list[Any]:
             pairs = zip(values, loop.rounds.sizes, strict=True)
             return [value if size else self._body.ring.residue(value) for value, size in pairs]
 
         lesson.note_secrets(self._run)
-        lesson.note_values(tidied(loop.values), tidied(loop.first), self._numbers())
+        lesson.note_values(tidied(loop.values), tidied(loop.first), self._numbers(on_entry))
 
     def _take_lap(self, lesson: Lesson, loop: Induction, done: Any) -> None:
         before = state_of(self._run)
@@ -91,7 +99,7 @@ class _Scout:
         with stage("in the first laps of its loop", self._body):
             lesson, loop = self._entered(rounds)
             self._open.append(lesson)
-            self._look(lesson, loop)
+            self._look(lesson, loop, on_entry=True)
             if rounds.name not in self.lessons:
                 self.lessons[rounds.name] = lesson
                 lesson.note_count(loop.on_entry, rounds.count)

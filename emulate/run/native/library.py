@@ -83,6 +83,8 @@ class Library:
         self._memory = guarded_memory(_GAP_BYTES + buffers * self._stride)
 
     def entry(self, kernel: Kernel) -> int:
+        if self.manifest.machine.is_go:
+            raise BadInput(f"{kernel.symbol} is Go's, so it cannot be called natively")
         if kernel.contract.places:
             raise BadInput(f"{kernel.symbol} has 'registers', so it cannot be called natively")
         return self._code.symbols[kernel.symbol]
