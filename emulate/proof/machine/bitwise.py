@@ -33,7 +33,9 @@ class Bitwise:
         if not (plain and isinstance(if_clear, int) and isinstance(if_set, int)):
             ends = (*atoms.interval(if_clear), *atoms.interval(if_set))
             result = atoms.named(result, min(ends), max(ends))
-            self._selections[result] = bit, if_clear, if_set
+            # A choice between two words may end a piece, and the next must not look behind it.
+            if not atoms.names_words or isinstance(if_clear, int) or isinstance(if_set, int):
+                self._selections[result] = bit, if_clear, if_set
         return result
 
     def _as_masks(self, x: Word, y: Word) -> tuple[int, int, Word, Word] | None:

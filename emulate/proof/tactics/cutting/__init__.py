@@ -118,8 +118,8 @@ class Finder:
         pool = [each for each in trial.inner if each not in self._reach.owners]
         numbers = Numbers(trial, pool, self._layout, self._constants)
         for digits in numbers.found(origin.has_product, count):
-            for is_wary in (False, True):
-                yield tuple(map(variable, self._reach.as_used(digits, trial.are_equal, is_wary)))
+            for each in (self._reach.as_finished(digits, trial.twins), digits):
+                yield tuple(map(variable, each))
 
     def _number_in(self, origin: Origin) -> Held | None:
         roots = list(map(variable, sorted(self._reach.groups[origin])))

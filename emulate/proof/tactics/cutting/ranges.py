@@ -8,8 +8,8 @@ from ...kernel.polynomial import Word, weighted
 from ...machine.atoms import Atoms
 from .trials import Trial
 
-_MOST_GUESSES = 3
-_NEAR_BITS = 16
+_MOST_GUESSES = 4
+_NEAR_BITS = 8
 
 
 def _largest_limbs(
@@ -30,7 +30,7 @@ def _largest_limbs(
 
 def _bounds(layout: Layout, largest: int, is_at_a_corner: bool) -> Iterator[int]:
     p = layout.p
-    yield from (p, 2 * p, p << layout.limbs * layout.limb_bits)
+    yield from (p, p + (p >> _NEAR_BITS), 2 * p, p << layout.limbs * layout.limb_bits)
     yield from (1 << max(p, largest).bit_length() + more for more in (1, 2))
     if (power := 1 << max(p, largest).bit_length()) - p > p >> _NEAR_BITS:
         yield power

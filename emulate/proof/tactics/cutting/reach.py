@@ -1,13 +1,13 @@
 """Which of the known numbers each atom is made from, as more numbers become known."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
 from ...contracts.ledger import Held
 from ...kernel.definitions import Definitions
-from ...kernel.polynomial import Word, atoms_in, terms_of, variable
+from ...kernel.polynomial import Word, atoms_in, terms_of
 from ..cases import MOST_CASES
 
 # No one piece is made from more numbers than this.
@@ -111,27 +111,32 @@ class Reach:
         """A group must come after any that it may be made from."""
         return len(origin.sources), origin.has_product, min(self.groups[origin])
 
-    def _made_from(self, digits: Sequence[int], inner: Sequence[int]) -> set[int]:
-        found: set[int] = set()
-        for index in inner:
-            if any(each in found or each in digits for each in self._reads.get(index, ())):
-                found.add(index)
-        return found
+    def _reached(self, digit: int, ends: Container[int]) -> set[int]:
+        """The ends, and the words of known numbers, from which the atom is made."""
+        reached: set[int] = set()
+        seen = {digit}
+        waiting = [digit]
+        while waiting:
+            for each in self._reads.get(waiting.pop(), set()) - seen:
+                seen.add(each)
+                if each in ends or each in self.owners:
+                    reached.add(each)
+                else:
+                    waiting.append(each)
+        return reached
 
-    def as_used(
-        self, digits: Sequence[int], equal: Callable[[int, int], bool], is_wary: bool
+    def as_finished(
+        self, digits: Sequence[int], twins: Callable[[int], Collection[int]]
     ) -> tuple[int, ...]:
-        """A word of the next operation may happen to equal one of this number's. That shows if
-        later code reads the true word as well. A word that is made from the others is suspect too,
-        except where carries come from comparisons."""
-        inner = self._atoms.behind(map(variable, digits), self.owners)
-        inside = set(inner)
-        suspects = self._made_from(digits, inner) if is_wary else ()
+        """A word of the next operation may happen to equal one of this number's, its twin. It is
+        then made from that word alone, or from that and the number's other words."""
+        earlier = [{x for x in twins(digit) if x < digit} for digit in digits]
+        ends = set(digits).union(*earlier)
         for at, digit in enumerate(digits):
-            for each in (x for x in reversed(inner) if x < digit and x not in digits):
-                is_suspect = digit in suspects or not self._readers[each] <= inside
-                if is_suspect and equal(each, digit):
-                    return self.as_used([*digits[:at], each, *digits[at + 1 :]], equal, is_wary)
+            reached = self._reached(digit, ends) if earlier[at] else set()
+            is_of_the_number = reached <= ends and not reached.isdisjoint(digits)
+            if (own := reached & earlier[at]) and (own == reached or is_of_the_number):
+                return self.as_finished([*digits[:at], max(own), *digits[at + 1 :]], twins)
         return tuple(digits)
 
     def first_unexplained(self) -> int | None:

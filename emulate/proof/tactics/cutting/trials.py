@@ -101,8 +101,12 @@ class Trial:
         columns = (first.of(weighted(each.span.words, each.span.bits)) for each in self.sources)
         return list(zip(*columns, strict=True)) or [()] * self.count
 
-    def are_equal(self, one: int, other: int) -> bool:
-        return all(each[one] == each[other] for each in self.samples.values())
+    def twins(self, atom: int) -> list[int]:
+        """The atoms that equal it on every sample."""
+        found = self.inner
+        for samples in self.samples.values():
+            found = [each for each in found if samples[each] == samples[atom]]
+        return found
 
     def of_monomial(self, monomial: Monomial) -> Values:
         return [prod(row[at] for at in monomial) for row in self.values]

@@ -1,0 +1,230 @@
+"""Routines whose field operations are inlined are proved against a text, with no hints."""
+
+import json
+
+import pytest
+from programs import build_program
+from support import assert_sound, edit_manifest, hand_written
+from test_blocks import blocks_of, edit_cuts, looped, verdict_of_block
+
+import emulate
+from emulate.model.rings import PlainModulus
+from emulate.proof import attempt_proof
+from emulate.proof.contracts.ledger import Ledger, Span
+from emulate.proof.kernel.expansion import Expansion
+from emulate.proof.kernel.facts import BadStep
+from emulate.proof.kernel.polynomial import variable
+from emulate.proof.machine.atoms import Atoms
+from emulate.proof.outcome import Stuck
+from emulate.run.assemble import build_image
+
+# An element is one word, in Montgomery form. x4 holds p, and x5 holds -1/p.
+P = 2**61 - 1
+START = f"mov x4, #{P}; mov x5, #1; add x5, x5, x5, lsl #61"
+
+
+def reduced(r):
+    return f"subs x7, {r}, x4; csel {r}, {r}, x7, lo"
+
+
+def mul(r, a, b):
+    product = f"mul x6, {a}, {b}; umulh {r}, {a}, {b}; mul x7, x6, x5; mul x8, x7, x4"
+    return f"{product}; umulh x7, x7, x4; cmn x6, x8; adc {r}, {r}, x7; {reduced(r)}"
+
+
+def add(r, a, b):
+    return f"add {r}, {a}, {b}; {reduced(r)}"
+
+
+def sub(r, a, b):
+    return f"subs {r}, {a}, {b}; csel x7, x4, xzr, lo; add {r}, {r}, x7"
+
+
+def steps(*each):
+    return "; ".join(each)
+
+
+# It leaves (x^2 - z^2)^2 in x9, and x z (x + z) in x10.
+ROUND = steps(
+    add("x11", "x9", "x10"),
+    sub("x12", "x9", "x10"),
+    mul("x12", "x11", "x12"),
+    mul("x13", "x9", "x10"),
+    mul("x9", "x12", "x12"),
+    mul("x10", "x13", "x11"),
+)
+LOAD, STORE = f"{START}; ldp x9, x10, [x1]", "stp x9, x10, [x0]; ret"
+STRAIGHT = steps(LOAD, ROUND, STORE)
+# Of the code's products, this has only x z.
+TEXT = [
+    "def f(P: Fp[2]):",
+    "    x, z = P",
+    "    xx, zz = x^2, z^2",
+    "    return [xx^2 - 2 * xx * zz + zz^2, xx * z + zz * x]",
+]
+
+
+def written(folder, body, text, **contract):
+    path = hand_written(folder, body, "f", P, "aarch64", contract=contract)
+    edit_manifest(path, lambda manifest: manifest["kernels"]["f"].update(formula=text))
+    return path
+
+
+def proof_of(path):
+    manifest = emulate.load_manifest(path)
+    return attempt_proof(manifest, build_image(manifest), manifest.kernels["f"], 20)
+
+
+def changed(text, old, new):
+    assert any(old in line for line in text)
+    return [line.replace(old, new) for line in text]
+
+
+def test_the_code_need_not_form_the_products_of_the_text(tmp_path):
+    assert_sound(written(tmp_path, STRAIGHT, TEXT))
+
+
+def test_a_formula_serves_as_well_as_a_program(tmp_path):
+    text = ["field fp", "in x, z", "out u, v", "u = (x^2 - z^2)^2", "v = x * z * (x + z)"]
+    assert proof_of(written(tmp_path, STRAIGHT, text)).verdict == "proved"
+
+
+def test_a_routine_that_differs_from_its_text_is_refuted_with_operands(tmp_path):
+    path = written(tmp_path, STRAIGHT, changed(TEXT, "2 * xx", "3 * xx"))
+    assert proof_of(path).verdict == "not proved"
+    [failure] = emulate.prove(path).failures
+    assert "refuted" in failure
+    assert "operand in_P.1 = " in failure
+
+
+def test_the_first_value_that_was_not_found_is_named(tmp_path):
+    text = ["def f(P: Fp[2]):", "    x, z = P", "    d = (x + z) * (x - z)", "    e = x * z"]
+    text += ["    square = d^2", "    return [square, e * (x + z)]"]
+    # The square is of something else, which is no element.
+    body = STRAIGHT.replace(mul("x9", "x12", "x12"), "rev x12, x12; " + mul("x9", "x12", "x12"))
+    proof = proof_of(written(tmp_path, body, text))
+    assert proof.verdict == "not proved"
+    assert "cannot find how it forms r.0" in proof.detail
+    assert "the value of line 5" in proof.detail
+
+
+@pytest.mark.parametrize(
+    ("operation", "fault"),
+    [
+        (add("x11", "x9", "x10"), "cmp x11, #77; cinc x11, x11, eq"),
+        (mul("x13", "x9", "x10"), "cmp x13, #9; cneg x13, x13, eq"),
+        (mul("x10", "x13", "x11"), "cmp x10, #0; csel x10, x4, x10, eq"),
+    ],
+)
+def test_a_fault_for_one_value_of_one_piece_is_not_proved(tmp_path, operation, fault):
+    assert operation in STRAIGHT
+    body = STRAIGHT.replace(operation, steps(operation, fault))
+    assert proof_of(written(tmp_path, body, TEXT)).verdict == "not proved"
+
+
+def test_an_inner_value_need_not_be_reduced_but_a_result_must(tmp_path):
+    lazy_sum = STRAIGHT.replace(add("x11", "x9", "x10"), "add x11, x9, x10")
+    assert proof_of(written(tmp_path, lazy_sum, TEXT)).verdict == "proved"
+    lazy_result = STRAIGHT.replace(reduced("x10"), "nop")
+    assert "r.1 is in its range" in proof_of(written(tmp_path, lazy_result, TEXT)).detail
+    assert proof_of(written(tmp_path, lazy_result, TEXT, below={"r": "2p"})).verdict == "proved"
+
+
+def test_each_aliasing_is_proved(tmp_path):
+    late = steps(mul("x9", "x12", "x12"), "str x9, [x0]; ldr x14, [x1]", add("x11", "x14", "x10"))
+    body = STRAIGHT.replace(mul("x9", "x12", "x12"), late)
+    assert proof_of(written(tmp_path, body, TEXT, in_place=False)).verdict == "proved"
+    assert proof_of(written(tmp_path, body, TEXT)).detail.startswith("with r = in_P")
+
+
+CHOSEN = [
+    "def f(P: Fp[2], c: Bit):",
+    "    x, z = P",
+    "    Q = [(x^2 - z^2)^2, x * z * (x + z)]",
+    "    return select(c & ~is_zero(z), Q, P)",
+]
+CHOICE = "ldp x14, x15, [x1]; tst x2, #1; ccmp x15, #0, #4, ne; csel x9, x9, x14, ne"
+CHOOSING = steps(LOAD, ROUND, CHOICE, "csel x10, x10, x15, ne", STORE)
+
+
+def test_bits_and_tests_for_zero_may_choose_the_results(tmp_path):
+    assert_sound(written(tmp_path, CHOOSING, CHOSEN))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("ccmp x15, #0", "ccmp w15, #0"),
+        ("ccmp x15, #0", "ccmp x14, #0"),
+        ("ccmp x15, #0, #4", "ccmp x15, #0, #0"),
+        ("tst x2, #1", "tst x2, #3"),
+        ("tst x2, #1", "tst x2, #0x100000001"),
+    ],
+)
+def test_a_wrong_choice_is_not_proved(tmp_path, old, new):
+    assert proof_of(written(tmp_path, CHOOSING.replace(old, new), CHOSEN)).verdict == "not proved"
+
+
+def test_words_that_are_zero_say_nothing_of_an_element_that_may_be_p(tmp_path):
+    path = written(tmp_path, CHOOSING, CHOSEN, below={"in_P": "p+1", "r": "p+1"})
+    assert proof_of(path).verdict == "not proved"
+
+
+def repeating(count, parameter=""):
+    head = [f"def f(P: Fp[2]{parameter}):", "    x, z = P", f"    for _ in range({count}):"]
+    return [*head, "        x, z = (x^2 - z^2)^2, x^2 * z + x * z^2", "    return [x, z]"]
+
+
+def test_a_loop_of_a_fixed_count_is_matched_round_by_round(tmp_path):
+    body = steps(LOAD, "mov x3, #12; 3:", ROUND, "subs x3, x3, #1; b.ne 3b", STORE)
+    assert proof_of(written(tmp_path, body, repeating(12))).verdict == "proved"
+    assert proof_of(written(tmp_path, body, repeating(11))).verdict == "not proved"
+
+
+def test_a_loop_whose_count_is_an_argument_is_proved_for_every_count(tmp_path):
+    body = steps(LOAD, "cbz x2, 9f; 3:", ROUND, "subs x2, x2, #1; b.ne 3b; 9:", STORE)
+    text = repeating("n", ", n: Count")
+    assert_sound(written(tmp_path, body, text))
+    wrong = body.replace("subs x2, x2, #1", "subs w2, w2, #1")
+    assert proof_of(written(tmp_path, wrong, text)).verdict == "not proved"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("target", ["x86-64", "aarch64", "cortex-m4f"])
+def test_a_generated_block_is_proved_without_its_hints(tmp_path, target):
+    path = build_program(tmp_path, looped(), "2^191-19", target)
+    edit_cuts(path, lambda cuts: [])
+    assert blocks_of(path)
+    assert "line " not in json.dumps(json.loads(path.read_text())["helpers"])
+    assert verdict_of_block(path) == "proved"
+
+
+def test_the_ledger_takes_no_false_cut():
+    atoms = Atoms(64)
+    ledger = Ledger(atoms, P)
+    word = atoms.new("input", 0, P - 1)
+    given = ledger.given(Span((word,), 64, P, (P - 1,)))
+    double = Span((atoms.stand_in(word * 2),), 64, 2 * P, (2**64 - 1,))
+    assert ledger.cut("it", double, [given], {(): variable(0) * 2}).sources == (given,)
+    with pytest.raises(Stuck, match="right value"):
+        ledger.cut("it", double, [given], {(): variable(0) * 3})
+    with pytest.raises(Stuck, match="range"):
+        ledger.cut("it", double._replace(below=2 * P - 2), [given], {(): variable(0) * 2})
+    with pytest.raises(Stuck):
+        ledger.zero_test(atoms.split(word, 1)[0], given, 0)
+    stranger = Ledger(atoms, P).given(Span((word,), 64, 1, (0,)))
+    with pytest.raises(BadStep):
+        ledger.cut("it", double, [stranger], {(): 0})
+
+
+def test_only_a_bit_is_its_own_square_and_only_a_tested_value_vanishes():
+    ring = Expansion(PlainModulus(P))
+    x, y = ring.unknown("x"), ring.unknown("y")
+    bit = ring.residue(ring.bit("b"))
+    assert bit * bit == bit
+    assert x * x != x
+    assert (x + y) * (x - y) * x == x * x * x - y * (y * x)
+    assert x * ring.is_zero(x) == ring.residue(0)
+    assert y * ring.is_zero(x) != ring.residue(0)
+    assert x * ring.is_zero(x * y) != ring.residue(0)
+    assert x * ring.is_zero(x + 1) != ring.residue(0)
