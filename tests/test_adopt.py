@@ -40,7 +40,7 @@ def adopted(folder, after="", **functions):
 
 def kernels_of(adoption):
     return {
-        entry["symbol"]: {"operation": entry["operation"], **entry["contract"]}
+        entry["symbol"]: {"operation": entry.get("operation"), **entry["contract"]}
         for entry in adoption.document["kernels"].values()
     }
 

@@ -3,6 +3,7 @@
 Nothing here is trusted. A manifest is only a claim, which `verify` and `prove` then check.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
@@ -13,13 +14,17 @@ from ..errors import BadInput, quoted
 from ..model.documents import FORMAT
 from ..model.image import Image
 from ..model.manifest import Manifest, parse_manifest
+from ..model.sources import is_a_symbol
 from ..run.assemble import compile_all, link_for
 from ..run.elf import EXECUTABLE, read_elf
 from ..run.linking import undefined_symbols
 from ..system.progress import Progress
 from ..system.scratch import scratch_folder
 from .constants import value_named
+from .dispatch import Dispatch, find_dispatch
 from .document import as_text, guessed_keys
+from .meanings import users_meanings
+from .ranges import can_be_chained
 from .survey import Survey
 
 __all__ = ["Adoption", "adopt"]
@@ -33,6 +38,8 @@ class Adoption:
     unidentified: Mapping[str, str]
     # These are in the manifest, and fail their tests.
     failing: Mapping[str, str]
+    # No contract was found under which these could be given their own results.
+    unchained: Sequence[str] = ()
 
     @property
     def manifest(self) -> Manifest:
@@ -79,6 +86,16 @@ def _bare_manifest(given: dict[str, Any]) -> Manifest:
     return manifest
 
 
+def _as_a_bound(text: str) -> str:
+    """A manifest takes no plain decimal number."""
+    return hex(int(text)) if re.fullmatch("[0-9]{1,100}", str(text)) else text
+
+
+def _with_data(manifest: Manifest, values: Mapping[str, str]) -> Manifest:
+    data = {**values, **manifest.sources.data}
+    return replace(manifest, sources=replace(manifest.sources, data=data))
+
+
 def adopt(
     source: Path | str,
     prime: int,
@@ -89,37 +106,49 @@ def adopt(
     sources: Iterable[Path | str] = (),
     data: Mapping[str, str] | None = None,
     symbols: Iterable[str] = (),
+    formulas: Iterable[Path | str] = (),
     progress: Progress | None = None,
 ) -> Adoption:
     """Guess the contract of each function in the file, or of those that match one of `symbols`.
 
-    `include`, `defines`, `sources` and `data` are a manifest's keys.
+    `include`, `defines`, `sources` and `data` are a manifest's keys. `formulas` are files or
+    bundled names, of formulas or programs to try before all else.
     """
     build = {
         "sources": list(map(_absolute, sources)),
         "include": list(map(_absolute, include)),
         "defines": dict(defines or {}),
-        "data": dict(data or {}),
+        "data": {symbol: _as_a_bound(text) for symbol, text in (data or {}).items()},
     }
     given = {"format": FORMAT, "source": _absolute(source), "target": target, "prime": hex(prime)}
     given |= {key: value for key, value in build.items() if value}
     manifest = _bare_manifest(given)
+    users = users_meanings(formulas, manifest.layout)
     with scratch_folder() as folder:
         objects = compile_all(manifest, folder)
         undefined = sorted(undefined_symbols(objects, manifest.machine))
         if stray := [name for name in manifest.sources.data if name not in undefined]:
             raise BadInput(f"{source} does not leave {quoted(stray[0])} undefined")
-        named = {name: value for name in undefined if (value := value_named(name))}
-        values = {**named, **manifest.sources.data}
-        manifest = replace(manifest, sources=replace(manifest.sources, data=values))
         image = link_for(manifest, objects, folder)
         if not (functions := _functions(objects[0], manifest, image, list(symbols))):
             raise BadInput(f"{source} exports no function; does it need a macro, given with -D?")
-    found = Survey(manifest, image, progress).of(functions)
-    read = [section for section in map(image.section_at, found.data_read) if section]
+        dispatch = Dispatch()
+        open_names = (name for name in undefined if name not in manifest.sources.data)
+        if unknown := [name for name in open_names if is_a_symbol(name)]:
+            blank = _with_data(manifest, dict.fromkeys(unknown, "0x0"))
+            dispatch = find_dispatch(blank, link_for(blank, objects, folder), functions, unknown)
+        named = {name: value for name in unknown if (value := value_named(name))}
+        if named := named | dict.fromkeys(sorted(dispatch.symbols), "0x0"):
+            image = link_for(_with_data(manifest, named), objects, folder)
+    paths = [(name, data) for name in functions for data in dispatch.paths.get(name, [()])]
+    found = Survey(_with_data(manifest, named), image, users, progress).of(paths)
+    addresses = {at for guess in found.guesses for at in guess.subject.shape.data_read}
+    read = [section for section in map(image.section_at, addresses) if section]
     starts = {section.address for section in read}
-    used = {name: value for name, value in named.items() if image.symbols[name] in starts}
-    extra = {"constant_data": any(section.writable for section in read)}
-    guessed_data = {"data": {**used, **(data or {})}} if used.keys() - (data or {}).keys() else {}
-    keys = guessed_keys(found.layout, found.guesses, extra | guessed_data)
-    return Adoption(given | keys, found.unidentified, found.failing)
+    chosen = {name for guess in found.guesses for name, _ in guess.subject.data}
+    used = {x: value for x, value in named.items() if x in chosen or image.symbols[x] in starts}
+    extra: dict[str, Any] = {"constant_data": any(section.writable for section in read)}
+    extra |= {"data": used | dict(manifest.sources.data)} if used else {}
+    keys = guessed_keys(manifest.layout, found.guesses, extra)
+    unchained = dict.fromkeys(x.subject.symbol for x in found.guesses if not can_be_chained(x))
+    return Adoption(given | keys, found.unidentified, found.failing, list(unchained))

@@ -2,23 +2,24 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import product
-from typing import Any
 
 from ..model.contract_terms import LARGEST_ARGUMENT
 from ..model.layout import Layout
-from ..model.signatures import COUNT, Argument, Operation
+from ..model.signatures import FLAG_MASK, Argument, Operation
+from .meanings import Terms
 from .probe import PARAMETERS, Shape, Use
 
-# This is a contract as a manifest writes it.
-Terms = dict[str, Any]
+# These need only the lowest word of their input.
+_ON_THE_LOW_BIT = ("is_odd_number", "is_even_number")
 
 
-def _fits(argument: Argument, use: Use, layout: Layout) -> bool:
+def _fits(argument: Argument, use: Use, operation: Operation, layout: Layout) -> bool:
     """A kernel need not read the top words of an input, which its range may leave empty."""
     size = layout.size(argument)
     if argument.kind == "word":
         return not (use.read or use.written)
-    if argument.read and not size // 2 < use.read <= size:
+    least = 0 if operation.name in _ON_THE_LOW_BIT else size // 2
+    if argument.read and not least < use.read <= size:
         return False
     if argument.written:
         return use.written == size or (not argument.read and size < use.written <= LARGEST_ARGUMENT)
@@ -29,7 +30,7 @@ def _montgomery_factor(layout: Layout) -> str:
     return hex(-pow(layout.p, -1, 1 << layout.word_bits) % (1 << layout.word_bits))
 
 
-def _terms(places: Mapping[Argument, int], shape: Shape, layout: Layout) -> Terms | None:
+def terms_for(places: Mapping[Argument, int], shape: Shape, layout: Layout) -> Terms | None:
     """Account for every parameter that was touched, or return None if that is impossible."""
     names: list[str] = []
     terms: Terms = {"arguments": names, "destroys": [], "temporaries": {}, "room": {}}
@@ -61,27 +62,52 @@ def _terms(places: Mapping[Argument, int], shape: Shape, layout: Layout) -> Term
     return {key: value for key, value in terms.items() if value}
 
 
-def _with_word_constants(terms: Terms, layout: Layout) -> Iterator[Terms]:
-    """Code that is given the prime is often given -1/p too, in a word that no probe can see."""
+def _with_word_constants(terms: Terms, shape: Shape, layout: Layout) -> Iterator[Terms]:
+    """Code that is given the prime is often given -1/p too. A probe sees that only in what the
+    function writes."""
     names = terms["arguments"]
     unused = [index for index, name in enumerate(names) if name == "_" and "&p" in names]
     for chosen in (None, *unused):
         filled = [_montgomery_factor(layout) if i == chosen else x for i, x in enumerate(names)]
-        while filled[-1] == "_":
-            filled.pop()
-        yield terms | {"arguments": filled}
+        if all(filled[index] != "_" for index in shape.steering):
+            yield terms | {"arguments": filled}
+
+
+def conventions(terms: Terms, operation: Operation) -> Iterator[Terms]:
+    """Each way to pass its words and to return its flag. The plainest comes first."""
+    names = list(terms["arguments"])
+    while names[-1] == "_":
+        names.pop()
+    conditions = [each.name for each in operation.arguments if each.is_condition]
+    strict: Terms = {"below": dict.fromkeys(conditions, "0x2")}
+    passed = [{}, strict, strict | {"whole_words": conditions}] if conditions else [{}]
+    words = (each for each in operation.arguments if each.kind == "word")
+    if numbers := [each.name for each in words if not (each.is_condition or each.native)]:
+        # The last is for an `int`.
+        passed += [{"whole_words": numbers}, {"below": dict.fromkeys(numbers, "2^31")}]
+    is_a_mask = operation.flag and operation.true_is == FLAG_MASK
+    returned: list[Terms] = [{}, {"true_is": 1}] if is_a_mask else [{}]
+    for one, other in product(passed, returned):
+        yield terms | {"arguments": names} | one | other
 
 
 def signatures(operation: Operation, shape: Shape, layout: Layout) -> Iterator[Terms]:
-    arguments = operation.arguments
     free = [index for index in range(PARAMETERS) if index != shape.count_at]
-    counts = [] if shape.count_at is None else [shape.count_at]
-    choices = [
-        counts if a is COUNT else [i for i in free if _fits(a, shape.uses[i], layout)]
-        for a in arguments
-    ]
-    for places in product(*choices):
-        terms = _terms(dict(zip(arguments, places, strict=True)), shape, layout)
+    # No probe shows which words steer a function that only returns a flag, takes long, or has a
+    # private convention.
+    is_seen = any(use.written for use in shape.uses) and not (shape.is_long or shape.private)
+
+    def choices(argument: Argument) -> list[int]:
+        if argument.is_count:
+            return [] if shape.count_at is None else [shape.count_at]
+        if argument.kind == "word" and is_seen:
+            return list(shape.steering)
+        return [at for at in free if _fits(argument, shape.uses[at], operation, layout)]
+
+    arguments = operation.arguments
+    for places in product(*map(choices, arguments)):
+        terms = terms_for(dict(zip(arguments, places, strict=True)), shape, layout)
         # What has no reduction has no use for the prime, unless that is just another operand.
         if terms and not (operation.exact and "&p" in terms["arguments"]):
-            yield from _with_word_constants(terms, layout)
+            for filled in _with_word_constants(terms, shape, layout):
+                yield from conventions(filled, operation)

@@ -1,6 +1,7 @@
 """What a verdict takes on the manifest's word."""
 
 from ..model.contract import Contract
+from ..model.layout import Layout
 from ..model.manifest import Manifest
 from ..model.places import registers_text
 from ..run.objects import C_OPTIMISATION, is_c, is_rust
@@ -16,11 +17,30 @@ def _private_convention(name: str, contract: Contract) -> str:
     return f"{line}, and no caller needs {' or '.join(lost)} to be kept." if lost else f"{line}."
 
 
+def _values_of(symbol: str, manifest: Manifest) -> str:
+    own = (hex(each.data[symbol]) for each in manifest.kernels.values() if symbol in each.data)
+    return " or ".join(dict.fromkeys((manifest.sources.data[symbol], *own)))
+
+
+def _other_layouts(manifest: Manifest) -> list[str]:
+    """Packed elements are described with the code that is generated for them."""
+    names: dict[Layout, list[str]] = {}
+    for name, kernel in manifest.kernels.items():
+        if (layout := kernel.contract.layout) != manifest.layout and layout.lanes == 1:
+            names.setdefault(layout, []).append(name)
+    return [
+        f"Assumed: the elements of {', '.join(group)} have {layout.limbs} limbs of "
+        f"{layout.limb_bits} bits, and R = 2^{layout.montgomery_bits}."
+        for layout, group in names.items()
+    ]
+
+
 def assumptions(manifest: Manifest) -> list[str]:
     sources, lines = manifest.sources, []
     if sources.data:
-        values = ", ".join(f"{symbol} = {text}" for symbol, text in sources.data.items())
+        values = ", ".join(f"{symbol} = {_values_of(symbol, manifest)}" for symbol in sources.data)
         lines.append(f"Assumed: your program defines {values}, and nothing changes these values.")
+    lines += _other_layouts(manifest)
     if sources.constant_data:
         lines.append("Assumed: nothing changes the writable data that the kernels read.")
     for name, kernel in manifest.kernels.items():

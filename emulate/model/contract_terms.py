@@ -13,7 +13,7 @@ from .layout import Layout
 from .manifest_schema import ContractTable
 from .places import places_of, registers_in
 from .programs.limits import MOST_PARAMETERS
-from .signatures import Argument, Operation
+from .signatures import FLAG_MASK, Argument, Operation
 
 LARGEST_ARGUMENT = 1 << 16
 MOST_LEAST_COUNT = 8
@@ -32,6 +32,7 @@ def contract_of(table: ContractTable, operation: Operation, layout: Layout) -> C
     require_known("argument", table.below, [a.name for a in operation.arguments if not a.bounds])
     operation = _with_destroyed(table, operation, layout)
     operation = _with_whole_words(table.whole_words, operation)
+    operation = _with_true(given_or(table.true_is, operation.true_is), operation, layout)
     if table.registers is not UNSET and table.arguments is not UNSET:
         raise BadInput("'registers' takes the place of 'arguments', so it cannot have both")
     key = "arguments" if table.registers is UNSET else "registers"
@@ -128,6 +129,16 @@ def _with_whole_words(names: list[str], operation: Operation) -> Operation:
     require_known("word in whole_words", names, [a.name for a in own if a.kind == "word"])
     arguments = (replace(a, native=True) if a.name in names else a for a in own)
     return replace(operation, arguments=tuple(arguments))
+
+
+def _with_true(value: int, operation: Operation, layout: Layout) -> Operation:
+    if value == operation.true_is:
+        return operation
+    if not operation.flag or layout.lanes > 1:
+        raise BadInput("'true_is' is for a kernel that returns one flag")
+    if value not in (1, FLAG_MASK):
+        raise BadInput(f"'true_is' must be 1, or {FLAG_MASK} for all ones")
+    return replace(operation, true_is=value)
 
 
 def _with_fixed(texts: list[str], operation: Operation, layout: Layout) -> Operation:

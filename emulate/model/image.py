@@ -11,6 +11,9 @@ from ..isa.folders import facts_of
 from ..isa.interface import Facts
 from ..isa.operands import Instruction
 
+# The linker leaves at least this much room after the start of each section.
+OWN_DATA_BYTES = 64
+
 
 class Relocation(NamedTuple):
     kind: int
@@ -65,6 +68,12 @@ class Image:
             raise BadInput(f"{quoted(symbol)} is not a 32-bit variable in a section of its own")
         new = replace(old, data=value.to_bytes(4, "little"), writable=False)
         return replace(self, sections=tuple(new if x is old else x for x in self.sections))
+
+    def with_data(self, values: Mapping[str, int]) -> "Image":
+        """Give other values to symbols that a manifest's `data` defines. Each has its section."""
+        new = {self.symbols[x]: y.to_bytes(OWN_DATA_BYTES, "little") for x, y in values.items()}
+        sections = (replace(x, data=new.get(x.address, x.data)) for x in self.sections)
+        return replace(self, sections=tuple(sections)) if new else self
 
     def section_at(self, address: int, size: int = 1) -> Section | None:
         count = bisect_right(self.sections, address, key=lambda section: section.address)

@@ -1,7 +1,7 @@
 """How numbers lie in memory: in saturated words, or in limbs of a smaller radix.
 
-Limbs of 32-bit words are signed. Those of 64-bit words are not, and several elements may be packed
-together, limb by limb.
+Limbs of 32-bit words are signed, unless the layout says otherwise. Those of 64-bit words are not,
+and several elements may be packed together, limb by limb.
 """
 
 import re
@@ -68,6 +68,10 @@ class Layout:
     limb_slack: int = 0
     # The square of i in Fp2.
     nonresidue: int = -1
+    unsigned_limbs: bool = False
+    # If so, an element below m times 2^bits has limbs below m times a digit's bound, as a sum of m
+    # carried elements has. `bits` are those of p.
+    magnitudes: bool = False
 
     @cached_property
     def radix(self) -> int:
@@ -87,12 +91,12 @@ class Layout:
 
     @property
     def signed(self) -> bool:
-        return not self.saturated and self.word_bits == 32
+        return not self.saturated and self.word_bits == 32 and not self.unsigned_limbs
 
     @property
     def is_redundant(self) -> bool:
         """Whether one number can be spread over the limbs in several ways."""
-        return self.signed or bool(self.limb_slack)
+        return self.signed or self.magnitudes or bool(self.limb_slack)
 
     @property
     def group(self) -> int:
@@ -212,6 +216,8 @@ class Layout:
             return 1 << limbs.bits * (limbs.count - 1) + 8 * limbs.size - 1
         if not self.in_limbs(argument):
             return 1 << 8 * self.lane_bytes(argument)
+        if self.magnitudes and argument.kind != "wide":
+            return 1 << self.p.bit_length() + self.word_bits - 1 - self.limb_bits
         if not self.signed:
             return 1 << self.limb_bits * self.limbs * (2 if argument.kind == "wide" else 1)
         return _ANY_ELEMENTS * self.element_below * (self.radix if argument.kind == "wide" else 1)
@@ -233,7 +239,8 @@ class Layout:
         wide = argument.kind == "wide"
         unit = 1 << self.limb_bits
         if not self.signed:
-            most = unit - 1 + (self.limb_slack if bound > self.p else 0)
+            magnitude = -(-bound >> self.p.bit_length()) if self.magnitudes and not wide else 1
+            most = magnitude * unit - 1 + (self.limb_slack if bound > self.p else 0)
             shifts = range(
                 0, self.limb_bits * self.padded_limbs * (2 if wide else 1), self.limb_bits
             )

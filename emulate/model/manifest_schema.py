@@ -16,6 +16,18 @@ class PackedTable(Struct, forbid_unknown_fields=True):
     element_below: str
 
 
+class LayoutTable(Struct, forbid_unknown_fields=True):
+    """The layout of one kernel. It takes none of these from the manifest."""
+
+    limb_bits: int | UnsetType = UNSET
+    limbs: int | UnsetType = UNSET
+    montgomery_bits: int | UnsetType = UNSET
+    element_below: str | UnsetType = UNSET
+    limb_slack: int = 0
+    unsigned_limbs: bool = False
+    magnitudes: bool = False
+
+
 class LimbsTable(Struct, forbid_unknown_fields=True):
     bits: int
     count: int
@@ -70,6 +82,8 @@ class ManifestTable(Struct, kw_only=True):
     vector_bits: int | UnsetType = UNSET
     lanes: int | UnsetType = UNSET
     limb_slack: int = 0
+    unsigned_limbs: bool = False
+    magnitudes: bool = False
     nonresidue: int | UnsetType = UNSET
     packed: PackedTable | None = None
     resident: ResidentTable | None = None
@@ -113,6 +127,8 @@ class KernelTable(Struct, forbid_unknown_fields=True):
     shape: dict[str, int] = {}
     needs: str = ""
     packed: bool = False
+    layout: LayoutTable | None = None
+    data: dict[str, str] = {}
     rns: bool = False
     when: dict[str, int] = {}
     leaves: LeavesTable | None = None
@@ -139,6 +155,7 @@ class ContractTable(Struct, forbid_unknown_fields=True):
     temporaries: dict[str, int] = {}
     room: dict[str, int] = {}
     whole_words: list[str] = []
+    true_is: int | UnsetType = UNSET
 
 
 class TextTable(Struct):

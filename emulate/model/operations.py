@@ -39,9 +39,13 @@ def _is_square(f: Ring, v: Values) -> IsZero:
     return roots.euler_test(f, v["a"])
 
 
-def _fp2_product(f: Ring, a0: Any, a1: Any, b0: Any, b1: Any) -> Values:
+def _plain_fp2_product(f: Ring, a0: Any, a1: Any, b0: Any, b1: Any) -> Values:
     real, imaginary = quadratic(f.p, f.nonresidue).product((a0, a1), (b0, b1))
-    return {"r0": real * f.radix_inverse, "r1": imaginary * f.radix_inverse}
+    return {"r0": real, "r1": imaginary}
+
+
+def _fp2_product(f: Ring, a0: Any, a1: Any, b0: Any, b1: Any) -> Values:
+    return {part: x * f.radix_inverse for part, x in _plain_fp2_product(f, a0, a1, b0, b1).items()}
 
 
 def _fp2_sum_of_products(f: Ring, v: Values) -> Values:
@@ -102,6 +106,8 @@ _FP2_BINARY = (_result("fp2"), *_inputs("ab", "fp2"))
 _HALF_BINARY = (_result(), *_inputs("ab", "fp2"))
 _DIGITS = [Argument(name, "word", below="any", native=True) for name in "ab"]
 _CONDITION = Argument("c", "word", below="any", is_condition=True)
+_FACTOR = Argument("k", "word", below="any", native=True)
+_WIDE_PAIR = replace(_result("wide", "pR"), is_doubled=True)
 _BYTES = Argument("a", "bytes", below="any")
 
 # fmt: off
@@ -250,11 +256,32 @@ _HAND_WRITTEN = (
               lambda f, v: {"r": v["a"]}),
     Operation("double", "r = 2 * a mod p", _UNARY, lambda f, v: {"r": 2 * v["a"]}),
     Operation("triple", "r = 3 * a mod p", _UNARY, lambda f, v: {"r": 3 * v["a"]}),
-    Operation("mul_word", "r = a * k mod p",
-              (*_UNARY, Argument("k", "word", below="any", native=True)),
+    Operation("mul_word", "r = a * k mod p", (*_UNARY, _FACTOR),
               lambda f, v: {"r": v["a"] * v["k"]}),
     Operation("add_wide_plain", "r = a + b", (_result("wide", "any"), *_inputs("ab", "wide", "pR")),
               lambda f, v: {"r": v["a"] + v["b"]}, exact=True),
+    Operation("fp2_mul_wide", "r = a * b in Fp2", (_WIDE_PAIR, *_inputs("ab", "fp2")),
+              lambda f, v: _plain_fp2_product(f, v["a0"], v["a1"], v["b0"], v["b1"])),
+    Operation("fp2_sqr_wide", "r = a^2 in Fp2", (_WIDE_PAIR, *_inputs("a", "fp2")),
+              lambda f, v: _plain_fp2_product(f, v["a0"], v["a1"], v["a0"], v["a1"])),
+    Operation("mul_word_wrapped", "r = a * k mod the bound on r", (*_UNARY, _FACTOR),
+              lambda f, v: {"r": v["a"] * v["k"]}, wraps=True),
+    Operation("from_word", "r = k", (_result(below="any"), Argument("k", "word", below="any")),
+              lambda f, v: {"r": v["k"]}, exact=True),
+    Operation("select", "r = a if bit 0 of c is set, and else b",
+              (_result(below="any"), *_inputs("ab", below="any"), _CONDITION),
+              lambda f, v: {"r": f.select(f.low_bit(v["c"]), v["a"], v["b"])},
+              exact=True, moves=True),
+    Operation("unpack_any_be", "as unpack_any, with the most significant byte first",
+              (_result(), _BYTES), lambda f, v: {"r": f.reversed(v["a"])}, needs_bytes=True),
+    Operation("is_odd_number", "true if a is odd as it stands", tuple(_inputs("a")),
+              lambda f, v: {}, flag=lambda f, v: IsOdd(v["a"])),
+    Operation("is_even_number", "true if a is even as it stands", tuple(_inputs("a")),
+              lambda f, v: {}, flag=lambda f, v: IsOdd(v["a"] + 1)),
+    Operation("is_one", "true if a = R mod p", tuple(_inputs("a")), lambda f, v: {},
+              flag=lambda f, v: IsZero(v["a"] - f.radix % f.p)),
+    Operation("is_high", "true if a > p / 2", tuple(_inputs("a", below="p")),
+              lambda f, v: {}, flag=lambda f, v: IsReduced(f.p + f.p // 2 - v["a"])),
 )
 # fmt: on
 

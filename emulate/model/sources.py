@@ -40,6 +40,11 @@ class Sources:
         return (*self.include_flags, *macros)
 
 
+def is_a_symbol(name: str) -> bool:
+    """Whether `data` can give it a value."""
+    return bool(_SYMBOL.fullmatch(name))
+
+
 def _definition(name: str, value: object) -> str | None:
     if not _MACRO.fullmatch(name[:_LONGEST_DEFINITION]) or len(name) > _LONGEST_DEFINITION:
         raise BadInput(f"{quoted(name)} in defines is not the name of a macro")
@@ -71,7 +76,7 @@ def _existing(key: str, folder: Path, names: list[str], kind: str) -> tuple[Path
 
 def sources_in(table: ManifestTable, folder: Path, layout: Layout) -> Sources:
     for symbol, text in table.data.items():
-        if not _SYMBOL.fullmatch(symbol):
+        if not is_a_symbol(symbol):
             raise BadInput(f"{quoted(symbol)} in data is not the name of a symbol")
         try:
             layout.constant_bytes(layout.bound(text))

@@ -23,7 +23,7 @@ def respelt(contract: Contract, argument: Argument, value: int, generator: rando
     """The same residue, perhaps negative, with each limb pushed toward one end of its range."""
     layout, bound = contract.layout, contract.bound(argument)
     if not layout.least(argument, bound):
-        is_loose = layout.limb_slack and layout.in_limbs(argument)
+        is_loose = (layout.limb_slack or layout.magnitudes) and layout.in_limbs(argument)
         return loosened(contract, argument, value) if is_loose else value
     value -= (
         generator.randint(0, (value + bound - 1) // layout.p) * layout.p * generator.randint(0, 1)

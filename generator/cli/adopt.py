@@ -1,5 +1,6 @@
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +15,7 @@ from .shared import Progress
 
 if TYPE_CHECKING:
     from emulate import Adoption
+    from emulate.model.manifest import Kernel
 
 
 def _pairs(texts: tuple[str, ...], default: str) -> dict[str, str]:
@@ -38,6 +40,14 @@ def _may_be_unchanged(path: Path, p: int) -> bool:
         return False
 
 
+def _claim(entry: Mapping[str, Any], kernel: "Kernel") -> str:
+    """A text of one statement says more than its name does."""
+    lines = entry.get("formula", ())
+    if len(lines) == 2 and "function" in entry:
+        return str(lines[1].strip().removeprefix("return "))
+    return kernel.contract.operation.formula.partition(", of the program")[0]
+
+
 def _show(adoption: "Adoption") -> None:
     from emulate.checks.assumptions import assumptions
 
@@ -45,7 +55,7 @@ def _show(adoption: "Adoption") -> None:
     rows = [
         {
             "symbol": kernel.symbol,
-            "claim": kernel.contract.operation.formula,
+            "claim": _claim(adoption.document["kernels"][kernel.name], kernel),
             "arguments": kernel.contract.parameters_text,
             "ranges": ranges_of(kernel.contract),
         }
@@ -66,6 +76,7 @@ def _show(adoption: "Adoption") -> None:
 @click.option("--source", "sources", multiple=True, metavar="FILE", help="A further file to link.")
 @click.option("--data", multiple=True, metavar="SYMBOL=VALUE", help="An undefined symbol's value.")
 @click.option("--symbol", "symbols", multiple=True, metavar="PATTERN", help="Only these functions.")
+@click.option("--formula", multiple=True, metavar="FILE|NAME", help="Try it first; repeatable.")
 @click.option("--force", is_flag=True, help="Replace a manifest that differs.")
 def adopt(
     file: str,
@@ -77,12 +88,13 @@ def adopt(
     sources: tuple[str, ...],
     data: tuple[str, ...],
     symbols: tuple[str, ...],
+    formula: tuple[str, ...],
     force: bool,
 ) -> None:
     """Write a manifest for assembly that you already have.
 
-    It tries each function in an emulator, to see which operation, argument order and
-    ranges fit, and marks what it guessed. It exits 1 if it identifies none.
+    It tries each function in an emulator, to see which operation or program, argument
+    order and ranges fit, and marks what it guessed. It exits 1 if it identifies none.
 
     \b
     Example:
@@ -95,7 +107,7 @@ def adopt(
     path = Path(file).parent / f"{Path(file).stem}.json" if manifest is None else Path(manifest)
     _require_manifest(path)
     p = load_spec(prime).p
-    destination = Destination(path.parent, force, (file, prime, *sources), elsewhere="-o")
+    destination = Destination(path.parent, force, (file, prime, *sources, *formula), elsewhere="-o")
     claim = Claim(None, [path.name], stranger="exists and differs")
     if not _may_be_unchanged(path, p):
         destination.require(claim)
@@ -108,12 +120,15 @@ def adopt(
         sources=sources,
         data=_pairs(data, ""),
         symbols=symbols,
+        formulas=formula,
         progress=Progress(),
     )
     if has_kernels := adoption.document["kernels"]:
         _require_manifest(path)
         destination.write({path.name: adoption.text(path.parent).encode()}, claim)
         _show(adoption)
+    for symbol in adoption.unchained:
+        click.echo(wrapped(f"Cannot be chained: {symbol} gives wider results than it takes."))
     for symbol, reason in adoption.unidentified.items():
         click.echo(wrapped(f"Not identified: {symbol}: {reason}."))
     for symbol, failure in adoption.failing.items():

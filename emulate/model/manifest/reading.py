@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import UNSET, structs
+from msgspec import UNSET, Struct, structs
 
 from ...errors import BadInput, DoubtfulInput, quoted, suggestion
 from ...system.schema import given_or, parsed, require_known
@@ -17,6 +17,7 @@ from ..contract_terms import contract_of
 from ..documents import hex_number, read_document
 from ..formulas import formula_in
 from ..formulas.meaning import operation_of
+from ..image import OWN_DATA_BYTES
 from ..indexed import lookup_in
 from ..layout import Layout
 from ..machines import ACCELERATOR, MACHINES, Machine, machine_named
@@ -30,7 +31,7 @@ from ..programs.types import BIT
 from ..rings import PlainModulus
 from ..rns import Rns
 from ..shaped import shaped_operation
-from ..signatures import Operation, Residence
+from ..signatures import Argument, Operation, Residence
 from ..sources import sources_in
 from .records import (
     FEWEST_LIMB_BITS,
@@ -119,6 +120,10 @@ def _kernels(table: ManifestTable, layout: Layout, machine: Machine) -> dict[str
             keys = parsed(entry, KernelTable)
             if not (own := packed if keys.packed else layout):
                 raise BadInput("it is 'packed', but the manifest has no such layout")
+            if keys.layout or keys.data:
+                _require_a_plain_kernel(name, keys, table, machine)
+            if keys.layout:
+                own = _layout_within(table, keys.layout, machine)
             in_lanes = residence if table.resident and keys.when == table.resident.when else None
             is_helper = name in table.helpers
             form = rns if is_helper and not (keys.when or keys.packed) else None
@@ -159,12 +164,22 @@ def _require_its_registers(kernel: Kernel, table: ManifestTable, machine: Machin
         raise BadInput(f"it may not clobber {quoted(stray[0])}")
 
 
+def _require_a_plain_kernel(
+    name: str, keys: KernelTable, table: ManifestTable, machine: Machine
+) -> None:
+    is_special = keys.packed or keys.needs or keys.when or table.resident or table.rns
+    if is_special or name in table.helpers or machine.vector_bits or not machine.has_emulator:
+        raise BadInput("'layout' and 'data' are for an exported kernel that needs no vector unit")
+    if stray := [symbol for symbol in keys.data if symbol not in table.data]:
+        raise BadInput(f"its 'data' has {quoted(stray[0])}, which the manifest's 'data' lacks")
+
+
 def _require_one_residence(kernel: Kernel, table: ManifestTable, layout: Layout) -> None:
     """What one function leaves in a Resident, any other must be able to read."""
     contract = kernel.contract
     residents = [each for each in contract.operation.arguments if each.resident]
     if residents and contract.layout != layout:
-        raise BadInput("it has a Resident, so it cannot be 'packed'")
+        raise BadInput("it has a Resident, so it cannot be 'packed' or have a 'layout'")
     if residents and table.resident and kernel.when.keys() != table.resident.when.keys():
         raise BadInput("it has a Resident, so its 'when' must name the variables of 'resident'")
     if any(contract.below[each.name] != each.below or each.destroyed for each in residents):
@@ -203,9 +218,13 @@ def _layout(table: ManifestTable, machine: Machine) -> Layout:
     if not 0 <= montgomery_bits <= 2 * width:
         raise BadInput(f"'montgomery_bits' must be from 0 to {2 * width}")
     below = hex_number("element_below", given_or(table.element_below, hex(p)))
-    if not 0 < below <= 1 << width:
-        raise BadInput(f"'element_below' must be positive and fit in {limbs} limbs")
     layout = Layout(p, word, limb_bits, limbs, montgomery_bits, below, *_vectors(table, machine))
+    layout = replace(layout, unsigned_limbs=table.unsigned_limbs, magnitudes=table.magnitudes)
+    if layout.magnitudes and (layout.saturated or layout.signed or layout.vector_bits):
+        raise BadInput("'magnitudes' needs unsigned limbs that leave spare bits, and no vectors")
+    most = layout.capacity(Argument("", "element")) if layout.magnitudes else 1 << width
+    if not 0 < below <= most:
+        raise BadInput(f"'element_below' must be positive and fit in {limbs} limbs")
     if layout.saturated and layout.lanes > 1:
         raise BadInput(f"where elements are packed, 'limb_bits' must be below {word}")
     if table.nonresidue is not UNSET:
@@ -222,8 +241,11 @@ def _packed_layout(table: ManifestTable, machine: Machine) -> Layout | None:
         return None
     alike = [name for name, each in MACHINES.items() if each.isa == machine.isa]
     require_known("target in 'packed'", [table.packed.target], alike)
-    own = structs.replace(table, **structs.asdict(table.packed), element_bytes=UNSET)
-    return _layout(own, MACHINES[own.target])
+    return _layout_within(table, table.packed, MACHINES[table.packed.target])
+
+
+def _layout_within(table: ManifestTable, keys: Struct, machine: Machine) -> Layout:
+    return _layout(structs.replace(table, **structs.asdict(keys), element_bytes=UNSET), machine)
 
 
 def _vectors(table: ManifestTable, machine: Machine) -> list[int]:
@@ -340,6 +362,10 @@ def parse_kernel(
             "'cuts' are for a formula in Fp that does not repeat, with no group of limbs"
         )
     kernel = replace(kernel, cuts=tuple(_cut(text, layout) for text in table.cuts))
+    data = {symbol: hex_number(symbol, text) for symbol, text in table.data.items()}
+    if any(value >> 8 * OWN_DATA_BYTES for value in data.values()):
+        raise BadInput(f"each value in its 'data' must fit in {OWN_DATA_BYTES} bytes")
+    kernel = replace(kernel, data=data)
     if table.leaves:
         leaves = Remains(tuple(table.leaves.registers.split()), table.leaves.stack_bytes)
         kernel = replace(kernel, leaves=leaves)

@@ -61,6 +61,8 @@ class Kernel:
     needs: str = ""
     # The contract is for when each of these 32-bit variables has its value.
     when: Mapping[str, int] = field(default_factory=dict)
+    # The contract is for when these symbols of the manifest's `data` have other values.
+    data: Mapping[str, int] = field(default_factory=dict)
     # In a manifest that wipes, a helper with this leaves the wiping to its caller.
     leaves: Remains | None = None
     # For a function that is not exported by its program: a kernel that has the program's text.
@@ -133,7 +135,10 @@ class Manifest:
         """The machine, the layout and the memory that the kernel is checked with."""
         for symbol, value in kernel.when.items():
             image = image.with_variable(symbol, value)
-        return replace(self.with_units_for(kernel), layout=kernel.contract.layout), image
+        # A callee's contract says nothing of what it does with other data.
+        alike = {name: each for name, each in self.kernels.items() if each.data == kernel.data}
+        own = replace(self.with_units_for(kernel), layout=kernel.contract.layout, kernels=alike)
+        return own, image.with_data(kernel.data)
 
     def with_units_for(self, kernel: Kernel) -> "Manifest":
         if not kernel.needs:

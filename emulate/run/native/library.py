@@ -87,11 +87,17 @@ class Library:
             raise BadInput(f"{kernel.symbol} is Go's, so it cannot be called natively")
         if kernel.contract.places:
             raise BadInput(f"{kernel.symbol} has 'registers', so it cannot be called natively")
+        if kernel.data:
+            raise BadInput(f"{kernel.symbol} has its own 'data', so it cannot be called natively")
         return self._code.symbols[kernel.symbol]
 
     def place(self, kernel: Kernel, call: Call) -> dict[str, int]:
         """Write the operands, and return each argument's offset in the memory."""
         layout, offsets = self.manifest.layout, {}
+        if kernel.contract.layout != layout:
+            raise BadInput(
+                f"{kernel.symbol} has a layout of its own, so it cannot be called natively"
+            )
         self._memory[:] = _PAINT * len(self._memory)
         for argument in kernel.contract.operation.arguments:
             if argument.kind != "word":
