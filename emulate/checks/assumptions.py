@@ -17,9 +17,20 @@ def _private_convention(name: str, contract: Contract) -> str:
     return f"{line}, and no caller needs {' or '.join(lost)} to be kept." if lost else f"{line}."
 
 
-def _values_of(symbol: str, manifest: Manifest) -> str:
-    own = (hex(each.data[symbol]) for each in manifest.kernels.values() if symbol in each.data)
-    return " or ".join(dict.fromkeys((manifest.sources.data[symbol], *own)))
+def _other_data(manifest: Manifest) -> list[str]:
+    """One line for the functions that are checked with the same values."""
+    values: dict[str, list[str]] = {}
+    for kernel in manifest.kernels.values():
+        own = ", ".join(f"{symbol} = {value:#x}" for symbol, value in kernel.data.items())
+        values.setdefault(kernel.symbol, []).extend([own] if own else [])
+    functions: dict[str, list[str]] = {}
+    for symbol, each in values.items():
+        functions.setdefault(" and with ".join(each), []).append(symbol)
+    return [
+        f"Assumed: {', '.join(symbols)} can take no path but those checked with {text}."
+        for text, symbols in functions.items()
+        if text
+    ]
 
 
 def _other_layouts(manifest: Manifest) -> list[str]:
@@ -38,9 +49,9 @@ def _other_layouts(manifest: Manifest) -> list[str]:
 def assumptions(manifest: Manifest) -> list[str]:
     sources, lines = manifest.sources, []
     if sources.data:
-        values = ", ".join(f"{symbol} = {_values_of(symbol, manifest)}" for symbol in sources.data)
+        values = ", ".join(f"{symbol} = {text}" for symbol, text in sources.data.items())
         lines.append(f"Assumed: your program defines {values}, and nothing changes these values.")
-    lines += _other_layouts(manifest)
+    lines += [*_other_data(manifest), *_other_layouts(manifest)]
     if sources.constant_data:
         lines.append("Assumed: nothing changes the writable data that the kernels read.")
     for name, kernel in manifest.kernels.items():

@@ -131,6 +131,8 @@ def adopt(
         click.echo(wrapped(f"Cannot be chained: {symbol} gives wider results than it takes."))
     for symbol, reason in adoption.unidentified.items():
         click.echo(wrapped(f"Not identified: {symbol}: {reason}."))
+    if any("nothing fits" in reason for reason in adoption.unidentified.values()):
+        click.echo("Where nothing fits, --formula takes your own text of what a function computes.")
     for symbol, failure in adoption.failing.items():
         click.echo(f"{symbol} is in the manifest, but fails a test: {failure}", err=True)
     if not has_kernels:

@@ -15,10 +15,10 @@ _SOURCES = {
     "ops": "emulate.model.operations:OPERATIONS",
     "reserve": "emulate.model.manifest:RESERVABLE",
     "profile": "generator.profiles:bundled_profiles",
-    "sources": "emulate.model.formulas:bundled_formulas",
+    **dict.fromkeys(("sources", "formula"), "emulate.model.formulas:bundled_formulas"),
 }
 # These take a file where no name fits.
-_FILES = {"prime", "primes", "profile"}
+_FILES = {"prime", "primes", "profile", "formula"}
 _FILES |= {"manifest", "manifests", "files", "sources", "against", "file", "folder", "include"}
 
 
