@@ -10,7 +10,8 @@ from test_blocks import blocks_of, edit_cuts, looped, verdict_of_block
 import emulate
 from emulate.model.rings import PlainModulus
 from emulate.proof import attempt_proof
-from emulate.proof.contracts.ledger import Ledger, Span
+from emulate.proof.contracts.ledger import Ledger
+from emulate.proof.contracts.pieces import Span
 from emulate.proof.kernel.expansion import Expansion
 from emulate.proof.kernel.facts import BadStep
 from emulate.proof.kernel.polynomial import variable
@@ -211,7 +212,7 @@ def test_the_ledger_takes_no_false_cut():
     with pytest.raises(Stuck, match="range"):
         ledger.cut("it", double._replace(below=2 * P - 2), [given], {(): variable(0) * 2})
     with pytest.raises(Stuck):
-        ledger.zero_test(atoms.split(word, 1)[0], given, 0)
+        ledger.comparison(atoms.split(word, 1)[0], given, (0, 0))
     stranger = Ledger(atoms, P).given(Span((word,), 64, 1, (0,)))
     with pytest.raises(BadStep):
         ledger.cut("it", double, [stranger], {(): 0})

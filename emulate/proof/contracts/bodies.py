@@ -23,8 +23,8 @@ from .cut_runs import CutRun, can_be_cut, require_equal
 from .dataflow import Tracer
 from .gcd import require_gcd
 from .invariants import Carried, Location, Slot, put, region_of
-from .ledger import Span
 from .numbers import NotARoutine, Number
+from .pieces import Span
 from .square_roots import require_every_root
 from .straight import Attempt
 from .streams import Streams
@@ -246,7 +246,6 @@ class WordBody:
         return values
 
     def prove(self, repeat: Repeat) -> None:
-        operation = self._call.contract.operation
-        wanted = operation.results(self.ring, self._operands | {REPEAT: repeat})
+        wanted = self._call.wanted(self._ring, self._operands | {REPEAT: repeat})
         self.run.run(self.limit * self._rounds)
         require_equal(self._valuation, self._call.results(), wanted)

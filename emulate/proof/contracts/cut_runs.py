@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from ...model.contract import Contract
-from ...model.signatures import Argument
+from ...model.signatures import FLAG_BITS, Argument, IsSet, IsZero, Test
 from ..kernel.facts import require
 from ..kernel.polynomial import Word, atoms_in, variable, weighted
 from ..kernel.residues import Residues
@@ -14,10 +14,13 @@ from ..machine.wrapped import plain
 from ..outcome import Refuted, Stuck
 from ..tactics.cutting import Finder, NotFound
 from ..tactics.cutting.matching import Matching, constants_of
-from .ledger import Held, Ledger, Span, Valuation
+from .calls import as_returned
+from .ledger import Ledger, Valuation
+from .pieces import Held, Span
 from .straight import Attempt
 
 _FIELD_KINDS = ("element", "fp2", "wide")
+_THE_FLAG = "its flag"
 
 
 def can_be_cut(contract: Contract) -> bool:
@@ -25,7 +28,10 @@ def can_be_cut(contract: Contract) -> bool:
     layout, operation = contract.layout, contract.operation
     if layout.signed or layout.lanes > 1 or operation.lengths or operation.shape:
         return False
-    if operation.flag or operation.wraps or operation.overlays_half or operation.relations:
+    if operation.wraps or operation.overlays_half or operation.relations or operation.root:
+        return False
+    # A flag is shown to be right modulo p, which says all only if it is below p.
+    if operation.flag and layout.p >> layout.word_bits == 0:
         return False
     if any(x.kind not in _FIELD_KINDS or operation.is_exact(x) for x in contract.outputs):
         return False
@@ -108,7 +114,33 @@ class CutRun:
             for argument in self.contract.outputs
             for index, part in enumerate(argument.parts)
         }
+        if self.contract.operation.flag:
+            spans[_THE_FLAG] = self._flag_span()
         return self.numbers_in(spans)
+
+    def _flag_span(self) -> Span:
+        atoms = self.run.atoms
+        atoms.require_data(word := self.run.state[self.run.convention.result])
+        if not self.run.convention.extends_results:
+            word = atoms.split(word, FLAG_BITS)[0]
+        return Span((word,), atoms.word_bits, atoms.word_max + 1, (atoms.word_max,))
+
+    def wanted(self, ring: Residues, operands: Mapping[str, Any]) -> dict[str, Any]:
+        """What the contract says of each of those."""
+
+        def truth(test: Test) -> Any:
+            if isinstance(test, IsZero):
+                return ring.is_zero(test.value)
+            if isinstance(test, IsSet):
+                return test.value
+            raise Stuck("cannot show that it returns the right flag")
+
+        operation, convention = self.contract.operation, self.run.convention
+        results, is_true = operation.outcome(ring, operands, truth)
+        true: Word = operation.true_is
+        if convention.extends_results:
+            true = as_returned(convention, true, operation.true_is >> FLAG_BITS - 1)
+        return {**results, _THE_FLAG: is_true * true}
 
     def in_ring(self, ring: Residues) -> tuple[Valuation, dict[str, Any]]:
         """With the operands of the meaning."""

@@ -15,7 +15,8 @@ from ..kernel.polynomial import Word, variable, weighted
 from ..machine.execution import Execution
 from ..outcome import Stuck
 from .claims import Claim, Input
-from .ledger import Ledger, Span
+from .ledger import Ledger
+from .pieces import Span
 
 
 def _end(cut: Cut) -> int:

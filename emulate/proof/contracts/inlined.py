@@ -15,7 +15,8 @@ from ..machine.code import Code
 from ..outcome import Refuted, Stuck
 from ..tactics.cutting import NotFound
 from .cut_runs import CutRun, can_be_cut, require_equal
-from .ledger import Held, Valuation
+from .ledger import Valuation
+from .pieces import Held
 from .sharing import unproved_aliasings, with_aliasing
 from .straight import Attempt, NotOnWords, Words, prove_straight
 
@@ -63,7 +64,7 @@ class _InStep:
 def _compare(call: CutRun, found: Mapping[str, Held], ring: Residues, is_in_step: bool) -> None:
     valuation, operands = call.in_ring(ring)
     repeat = _InStep(call, valuation, ring) if is_in_step else unrolled
-    wanted = call.contract.operation.results(ring, operands | {REPEAT: repeat})
+    wanted = call.wanted(ring, operands | {REPEAT: repeat})
     require_equal(valuation, found, wanted)
 
 
@@ -100,26 +101,29 @@ def _is_one_level(manifest: Manifest, code: Code, kernel: Kernel) -> bool:
     attempt = Attempt(manifest, code, kernel, kernel.contract.separate)
     try:
         known = {**attempt.values[0], "offset": kernel.contract.offset}
-        kernel.contract.operation.results(Words(attempt.run, 0), known)
+        kernel.contract.operation.outcome(Words(attempt.run, 0), known, lambda test: 0)
     except NotOnWords:
         return False
     return True
 
 
 def prove_on_words(manifest: Manifest, code: Code, kernel: Kernel) -> None:
-    """In one piece if that will do."""
+    """The way that is likelier to work comes first, and its complaint stands."""
     contract = kernel.contract
-    is_text = isinstance(contract.operation, ProgramOperation)
-    is_several = is_text or any(each.kind == "fp2" for each in contract.inputs)
-    if kernel.cuts or contract.operation.counts or not (is_several and can_be_cut(contract)):
+    if kernel.cuts or code.is_surveyed or contract.operation.counts or not can_be_cut(contract):
         return prove_straight(manifest, code, kernel)
-    if not _is_one_level(manifest, code, kernel):
+    is_text = isinstance(contract.operation, ProgramOperation)
+    if is_text and not _is_one_level(manifest, code, kernel):
         return _prove_in_pieces(manifest, code, kernel)
+    if manifest.is_generated_assembly:
+        return prove_straight(manifest, code, kernel)
+    ways = (_prove_in_pieces, prove_straight) if is_text else (prove_straight, _prove_in_pieces)
+    first, second = ways
     try:
-        prove_straight(manifest, code, kernel)
+        first(manifest, code, kernel)
     except Refuted:
         raise
     except Stuck:
         with suppress(Stuck):
-            return _prove_in_pieces(manifest, code, kernel)
+            return second(manifest, code, kernel)
         raise

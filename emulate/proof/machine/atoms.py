@@ -29,6 +29,8 @@ class Atoms(Definitions):
         self.is_vague = False
         # For a run whose cuts are not known yet: each word that is written gets a stand-in.
         self.names_words = False
+        # Each word that is known to be an XOR maps to its two operands.
+        self.xors: dict[Word, tuple[Word, Word]] = {}
         self._aliases: dict[Word, Word] = {}
         self._before_wrapping: dict[tuple[Word, int], Word] = {}
 

@@ -14,7 +14,6 @@ class Bitwise:
         self.atoms = atoms
         # For each word that a bit selects from two values, this holds the bit and both values.
         self._selections: dict[Word, tuple[Word, Word, Word]] = {}
-        self._xors: dict[Word, tuple[Word, Word]] = {}
         self._ands: dict[frozenset[Word], Word] = {}
 
     def select(self, bit: Word, if_clear: Word, if_set: Word) -> Word:
@@ -70,12 +69,12 @@ class Bitwise:
         if result is None:
             result = self._by_arithmetic(operator, x, y)
         if operator != "and" and result not in (x, y):
-            (self.atoms.ors if operator == "or" else self._xors).setdefault(result, (x, y))
+            (self.atoms.ors if operator == "or" else self.atoms.xors).setdefault(result, (x, y))
         return result
 
     def _cancelled(self, x: Word, y: Word) -> Word | None:
         for mixed, known in ((x, y), (y, x)):
-            pair = self._xors.get(mixed, ())
+            pair = self.atoms.xors.get(mixed, ())
             if known in pair:
                 return pair[1 - pair.index(known)]
         return None
@@ -99,10 +98,14 @@ class Bitwise:
         if operator == "and":
             return both
         result = x + y - both * (2 if operator == "xor" else 1)
-        largest = max(atoms.interval(word)[1] for word in (x, y))
+        (x_least, x_most), (y_least, y_most) = atoms.interval(x), atoms.interval(y)
+        top = (1 << max(x_most, y_most).bit_length()) - 1
+        are_unequal = x_most < y_least or y_most < x_least
+        floor = int(are_unequal) if operator == "xor" else max(x_least, y_least, 0)
         least, most = atoms.interval(result)
-        top = (1 << largest.bit_length()) - 1
-        return result if least >= 0 and most <= top else atoms.named(result, 0, top)
+        if least >= min(floor, 1) and most <= top:
+            return result
+        return atoms.named(result, min(floor, 1), top)
 
     def _and(self, x: Word, y: Word) -> Word:
         atoms = self.atoms

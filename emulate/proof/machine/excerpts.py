@@ -8,7 +8,7 @@ from ..deadline import check_time
 from ..kernel.definitions import Atom
 from ..kernel.polynomial import Word, atoms_in, sum_of_multiples, terms_of, variable
 from .atoms import STAND_IN, Atoms
-from .bitwise import Bitwise
+from .bitwise import Bitwise, Operator
 from .thresholds import Thresholds
 
 
@@ -31,14 +31,6 @@ class Excerpt:
             if index not in self._copies:
                 self._copy_atom(index)
         return list(map(self._copy, words))
-
-    def copy_ors(self) -> None:
-        """A test for zero needs to know which of the words are ORs."""
-        for word, operands in self._whole.ors.items():
-            if all(x in self._copies for each in (word, *operands) for x in atoms_in(each)):
-                one, other = map(self._copy, operands)
-                if (copy := self._copy(word)) not in (one, other):
-                    self.atoms.ors.setdefault(copy, (one, other))
 
     @property
     def key(self) -> Hashable:
@@ -64,6 +56,8 @@ class Excerpt:
             parts = self._split(low, operands[0])
             self._copies.setdefault(low, parts[0])
             self._copies.setdefault(low + 1, parts[1])
+        elif logic := self._logic_behind(index):
+            self._copies[index] = self._bitwise.apply(*logic)
         elif atom.kind == "alias":
             is_inlined = atom.name == STAND_IN
             self._copies[index] = operands[0] if is_inlined else self._named(operands[0], atom)
@@ -73,6 +67,22 @@ class Excerpt:
             self._copies[index] = Thresholds(self.atoms).ones(operands[0])
         else:
             self._copies[index] = self.atoms.new("input", atom.least, atom.most)
+
+    def _logic_behind(self, index: int) -> tuple[Operator, Word, Word] | None:
+        """An OR or an XOR is made anew, since its operands' ranges may now say more of it."""
+        whole = self._whole
+        if whole[index].kind != "alias":
+            return None
+        names = variable(index), whole[index].operands[0]
+        tables: dict[Operator, Mapping[Word, tuple[Word, Word]]] = {
+            "or": whole.ors,
+            "xor": whole.xors,
+        }
+        for operator, table in tables.items():
+            for x, y in (table[name] for name in names if name in table):
+                if all(atom in self._copies for word in (x, y) for atom in atoms_in(word)):
+                    return operator, self._copy(x), self._copy(y)
+        return None
 
     def _split(self, low: int, value: Word) -> tuple[Word, Word]:
         whole = self._whole

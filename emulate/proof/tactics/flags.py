@@ -58,6 +58,8 @@ def _in_order(atoms: Atoms, leaves: list[Word], residue_of: Word, p: int) -> lis
 
 def tested_number(atoms: Atoms, truth: Word, residue_of: Word, p: int) -> Word | None:
     """The number whose words the code tests for zero."""
+    if isinstance(truth, int):
+        return residue_of - atoms.interval(residue_of)[0] // p * p
     context, line = Context(atoms), affine(truth)
     if (tested := _tested_by(context, line[0]) if line else None) is None:
         return None

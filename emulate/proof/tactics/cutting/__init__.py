@@ -11,11 +11,13 @@ from contextlib import suppress
 from functools import partial
 
 from ....model.layout import Layout
-from ...contracts.ledger import Case, Held, Ledger, Span
+from ...contracts.ledger import Ledger
+from ...contracts.pieces import Case, Held, Span, Split
 from ...deadline import check_time
 from ...kernel.polynomial import Word, atoms_in, terms_of, variable, weighted
 from ...outcome import Stuck
-from .numbers import Numbers, zero_test
+from .logic import after_logic, comparison, splits
+from .numbers import Numbers
 from .ranges import spans
 from .reach import Origin, Reach
 from .trials import Trial
@@ -29,9 +31,9 @@ class NotFound(Stuck):
     """Some words are no sum of products of the numbers that were found."""
 
 
-def _is_a_sum(number: Held) -> bool:
+def _has_no_product(number: Held) -> bool:
     monomials = (each for relation in number.relations.values() for each in terms_of(relation))
-    return bool(number.relations) and all(len(each) < 2 for each in monomials)
+    return all(len(each) < 2 for each in monomials)
 
 
 def _opened(sources: frozenset[Held]) -> frozenset[Held]:
@@ -39,7 +41,7 @@ def _opened(sources: frozenset[Held]) -> frozenset[Held]:
     opened = set[Held]()
     for each in sources:
         others = {x for other in sources - {each} for x in (other, *other.sources)}
-        is_related = _is_a_sum(each) and not others.isdisjoint(each.sources)
+        is_related = _has_no_product(each) and not others.isdisjoint(each.sources)
         opened.update(each.sources if is_related else [each])
     return frozenset(opened)
 
@@ -83,16 +85,29 @@ class Finder:
         tighter = (each.below for each in guessed if each.below < wanted.below)
         return [*(wanted._replace(below=below) for below in tighter), wanted]
 
-    def _cut(self, trial: Trial, words: tuple[Word, ...], relations: dict[Case, Word]) -> Held:
+    def _in_tightest_span(
+        self,
+        trial: Trial,
+        words: tuple[Word, ...],
+        relations: dict[Case, Word],
+        split: Split | None,
+    ) -> Held:
         name = self._names.get(words, _INNER)
         *tighter, loosest = self._spans(trial, words)
         for span in tighter:
             try:
-                return self._ledger.cut(name, span, trial.sources, relations)
+                return self._ledger.cut(name, span, trial.sources, relations, split)
             except Stuck as stuck:
                 if not str(stuck).endswith("in its range"):
                     raise
-        return self._ledger.cut(name, loosest, trial.sources, relations)
+        return self._ledger.cut(name, loosest, trial.sources, relations, split)
+
+    def _cut(self, trial: Trial, words: tuple[Word, ...], relations: dict[Case, Word]) -> Held:
+        *first, last = splits(trial)
+        for split in first:
+            with suppress(Stuck):
+                return self._in_tightest_span(trial, words, relations, split)
+        return self._in_tightest_span(trial, words, relations, last)
 
     def _as_a_cut(self, sources: Collection[Held], words: tuple[Word, ...]) -> Held | None:
         ordered = self._ledger.in_order_of_use(sources, words)
@@ -115,11 +130,27 @@ class Finder:
         return None
 
     def _candidates(self, origin: Origin, trial: Trial, count: int) -> Iterator[tuple[Word, ...]]:
+        """Logic is easiest to follow in a piece of its own, so what it reads comes first."""
         pool = [each for each in trial.inner if each not in self._reach.owners]
-        numbers = Numbers(trial, pool, self._layout, self._constants)
-        for digits in numbers.found(origin.has_product, count):
-            for each in (self._reach.as_finished(digits, trial.twins), digits):
-                yield tuple(map(variable, each))
+        # A sum with a word to spare is in the middle of an operation, but a product may stay so.
+        pools = [(pool, origin.has_product)]
+        if later := after_logic(trial):
+            pools.insert(0, ([each for each in pool if each not in later], True))
+        for atoms, has_carry in pools:
+            numbers = Numbers(trial, atoms, self._layout, self._constants, has_carry)
+            for digits in numbers.found(origin.has_product, count):
+                for each in (self._reach.as_finished(digits, trial.twins), digits):
+                    yield tuple(map(variable, each))
+
+    def _comparison_in(self, trial: Trial) -> Held | None:
+        layout = self._layout
+        residues = (each * layout.radix % layout.p for each in (0, 1, *self._constants))
+        if found := comparison(trial, list(dict.fromkeys((*residues, 1)))):
+            bit, test = found
+            for split in splits(trial, test[0]):
+                with suppress(Stuck):
+                    return self._ledger.comparison(variable(bit), trial.sources[0], test, split)
+        return None
 
     def _number_in(self, origin: Origin) -> Held | None:
         roots = list(map(variable, sorted(self._reach.groups[origin])))
@@ -130,10 +161,7 @@ class Finder:
             for words in self._candidates(origin, trial, count):
                 if found := self._as_a_cut(trial.sources, words):
                     return found
-        if trials and not origin.has_product and (test := zero_test(trials[0], trials[0].inner)):
-            with suppress(Stuck):
-                return self._ledger.zero_test(variable(test[0]), trials[0].sources[0], test[1])
-        return None
+        return self._comparison_in(trials[0]) if trials and not origin.has_product else None
 
     def cut_everywhere(self) -> None:
         reach = self._reach

@@ -11,7 +11,9 @@ from ....model.programs.evaluation import WATCH
 from ....model.programs.graph import Function
 from ....model.programs.meaning import ProgramOperation
 from ....model.rounds import REPEAT, Outcome, Rounds, unrolled
-from ...contracts.ledger import Held, Ledger, Valuation
+from ....model.signatures import Test
+from ...contracts.ledger import Ledger, Valuation
+from ...contracts.pieces import Held
 
 _PRODUCTS = ("mul", "sqr", "inv", "power")
 _MULTIPLES = (1, 2, 3, 4, 6, 8, 9, 12, 16)
@@ -25,6 +27,11 @@ def constants_of(contract: Contract) -> list[int]:
     rows = (node.detail for node in nodes if node.step == "constant")
     numbers = (each for row in rows if isinstance(row, tuple) for each in row)
     return list(dict.fromkeys(filter(None, numbers)))[:_MOST_CONSTANTS]
+
+
+def _false(test: Test) -> int:
+    """Random operands pass no test."""
+    return 0
 
 
 class Matching:
@@ -46,7 +53,7 @@ class Matching:
             for part, numbers in given.items()
         }
         hooks = {WATCH: self._watch, REPEAT: self._repeat, "offset": contract.offset}
-        self._results = contract.operation.results(Integers(layout), operands | hooks)
+        self._results, _ = contract.operation.outcome(Integers(layout), operands | hooks, _false)
 
     def _watch(self, function: Function, node: int, operands: Sequence[Any], value: Any) -> Any:
         parts = [part for each in operands if isinstance(each, tuple) for part in each]

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from ....model.layout import Layout
-from ...contracts.ledger import Case
+from ...contracts.pieces import Case
 from ...deadline import check_time
 from ...kernel.polynomial import Monomial, terms_of
 from ..samples import Values
@@ -31,9 +31,15 @@ def _within_means(menu: Menu) -> Menu:
 
 class Numbers:
     def __init__(
-        self, trial: Trial, pool: Sequence[int], layout: Layout, constants: Sequence[int]
+        self,
+        trial: Trial,
+        pool: Sequence[int],
+        layout: Layout,
+        constants: Sequence[int],
+        has_carry: bool,
     ) -> None:
-        """`constants` are those of the meaning."""
+        """`constants` are those of the meaning. With a carry, a number may have a word to spare."""
+        self._most_words = layout.limbs + has_carry
         self._trial = trial
         self._pool = pool
         self._layout = layout
@@ -71,7 +77,7 @@ class Numbers:
         rows = zip(*columns, strict=True)
         return [sum(c * x for c, x in zip(coefficients, row, strict=True)) for row in rows]
 
-    def _narrow(self, lookup: Lookup, menu: Menu, most_words: int) -> Iterator[list[Words]]:
+    def _narrow(self, lookup: Lookup, menu: Menu) -> Iterator[list[Words]]:
         p = self._layout.p
         firsts = {monomial: self._trial.of_monomial(monomial)[0] for monomial in menu}
         addends = [[c * firsts[monomial] % p for c in each] for monomial, each in menu.items()]
@@ -79,7 +85,7 @@ class Numbers:
             if lookup.low_words(sum(terms) % p):
                 residues = [each % p for each in self._sums(menu, coefficients)]
                 if len(set(residues)) > 1:
-                    yield lookup.numbers(residues, most_words)
+                    yield lookup.numbers(residues, self._most_words)
 
     def _wide(self, lookup: Lookup, has_product: bool) -> Iterator[list[Words]]:
         trial, limbs = self._trial, self._layout.limbs
@@ -94,11 +100,9 @@ class Numbers:
         """For each residue that it finds, the ways to spell it."""
         layout = self._layout
         lookup = Lookup(self._trial.samples[case], self._pool, layout.p, layout.limb_bits, count)
-        # A sum with a word to spare is in the middle of an operation, but a product may stay so.
-        most_words = layout.limbs + has_product
         for menu in filter(None, self._menus(has_product)):
             check_time()
-            if found := list(filter(None, self._narrow(lookup, _within_means(menu), most_words))):
+            if found := list(filter(None, self._narrow(lookup, _within_means(menu)))):
                 return found
         return list(filter(None, self._wide(lookup, has_product)))
 
@@ -108,16 +112,3 @@ class Numbers:
             found = {tuple(ways) for ways in self._in_case(case, has_product, count)}
             for ways in sorted(found, key=lambda ways: (max(ways[0]), ways)):
                 yield from ways
-
-
-def zero_test(trial: Trial, pool: Sequence[int]) -> tuple[int, int] | None:
-    """A bit that says whether the one source is 0, and the value that it then has."""
-    bits = [each for each in pool if (trial.atoms[each].least, trial.atoms[each].most) == (0, 1)]
-    if len(trial.sources) != 1 or not (trial.numbers and bits):
-        return None
-    span = trial.sources[0].span
-    shifts = range(0, (span.below - 1).bit_length(), span.bits // 2)
-    values = [0, span.below - 1, *(1 << shift for shift in shifts)]
-    samples = trial.run((), [[each] for each in values])
-    tests = (each for each in bits if samples[each][0] not in samples[each][1:])
-    return next(((each, samples[each][0]) for each in tests), None)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ....model.layout import Layout
-from ...contracts.ledger import Held, Piece, Span, cases_of
+from ...contracts.pieces import Held, Piece, Span, cases_of
 from ...kernel.polynomial import Word, weighted
 from ...machine.atoms import Atoms
 from .trials import Trial

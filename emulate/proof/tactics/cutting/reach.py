@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Container, Iterable, Iterator,
 from heapq import heapify, heappop, heappush
 from typing import NamedTuple
 
-from ...contracts.ledger import Held
+from ...contracts.pieces import Held
 from ...kernel.definitions import Definitions
 from ...kernel.polynomial import Word, atoms_in, terms_of
 from ..cases import MOST_CASES

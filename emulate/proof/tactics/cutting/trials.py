@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import islice, product
 from math import prod
 
-from ...contracts.ledger import Case, Held, cases_of, value_at
+from ...contracts.ledger import value_at
+from ...contracts.pieces import Case, Held, cases_of
 from ...kernel.definitions import Definitions
 from ...kernel.polynomial import Monomial, Word, atoms_in, from_terms, weighted
 from ..samples import Input, Samples, Values, sample
