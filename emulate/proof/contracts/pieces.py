@@ -86,14 +86,9 @@ class Split(NamedTuple):
     def boxes(self) -> Iterator[Box]:
         """Together they hold every value of the words."""
         ranges = [(0, most) for most in self.number.tops]
-        shifts = [self.number.span.bits * at for at in range(len(ranges))]
-        digits = [
-            [
-                *((each >> at) % (1 << self.number.span.bits) for at in shifts[:-1]),
-                each >> shifts[-1],
-            ]
-            for each in (self.pivots if ranges else ())
-        ]
+        bits = self.number.span.bits
+        shifts = range(0, bits * len(ranges), bits)
+        digits = [[(each >> at) % (1 << bits) for at in shifts] for each in self.pivots]
         return _boxes(ranges, digits)
 
 

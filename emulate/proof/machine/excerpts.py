@@ -74,11 +74,8 @@ class Excerpt:
         if whole[index].kind != "alias":
             return None
         names = variable(index), whole[index].operands[0]
-        tables: dict[Operator, Mapping[Word, tuple[Word, Word]]] = {
-            "or": whole.ors,
-            "xor": whole.xors,
-        }
-        for operator, table in tables.items():
+        operators: tuple[Operator, ...] = "or", "xor"
+        for operator, table in zip(operators, (whole.ors, whole.xors), strict=True):
             for x, y in (table[name] for name in names if name in table):
                 if all(atom in self._copies for word in (x, y) for atom in atoms_in(word)):
                     return operator, self._copy(x), self._copy(y)

@@ -25,7 +25,7 @@ Words = tuple[Location, ...]
 def state_of(run: Execution) -> Snapshot:
     # Hand-written code may park a pointer in the low lanes of a vector.
     prefix = run.code.image.facts.low_vector
-    vectors = [prefix + name[1:] for name in run.state.vectors.registers] if prefix else []
+    vectors = [prefix + name.lstrip("zm") for name in run.state.vectors.registers] if prefix else []
     return snapshot(run, [*run.state.registers, *run.convention.kept, *vectors])
 
 

@@ -10,7 +10,9 @@ from ...model.integers import Integers
 from ...model.rounds import REPEAT, Outcome, Rounds
 from ..contracts.bodies import Counts
 from ..contracts.invariants import Body, Carried, Invariant, Pace, Snapshot, Start, snapshot, stage
+from ..kernel.polynomial import atoms_in
 from ..machine.execution import Execution
+from ..machine.wrapped import Cell, source
 from ..outcome import Stuck
 from .lessons import Lesson, state_of
 
@@ -50,6 +52,10 @@ def _carried_values(run: Execution, operands: dict[str, int]) -> tuple[Hashable,
     return found[-1]  # type: ignore[no-any-return]
 
 
+def _latest_atom(cells: Sequence[Cell]) -> int:
+    return max((atom for cell in cells for atom in atoms_in(source(cell))), default=0)
+
+
 def _find(
     run: Execution,
     concrete: Sequence[Snapshot],
@@ -60,6 +66,8 @@ def _find(
     """`values` has the residue at each arrival. The code may add multiples of p."""
     layout = run.manifest.layout
     places = [at for at in concrete[0] if symbolic[1].get(at) != symbolic[2].get(at)]
+    # A word from before the last correction of a result often equals the one from after it.
+    places.sort(key=lambda at: -_latest_atom(symbolic[1].get(at, [])))
     candidates, largest = [places] * layout.limbs, 0
     for arrival, value in zip(concrete, values, strict=False):
         for number in range(value, _MOST_MULTIPLE * layout.p, layout.p):

@@ -25,6 +25,7 @@ from .trials import Trial
 _MOST_CONDITIONS = 4
 _MOST_FAILURES = 4
 _INNER = "a number that it forms on the way"
+Words = tuple[Word, ...]
 
 
 class NotFound(Stuck):
@@ -67,7 +68,7 @@ class Finder:
         self._doubtful: Callable[[], Held] | None = None
         self._tried: set[Hashable] = set()
         # By their words, the cuts that no sample speaks against and that were not proved.
-        self._failures: dict[tuple[Word, ...], Stuck] = {}
+        self._failures: dict[Words, Stuck] = {}
 
     def _trials(self, origin: Origin, words: Sequence[Word]) -> Iterator[Trial]:
         for sources in dict.fromkeys((origin.sources, _opened(origin.sources))):
@@ -75,7 +76,7 @@ class Finder:
                 ordered = self._ledger.in_order_of_use(sources, words)
                 yield Trial(self._atoms, self._layout.p, ordered, words)
 
-    def _spans(self, trial: Trial, words: tuple[Word, ...]) -> list[Span]:
+    def _spans(self, trial: Trial, words: Words) -> list[Span]:
         wanted = self._results.get(self._names.get(words, ""))
         if wanted and not self._reach.is_read(words):
             return [wanted]
@@ -86,11 +87,7 @@ class Finder:
         return [*(wanted._replace(below=below) for below in tighter), wanted]
 
     def _in_tightest_span(
-        self,
-        trial: Trial,
-        words: tuple[Word, ...],
-        relations: dict[Case, Word],
-        split: Split | None,
+        self, trial: Trial, words: Words, relations: dict[Case, Word], split: Split | None
     ) -> Held:
         name = self._names.get(words, _INNER)
         *tighter, loosest = self._spans(trial, words)
@@ -102,14 +99,14 @@ class Finder:
                     raise
         return self._ledger.cut(name, loosest, trial.sources, relations, split)
 
-    def _cut(self, trial: Trial, words: tuple[Word, ...], relations: dict[Case, Word]) -> Held:
+    def _cut(self, trial: Trial, words: Words, relations: dict[Case, Word]) -> Held:
         *first, last = splits(trial)
         for split in first:
             with suppress(Stuck):
                 return self._in_tightest_span(trial, words, relations, split)
         return self._in_tightest_span(trial, words, relations, last)
 
-    def _as_a_cut(self, sources: Collection[Held], words: tuple[Word, ...]) -> Held | None:
+    def _as_a_cut(self, sources: Collection[Held], words: Words) -> Held | None:
         ordered = self._ledger.in_order_of_use(sources, words)
         if (key := (words, tuple(ordered))) in self._tried:
             return None
@@ -129,7 +126,7 @@ class Finder:
             raise next(iter(self._failures.values()))
         return None
 
-    def _candidates(self, origin: Origin, trial: Trial, count: int) -> Iterator[tuple[Word, ...]]:
+    def _candidates(self, origin: Origin, trial: Trial, count: int) -> Iterator[Words]:
         """Logic is easiest to follow in a piece of its own, so what it reads comes first."""
         pool = [each for each in trial.inner if each not in self._reach.owners]
         # A sum with a word to spare is in the middle of an operation, but a product may stay so.
@@ -140,6 +137,8 @@ class Finder:
             numbers = Numbers(trial, atoms, self._layout, self._constants, has_carry)
             for digits in numbers.found(origin.has_product, count):
                 for each in (self._reach.as_finished(digits, trial.twins), digits):
+                    if later and has_carry and (carry := self._reach.carry_above(each[-1])):
+                        yield tuple(map(variable, (*each, carry)))
                     yield tuple(map(variable, each))
 
     def _comparison_in(self, trial: Trial) -> Held | None:

@@ -43,8 +43,9 @@ def after_logic(trial: Trial) -> set[int]:
 
 def splits(trial: Trial, residue: int = 0) -> Iterator[Split | None]:
     """The ways to take a piece apart, the likeliest first."""
-    if len(trial.numbers) == 1 and not trial.pairs and after_logic(trial):
-        number = trial.sources[trial.numbers[0]]
+    if trial.numbers and not trial.pairs and after_logic(trial):
+        # Stray bits above a flag may bring in earlier numbers, which decide nothing.
+        number = max((trial.sources[at] for at in trial.numbers), key=lambda each: each.index)
         yield Split(number, range(residue, number.span.below, trial.p)[:_MOST_MULTIPLES])
     yield None
 

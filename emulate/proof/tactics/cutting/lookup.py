@@ -7,7 +7,8 @@ from itertools import islice
 
 from ..samples import Samples, Values
 
-Words = tuple[int, ...]
+# The atoms of a number, the lowest first.
+Digits = tuple[int, ...]
 _MOST_WAYS = 8
 _MOST_NUMBERS = 3
 # So many bits of a low word must match, or too many words would by chance.
@@ -27,14 +28,14 @@ class Lookup:
         # A number is its residue plus fewer than this many times p.
         self._most_multiples = 1 << max(bits - _TELLING_BITS, _FEWEST_SPARE_BITS)
         self._values = {atom: samples[atom][:count] for atom in pool}
-        self._by_low_bits: dict[Words, list[int]] = defaultdict(list)
+        self._by_low_bits: dict[Digits, list[int]] = defaultdict(list)
         for atom in reversed(pool):
             self._by_low_bits[self._low_bits(self._values[atom])].append(atom)
         # Over p, the low word is the residue plus a small number, so it sorts next to that.
         self._sorted = sorted((self._over_p(x[0]), atom) for atom, x in self._values.items())
         self._keys = [key for key, _ in self._sorted]
 
-    def _low_bits(self, values: Values) -> Words:
+    def _low_bits(self, values: Values) -> Digits:
         return tuple(each & self._ones for each in values)
 
     def _over_p(self, value: int) -> int:
@@ -50,7 +51,7 @@ class Lookup:
     def _less(self, rest: Values, atom: int) -> Values:
         return [x - y >> self._bits for x, y in zip(rest, self._values[atom], strict=False)]
 
-    def _spellings(self, rest: Values, most: int) -> Iterator[Words]:
+    def _spellings(self, rest: Values, most: int) -> Iterator[Digits]:
         """The latest words come first, since an operation's last words are the ones in use."""
         if not any(rest):
             yield ()
@@ -62,9 +63,9 @@ class Lookup:
                     above = self._spellings(self._less(rest, atom), most - 1)
                     yield from ((atom, *words) for words in above)
 
-    def numbers(self, residues: Values, most_words: int) -> list[Words]:
+    def numbers(self, residues: Values, most_words: int) -> list[Digits]:
         """The shortest come first, and of those the latest."""
-        found: list[Words] = []
+        found: list[Digits] = []
         for low in self.low_words(residues[0]):
             pairs = list(zip(residues, self._values[low], strict=False))
             multiples = [self._over_p(word - residue) for residue, word in pairs]
@@ -75,7 +76,7 @@ class Lookup:
         found.sort(key=lambda words: (-len(words), sorted(words, reverse=True)), reverse=True)
         return [words for words in found if len(set(words)) == len(words)][:_MOST_NUMBERS]
 
-    def wide_numbers(self, values: Values, half: int) -> list[Words]:
+    def wide_numbers(self, values: Values, half: int) -> list[Digits]:
         """The low half is that of the values, and the high half is theirs modulo p."""
         shift = self._bits * half
         low = next(self._spellings([each % (1 << shift) for each in values], half), ())

@@ -8,7 +8,7 @@ from ...contracts.pieces import Case
 from ...deadline import check_time
 from ...kernel.polynomial import Monomial, terms_of
 from ..samples import Values
-from .lookup import Lookup, Words
+from .lookup import Digits, Lookup
 from .trials import Trial
 
 _SMALL = (1, -1, 0, 2, -2, 3, -3, 4, -4, 8, -8)
@@ -77,7 +77,7 @@ class Numbers:
         rows = zip(*columns, strict=True)
         return [sum(c * x for c, x in zip(coefficients, row, strict=True)) for row in rows]
 
-    def _narrow(self, lookup: Lookup, menu: Menu) -> Iterator[list[Words]]:
+    def _narrow(self, lookup: Lookup, menu: Menu) -> Iterator[list[Digits]]:
         p = self._layout.p
         firsts = {monomial: self._trial.of_monomial(monomial)[0] for monomial in menu}
         addends = [[c * firsts[monomial] % p for c in each] for monomial, each in menu.items()]
@@ -87,7 +87,7 @@ class Numbers:
                 if len(set(residues)) > 1:
                     yield lookup.numbers(residues, self._most_words)
 
-    def _wide(self, lookup: Lookup, has_product: bool) -> Iterator[list[Words]]:
+    def _wide(self, lookup: Lookup, has_product: bool) -> Iterator[list[Digits]]:
         trial, limbs = self._trial, self._layout.limbs
         wides = [(at,) for at in trial.numbers if len(trial.sources[at].digits) > limbs + 1]
         monomials = [*wides, *(trial.pairs if has_product else ())]
@@ -96,7 +96,7 @@ class Numbers:
             for coefficients in product(*menu.values()):
                 yield lookup.wide_numbers(self._sums(menu, coefficients), limbs)
 
-    def _in_case(self, case: Case, has_product: bool, count: int) -> list[list[Words]]:
+    def _in_case(self, case: Case, has_product: bool, count: int) -> list[list[Digits]]:
         """For each residue that it finds, the ways to spell it."""
         layout = self._layout
         lookup = Lookup(self._trial.samples[case], self._pool, layout.p, layout.limb_bits, count)
@@ -106,7 +106,7 @@ class Numbers:
                 return found
         return list(filter(None, self._wide(lookup, has_product)))
 
-    def found(self, has_product: bool, count: int) -> Iterator[Words]:
+    def found(self, has_product: bool, count: int) -> Iterator[Digits]:
         """On the first `count` samples. The number that the code finishes first comes first."""
         for case in self._trial.samples:
             found = {tuple(ways) for ways in self._in_case(case, has_product, count)}
