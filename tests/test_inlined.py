@@ -1,6 +1,7 @@
 """Routines whose field operations are inlined are proved against a text, with no hints."""
 
 import json
+from itertools import product
 
 import pytest
 from programs import build_program
@@ -11,7 +12,7 @@ import emulate
 from emulate.model.rings import PlainModulus
 from emulate.proof import attempt_proof
 from emulate.proof.contracts.ledger import Ledger
-from emulate.proof.contracts.pieces import Span
+from emulate.proof.contracts.pieces import Span, Split
 from emulate.proof.kernel.expansion import Expansion
 from emulate.proof.kernel.facts import BadStep
 from emulate.proof.kernel.polynomial import variable
@@ -229,3 +230,71 @@ def test_only_a_bit_is_its_own_square_and_only_a_tested_value_vanishes():
     assert y * ring.is_zero(x) != ring.residue(0)
     assert x * ring.is_zero(x * y) != ring.residue(0)
     assert x * ring.is_zero(x + 1) != ring.residue(0)
+
+
+# An element is two words. Its code compares them one by one, as C does.
+WIDE = 2**127 - 1
+TOP = "mov x4, #0x7fffffffffffffff"
+WORD_BY_WORD = {
+    "a sum": (
+        ["def f(a: Fp, b: Fp):", "    return a + b"],
+        steps(
+            f"{TOP}; ldp x5, x6, [x1]; ldp x7, x8, [x2]; adds x5, x5, x7; adc x6, x6, x8",
+            "cmp x6, x4; cset x9, hi; cset x10, eq; cmn x5, #1; cset x11, eq",
+            "and x10, x10, x11; orr x9, x9, x10; adds x5, x5, x9; adc x6, x6, xzr",
+            "and x6, x6, x4; stp x5, x6, [x0]; ret",
+        ),
+        [("cmn x5, #1", "cmn w5, #1"), ("and x10, x10, x11", "mov x10, #0")],
+    ),
+    "a negation": (
+        ["def f(a: Fp):", "    return -a"],
+        steps(
+            f"{TOP}; ldp x5, x6, [x1]; orr x7, x5, x6; cmp x7, #0; csetm x7, ne",
+            "and x4, x4, x7; subs x5, x7, x5; sbc x6, x4, x6; stp x5, x6, [x0]; ret",
+        ),
+        [("orr x7, x5, x6", "eor x7, x5, x6"), ("orr x7, x5, x6", "add x7, x5, x6")],
+    ),
+    "a test": (
+        ["def f(a: Fp):", "    return a == 1"],
+        "ldp x5, x6, [x0]; eor x5, x5, #1; orr x5, x5, x6; cmp x5, #0; csetm w0, eq; ret",
+        [("cmp x5, #0", "cmp w5, #0"), ("csetm w0", "cset w0"), ("orr x5, x5, x6", "nop")],
+    ),
+}
+
+
+@pytest.mark.parametrize("name", WORD_BY_WORD)
+def test_logic_on_whole_words_is_followed_by_cases(tmp_path, name):
+    text, body, faults = WORD_BY_WORD[name]
+
+    def verdict(code):
+        path = hand_written(tmp_path, code, "f", WIDE, "aarch64", montgomery_bits=0)
+        edit_manifest(path, lambda manifest: manifest["kernels"]["f"].update(formula=text))
+        return proof_of(path).verdict
+
+    assert verdict(body) == "proved"
+    for old, new in faults:
+        assert old in body
+        assert verdict(body.replace(old, new)) == "not proved"
+
+
+def test_the_boxes_of_a_split_hold_each_value_once():
+    atoms = Atoms(64)
+    words = tuple(atoms.new("input", 0, 7) for _ in range(3))
+    number = Ledger(atoms, P).given(Span(words, 2, 1000, (5, 3, 7)))
+    boxes = Split(number, [0, 27, 30, 63, 500]).boxes()
+    points = [point for box in boxes for point in product(*(range(x, y + 1) for x, y in box))]
+    assert sorted(points) == list(product(range(6), range(4), range(8)))
+
+
+def test_a_flag_that_is_always_clear_may_enter_a_sum_whose_low_word_cancels(tmp_path):
+    def verdict(addend):
+        clear = f"mul x11, x6, x6; {addend}; mvn x11, x11; cmn x11, x12"
+        multiplied = mul("x13", "x9", "x10").replace("cmn x6, x8", f"{clear}; adcs x6, x6, x8")
+        body = steps(START, "ldr x9, [x1]; ldr x10, [x2]", multiplied, "str x13, [x0]; ret")
+        # The low word is 0, and the code takes it for that.
+        body = body.replace("adc x13, x13, x7", "adc x13, x13, x7; add x13, x13, x6, lsl #1")
+        manifest = emulate.load_manifest(hand_written(tmp_path, body, "mul", P, "aarch64"))
+        return attempt_proof(manifest, build_image(manifest), manifest.kernels["mul"], 20).verdict
+
+    assert verdict("lsr x12, x11, #1") == "proved"
+    assert verdict("lsr x12, x11, #1; add x12, x12, #1") == "not proved"

@@ -5,7 +5,7 @@ from functools import partial
 
 from ...proof.kernel.polynomial import Word, terms_of
 from ...proof.machine.bitwise import Operator
-from ...proof.machine.pieces import holding
+from ...proof.machine.pieces import Joined, cut, holding, join
 from ...proof.machine.state import Flag, State
 from ...proof.machine.wrapped import Cell, plain
 from ...proof.outcome import Refuted, Stuck
@@ -138,17 +138,25 @@ def _chained_sum(flag: str, s: State, x: Operand, y: Operand) -> None:
     write(s, x, result)
 
 
+def _combined(s: State, operator: Operator, x: Cell, y: Cell) -> Cell:
+    """Compilers combine flags in whole registers, and later drop the stray bits above them."""
+    if operator == "and" and isinstance(y, int):
+        x = holding(x, y.bit_length())
+    joined = next((each for each in (x, y) if isinstance(each, Joined)), None)
+    if joined is None or any(isinstance(each, int) for each in (x, y)):
+        return s.logic(operator, plain(s.atoms, x), plain(s.atoms, y))
+    pairs = zip(cut(s.atoms, x, joined.bits), cut(s.atoms, y, joined.bits), strict=True)
+    low, high = (_combined(s, operator, *pair) for pair in pairs)
+    return join(low, high, joined.bits)
+
+
 def _logic(operator: Operator, keeps: bool, s: State, x: Operand, y: Operand) -> None:
     bits = _width(x)
     if x == y:
         # Code clears the flags so with any register, and need not have defined it.
         kept = 0 if operator == "xor" else fetch(s, x)
     else:
-        cell = fetch(s, x)
-        other = read(s, y, bits)
-        if operator == "and" and isinstance(other, int):
-            cell = holding(cell, other.bit_length())
-        kept = s.logic(operator, plain(s.atoms, cell), other)
+        kept = _combined(s, operator, fetch(s, x), fetch(s, y, bits))
     _set_flags(s, kept, bits, lambda: 0, lambda: 0)
     if keeps:
         write(s, x, kept)

@@ -92,7 +92,7 @@ class Atoms(Definitions):
             return self._split_pointer(value, bits)
         # Shifts of one word must agree on their atoms. A repeated sum gets new ones, which keeps
         # the atoms in the order of the program.
-        if bits == self.word_bits and not shared:
+        if bits == self.word_bits and not (shared or self.names_words):
             return self._split_anew(value, bits)
         if (value, bits) not in self.divisions:
             self.divisions[value, bits] = self._split_anew(value, bits)
@@ -231,11 +231,13 @@ class Atoms(Definitions):
         return self.new("alias", *self.interval(word), word, name=STAND_IN)
 
     def as_written(self, word: Polynomial) -> Word:
-        """Each word of a cut must be one atom. Masks and addresses stay as they are."""
+        """Each word of a cut must be one atom. Masks, strings and addresses stay as they are."""
         parts = set(atoms_in(word))
         if self.is_public(word) or not self.foreign.isdisjoint(parts):
             return word
-        if word == variable(min(parts)) or all(self.all[each].most == 1 for each in parts):
+        if word == variable(min(parts)) or self.as_bit_function(word):
+            return word
+        if all(self.all[each].kind == "input" and self.all[each].most == 1 for each in parts):
             return word
         if word not in self._aliases:
             self._aliases[word] = self.stand_in(word)

@@ -23,7 +23,7 @@ from .reach import Origin, Reach
 from .trials import Trial
 
 _MOST_CONDITIONS = 4
-_MOST_FAILURES = 4
+_MOST_FAILURES = 6
 _INNER = "a number that it forms on the way"
 Words = tuple[Word, ...]
 
@@ -32,18 +32,19 @@ class NotFound(Stuck):
     """Some words are no sum of products of the numbers that were found."""
 
 
-def _has_no_product(number: Held) -> bool:
+def _is_linear(number: Held) -> bool:
     monomials = (each for relation in number.relations.values() for each in terms_of(relation))
-    return all(len(each) < 2 for each in monomials)
+    return bool(number.sources) and all(len(each) < 2 for each in monomials)
 
 
 def _opened(sources: frozenset[Held]) -> frozenset[Held]:
-    """A piece may rely on how two of its numbers are related, as a square does on its double."""
+    """A piece may rely on how two of its numbers are related, as a square does on its double. Or it
+    may rely on how its one number was made, as a half does on the sum before it being even."""
     opened = set[Held]()
     for each in sources:
         others = {x for other in sources - {each} for x in (other, *other.sources)}
-        is_related = _has_no_product(each) and not others.isdisjoint(each.sources)
-        opened.update(each.sources if is_related else [each])
+        is_related = not others or not others.isdisjoint(each.sources)
+        opened.update(each.sources if is_related and _is_linear(each) else [each])
     return frozenset(opened)
 
 
@@ -137,7 +138,8 @@ class Finder:
             numbers = Numbers(trial, atoms, self._layout, self._constants, has_carry)
             for digits in numbers.found(origin.has_product, count):
                 for each in (self._reach.as_finished(digits, trial.twins), digits):
-                    if later and has_carry and (carry := self._reach.carry_above(each[-1])):
+                    carry = self._reach.carry_above(each[-1], self._layout.limb_bits)
+                    if later and has_carry and carry:
                         yield tuple(map(variable, (*each, carry)))
                     yield tuple(map(variable, each))
 

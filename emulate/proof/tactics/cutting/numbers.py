@@ -60,7 +60,8 @@ class Numbers:
             (): [each * layout.radix for each in dict.fromkeys((0, 1, -1, *self._constants))]
         }
         if not has_product:
-            rarer = [layout.radix_inverse, (layout.p + 1) // 2, layout.radix]
+            halves = (each * (layout.p + 1) // 2 for each in (1, -1, 3, -3))
+            rarer = [layout.radix_inverse, *halves, layout.radix]
             sums: Menu = {(place,): [*factors, *rarer] for place in trial.numbers}
             yield sums
             yield sums | offsets

@@ -139,10 +139,10 @@ class Reach:
                 return self.as_finished([*digits[:at], max(own), *digits[at + 1 :]], twins)
         return tuple(digits)
 
-    def carry_above(self, digit: int) -> int | None:
+    def carry_above(self, digit: int, bits: int) -> int | None:
         """The carry out of a top word, if later code reads it. No sample may ever set it."""
         atom = self._atoms[digit]
-        is_a_sum = atom.kind == "low" and self._atoms[digit + 1].most == 1
+        is_a_sum = (atom.kind, atom.bits) == ("low", bits) and self._atoms[digit + 1].most == 1
         return digit + 1 if is_a_sum and self._readers[digit + 1] else None
 
     def first_unexplained(self) -> int | None:
