@@ -133,7 +133,7 @@ def test_each_path_that_a_symbol_chooses_gets_a_kernel(tmp_path):
     values = [each["data"] for each in adoption.document["kernels"].values()]
     assert values == [{"cpu_cap_P": "0x0"}, {"cpu_cap_P": "0x18"}]
     assert adoption.failing["add"].startswith("with cpu_cap_P = 0x18, ")
-    assert "cpu_cap_P = 0x0 and with cpu_cap_P = 0x18" in assumptions(adoption.manifest)[1]
+    assert "cpu_cap_P = 0x0 and with cpu_cap_P = 0x18" in assumptions(adoption.manifest)[0]
     rows = emulate.check(adoption.manifest, test=False).kernels.values()
     assert [row.proof.verdict for row in rows] == ["proved", "refuted"]
     chosen = emulate.adopt(source, P, "aarch64", data={"cpu_cap_P": "0"})

@@ -19,7 +19,7 @@ PARAMETERS = 8
 # Values for symbols of the manifest's `data`.
 Data = tuple[tuple[str, int], ...]
 _FILLED_BYTES = 4096
-_ANSWERS = 4
+_ANSWERS, _WORDS_FOR_AN_ANSWER = 4, 12
 # Watching is slow, and a long routine has touched all of its buffers well before this.
 _MOST_ACCESSES = 10_000
 
@@ -37,7 +37,7 @@ class Shape:
     uses: list[Use] = field(default_factory=lambda: [Use() for _ in range(PARAMETERS)])
     # The function returns only if this parameter is the number of words in an element.
     count_at: int | None = None
-    # The other parameters that are no pointers, and on which what it writes depends.
+    # The other parameters that are no pointers, and on which its results depend.
     steering: tuple[int, ...] = ()
     # Only a power or a whole algorithm takes so long.
     is_long: bool = False
@@ -127,10 +127,16 @@ class Probe:
         ):
             self._run(symbol, shape.count_at, 1 << 30)
 
+    def _returned(self) -> int:
+        runner = self._runner
+        return int(runner.cpu.reg_read(runner.ids[runner.convention.result])) & FLAG_MASK
+
     def _written(self, symbol: str, shape: Shape, given: Mapping[int, int]) -> list[bytes] | None:
-        """None if it does not return."""
+        """Or its answer, if it writes nothing. None if it does not return."""
         with suppress(Fault):
             if self._run(symbol, shape.count_at, self._short, given):
+                if shape.only_answers:
+                    return [self._returned().to_bytes(4, "little")]
                 places = ((BUFFERS + at * BUFFER_STRIDE, x) for at, x in enumerate(shape.uses))
                 return [self._runner.cpu.mem_read(at, x.written) for at, x in places if x.written]
         return None
@@ -140,9 +146,11 @@ class Probe:
         uses = enumerate(shape.uses)
         words = [at for at, use in uses if not (use.read or use.written or at == shape.count_at)]
         usual = self._written(symbol, shape, {})
+        # An answer is often the same by chance.
+        tried = range(_WORDS_FOR_AN_ANSWER if shape.only_answers else 2)
 
         def steer(places: list[int]) -> bool:
-            each = (self._written(symbol, shape, dict.fromkeys(places, word)) for word in (0, 1))
+            each = (self._written(symbol, shape, dict.fromkeys(places, word)) for word in tried)
             return any(written != usual for written in each)
 
         return tuple(at for at in words if steer([at])) if steer(words) else ()
@@ -171,7 +179,7 @@ class Probe:
         if runner.cpu.reg_read(runner.ids["sp"]) != ENTRY_SP:
             raise Fault("it does not restore the stack pointer")
         shape.clobbers = tuple(runner.changed_registers())
-        returned = runner.cpu.reg_read(runner.ids[runner.convention.result]) & FLAG_MASK
+        returned = self._returned()
         step = self._layout.word_bits // 8
         # This finds the writes that come after the watch has stopped.
         for index, use in enumerate(shape.uses if shape.is_long else ()):

@@ -63,8 +63,7 @@ def terms_for(places: Mapping[Argument, int], shape: Shape, layout: Layout) -> T
 
 
 def _with_word_constants(terms: Terms, shape: Shape, layout: Layout) -> Iterator[Terms]:
-    """Code that is given the prime is often given -1/p too. A probe sees that only in what the
-    function writes."""
+    """Code that is given the prime is often given -1/p too. A probe may not see that it matters."""
     names = terms["arguments"]
     unused = [index for index, name in enumerate(names) if name == "_" and "&p" in names]
     for chosen in (None, *unused):

@@ -48,10 +48,14 @@ def _other_layouts(manifest: Manifest) -> list[str]:
 
 def assumptions(manifest: Manifest) -> list[str]:
     sources, lines = manifest.sources, []
-    if sources.data:
-        values = ", ".join(f"{symbol} = {text}" for symbol, text in sources.data.items())
+    varied = {symbol for kernel in manifest.kernels.values() for symbol in kernel.data}
+    if values := ", ".join(f"{x} = {text}" for x, text in sources.data.items() if x not in varied):
         lines.append(f"Assumed: your program defines {values}, and nothing changes these values.")
-    lines += [*_other_data(manifest), *_other_layouts(manifest)]
+    lines += _other_data(manifest)
+    for symbol in sorted(varied):
+        if any(symbol not in kernel.data for kernel in manifest.kernels.values()):
+            lines.append(f"Assumed: if other kernels read {symbol}, it is {sources.data[symbol]}.")
+    lines += _other_layouts(manifest)
     if sources.constant_data:
         lines.append("Assumed: nothing changes the writable data that the kernels read.")
     for name, kernel in manifest.kernels.items():
