@@ -298,3 +298,15 @@ def test_a_flag_that_is_always_clear_may_enter_a_sum_whose_low_word_cancels(tmp_
 
     assert verdict("lsr x12, x11, #1") == "proved"
     assert verdict("lsr x12, x11, #1; add x12, x12, #1") == "not proved"
+
+
+@pytest.mark.parametrize(
+    ("other", "added", "is_right"), [(9, 6, True), (9, 7, False), (10, 6, False)]
+)
+def test_the_low_word_of_a_square_has_room_for_six(tmp_path, other, added, is_right):
+    """It is a copy, unless the sum carries."""
+    carry = f"mul x11, x9, x{other}; cmn x11, #{added}"
+    body = steps("ldr x9, [x1]; eor x10, x9, #2", carry, "adc x9, x9, xzr; str x9, [x0]; ret")
+    manifest = emulate.load_manifest(hand_written(tmp_path, body, "copy", P, "aarch64"))
+    proof = attempt_proof(manifest, build_image(manifest), manifest.kernels["copy"], 20)
+    assert (proof.verdict == "proved") is is_right

@@ -12,6 +12,13 @@ from .advice import Advisor, Division, Occasion
 STAND_IN = "a stand-in"
 
 
+def _largest_remainder(value: Polynomial, bits: int) -> int:
+    """A square is 0, 1, 4 or 9 modulo 16, so code may add a few carries to its low word."""
+    [(monomial, coefficient), *others] = value.terms.items()
+    is_square = not others and coefficient == 1 and len(monomial) == 2 and len(set(monomial)) == 1
+    return (1 << bits) - (7 if is_square and bits >= 4 else 1)
+
+
 class Atoms(Definitions):
     def __init__(self, word_bits: int) -> None:
         super().__init__()
@@ -153,7 +160,7 @@ class Atoms(Definitions):
             if least >= 0 and self.interval(high_part)[0] < 0:
                 high_part = self.named(high_part, least >> bits, most >> bits)
             return low_part, high_part
-        low = self.new("low", 0, (1 << bits) - 1, value, bits=bits)
+        low = self.new("low", 0, _largest_remainder(value, bits), value, bits=bits)
         return low, self.new("high", least >> bits, most >> bits, value, bits=bits)
 
     def _split_termwise(self, value: Polynomial, bits: int) -> tuple[Word, Word] | None:
