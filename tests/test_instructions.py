@@ -58,6 +58,7 @@ def failure(manifest):
                 "not eax; and eax, edx; movzx eax, al; neg eax",
                 "lea eax, [rdx + rdx]; mov [rsp - 1], al; add byte ptr [rsp - 1], 0xff",
                 "neg rdx; bt edx, 7",
+                "or rsi, -1; movzx edx, dl; add rdx, rsi",
             )
         ),
         ("x86-64", f"{X86_SUMS}; cmovc r9, r8; mov eax, 61; bzhi r9, r9, rax; {X86_OUT}"),

@@ -62,6 +62,7 @@ IDIOMS = {
     X86: [
         "mov rax, rsp; and rax, 31; add rax, 32; sub rsp, rax",
         "lea rax, [rsp + 40]; and rax, -64",
+        "or rax, -1; or ecx, -1; or dl, -1; and qword ptr [rsp + 8], 0",
     ],
     RV32: [_CARRIES],
     RV64: [_CARRIES],

@@ -24,6 +24,7 @@ X86_CONDITIONS = ("e", "ne", "b", "ae", "be", "a", "s", "ns", "o", "no", "l", "g
 _TAKES_A_LABEL = re.compile(r"(b|b\.cc|bl|blx|[ct]bn?z|j\w+|call|loop|adr) |ldr \w, #")
 # LLVM takes no offset from here for these.
 _SHORT_WITH_LABEL = {"cbz r, #": 0xB170, "cbnz r, #": 0xB970, "adr r, #": 0xA108}
+_ONLY_IN_AN_IT = re.compile(r"(adc|sbc|and|orr|eor|bic|ls[lr]|asr|ror) r, r|(add|sub) r, #")
 _RISCV_REGISTERS = ("a0", "t1", "zero", "ra", "gp", "tp", *(f"s{i}" for i in range(12)))
 _TOKENS = re.compile(r"\{[rsd]\}|(?<![.\w/])[a-z]+\d*\b(?<!cc)|cc|#")
 
@@ -171,6 +172,8 @@ def text_for(mode, form, generator, spread):
     if form.startswith(("ldrd", "strd")) and not mode.thumb:
         first = 2 * generator.randrange(6)
         text = re.sub(r"r\d+, r\d+", f"r{first}, r{first + 1}", text, count=1)
+    if mode.thumb and _ONLY_IN_AN_IT.fullmatch(form):
+        text = "it lo; " + text.replace(" ", "lo ", 1)
     if text.startswith("vpxorq"):
         text = re.sub(r"(zmm\d+), zmm\d+$", r"\1, \1", text)
     if found := re.fullmatch(r"it([te]*) (\w+)", text):
@@ -234,7 +237,7 @@ def examples(mode, forms, folder, each, seed=0):
             ):
                 first, *rest = instructions_in(mode, program)
                 subject = rest[0] if rest and first.name.startswith("pac") else first
-                for instruction in (first, *rest) if first.name == "fldz" else (subject,):
+                for instruction in (first, *rest) if first.name in ("fldz", "it") else (subject,):
                     found.setdefault(form_of(mode.machine.isa, instruction), []).append(program)
     return {form: programs[:each] for form, programs in found.items()}
 

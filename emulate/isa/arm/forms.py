@@ -9,8 +9,8 @@ from .encodings import is_predictable
 CORE = """
     (add|adc|sub|sbc|rsb|rsc|and|orr|eor|bic|orn)(|s) r, r, (#|r|r, (lsl|lsr|asr|ror) #|r, rrx)
     (add|adc|sub|sbc|rsb|rsc|and|orr|eor|bic)(|s) r, r, r, (lsl|lsr|asr|ror) r
-    (adc|sbc|and|orr|eor|bic)s r, r
-    (add|sub)s r, #
+    (adc|sbc|and|orr|eor|bic)(|s) r, r
+    (add|sub)(|s) r, #
     add r, (r|pc)
     (add|sub)(|w) (r|sp), sp, #
     (add|sub)(|w) r, pc, #
@@ -31,7 +31,7 @@ CORE = """
     (cmp|cmn|tst|teq) r, (#|r|r, (lsl|lsr|asr|ror) #|r, rrx)
     cmp (sp, r|r, sp)
     (lsl|lsr|asr|ror)(|s) r, r, (#|r)
-    (lsl|lsr|asr|ror)s r, r
+    (lsl|lsr|asr|ror)(|s) r, r
     rrx(|s) r, r
     mul(|s) r, r, r
     (mla|mls|umull|umlal|umaal|smull|smlal) r, r, r, r

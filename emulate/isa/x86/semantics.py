@@ -155,6 +155,9 @@ def _logic(operator: Operator, keeps: bool, s: State, x: Operand, y: Operand) ->
     if x == y:
         # Code clears the flags so with any register, and need not have defined it.
         kept = 0 if operator == "xor" else fetch(s, x)
+    elif keeps and (operator, y) in (("and", 0), ("or", -1), ("or", ones(bits))):
+        # These are short ways to set a word, whatever it held.
+        kept = fetch(s, y, bits)
     else:
         kept = _combined(s, operator, fetch(s, x), fetch(s, y, bits))
     _set_flags(s, kept, bits, lambda: 0, lambda: 0)
