@@ -61,7 +61,7 @@ def test_the_object_is_what_is_checked(tmp_path):
     command = "aarch64-linux-gnu-gcc -O2"
     assert_sound(emulate.load_manifest(path, compiled(path, command, tmp_path)))
     right = (source := path.with_suffix(".c")).read_text()
-    source.write_text(right.replace("x - y - c", "x - y - c - 1"))
+    source.write_text(right.replace(" - c;", " - c - 1;"))
     wrong = compiled(path, command, tmp_path)
     source.write_text(right)
     done = fieldsmith("prove", path, "--object", wrong)
