@@ -113,6 +113,15 @@ def test_a_constant_that_the_routine_stores_is_an_operand(tmp_path, word, object
     assert objection in found if objection else not found.strip()
 
 
+def test_a_symbol_is_needed_only_on_the_path_that_the_kernels_data_picks(tmp_path):
+    text = with_add("cmp byte ptr [rip + quick], 0; jne 1f; call elsewhere; 1:")
+    kernels = {"add": {"symbol": "add61", "data": {"quick": "0x1"}}}
+    assert emulate.prove(on_x86(tmp_path, text, kernels, data={"quick": "0x0"})).passed
+    kernels["add"]["data"]["quick"] = "0x0"
+    with pytest.raises(emulate.BadInput, match="elsewhere"):
+        emulate.prove(on_x86(tmp_path, text, kernels, data={"quick": "0x1"}))
+
+
 NOTE = '.section .note.gnu.property, "a"; .p2align 3; .long 4, 16, 5; .asciz "GNU"'
 NOTE += "; .long 0xc0000002, 4, 3, 0"
 

@@ -58,6 +58,7 @@ def failure(manifest):
                 "not eax; and eax, edx; movzx eax, al; neg eax",
                 "lea eax, [rdx + rdx]; mov [rsp - 1], al; add byte ptr [rsp - 1], 0xff",
                 "neg rdx; bt edx, 7",
+                "movzx edx, dl; shl rdx, 62; imul rdx, rdx, 2",
                 "or rsi, -1; movzx edx, dl; add rdx, rsi",
             )
         ),

@@ -62,6 +62,13 @@ def signed_product(s: State, x: Word, y: Word, bits: int) -> tuple[Word, Word]:
     return low, s.atoms.split_signed(high, bits)[0]
 
 
+def product_overflows(s: State, x: Word, y: Word, bits: int) -> Word:
+    """Whether the signed product needs more than a word."""
+    whole = s.atoms.multiply(signed_value(s, x, bits), signed_value(s, y, bits))
+    excess = s.atoms.split_signed(whole + (1 << bits - 1), bits)[1]
+    return s.nonzero(s.atoms.split_signed(excess, bits)[0])
+
+
 def overflow(s: State, x: Word, y: Word, result: Word, carry: Word, bits: int) -> Word:
     """A sum overflows if the sign of its result is not that of the exact sum of signed values."""
     is_negative = _known_within(s, s.bit(x, bits - 1) + s.bit(y, bits - 1) - carry, 0, 1)

@@ -306,9 +306,11 @@ def _signed_product(s: State, target: Operand, *sources: Operand) -> None:
     if not sources:
         _long_product(True, s, target)
         return
-    x, y = (read(s, each, _width(target)) for each in (target, *sources)[-2:])
-    write(s, target, words.product(s, x, y, _width(target))[0])
-    s.flags |= dict.fromkeys("NZCV", _undefined_flag)
+    bits = _width(target)
+    x, y = (read(s, each, bits) for each in (target, *sources)[-2:])
+    write(s, target, words.product(s, x, y, bits)[0])
+    s.flags |= dict.fromkeys("NZ", _undefined_flag)
+    s.flags |= dict.fromkeys("CV", partial(words.product_overflows, s, x, y, bits))
 
 
 def _move(s: State, target: Operand, source: Operand) -> None:
