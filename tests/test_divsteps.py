@@ -5,10 +5,12 @@ from unittest import mock
 
 import gmpy2
 import pytest
-from support import assert_sound, build, edit_source
+from support import assert_sound, build, edit_manifest, edit_source
 
 import emulate
 from emulate.model.divsteps import FIRST_ZETA, run_divsteps, steps_needed
+from emulate.proof import attempt_proof
+from emulate.run.assemble import build_image
 from generator.algebra import gcd
 from generator.algebra.field import Field
 
@@ -104,6 +106,17 @@ def test_too_few_steps_pass_the_tests_and_are_not_proved(tmp_path, operation):
         manifest = build(tmp_path, "nistp256", "cortex-m4f", ops=operation)
     assert emulate.verify(manifest).passed
     assert "divsteps are enough" in "".join(emulate.prove(manifest).failures)
+
+
+@pytest.mark.long
+def test_a_test_for_a_square_must_return_the_flag_that_its_contract_states(tmp_path):
+    path = build(tmp_path, "2^89-1", "aarch64", ops="is_square")
+    edit_manifest(
+        path, lambda manifest: manifest["kernels"]["is_square"]["contract"].update(true_is=1)
+    )
+    manifest = emulate.load_manifest(path)
+    proof = attempt_proof(manifest, build_image(manifest), manifest.kernels["is_square"])
+    assert proof.verdict == "not proved"
 
 
 @pytest.mark.parametrize("target", ["cortex-m4f", "armv7-a", "aarch64", "x86-64"])

@@ -138,3 +138,35 @@ def test_a_false_invariant_is_refused(tmp_path):
     ):
         with pytest.raises(Stuck):
             check(replace(true, carried=[number._replace(**lie)]))
+
+
+@pytest.mark.parametrize(
+    "use", ["eor x11, x11, x12; eor x1, x1, x11; mov x8, x1", "cmp x11, x12; b.eq 4f; nop; 4:"]
+)
+def test_two_words_that_the_lap_before_left_are_not_taken_for_equal(tmp_path, use):
+    """They differ only after 4,096 laps."""
+    leave = "lsr x13, x7, #12; eor x13, x13, x3; stp x3, x13, [sp]"
+    text = A64.replace("ldr x1, [x1];", "stp xzr, xzr, [sp, #-16]!; ldr x1, [x1];")
+    text = text.replace("add x7, x7, #1;", f"ldp x11, x12, [sp]; USE; {leave}; add x7, x7, #1;")
+    text = text.replace("; ret", "; add sp, sp, #16; ret")
+
+    def verdict(body):
+        path = hand_written(tmp_path, body, "sqr_n", LARGE, "aarch64", contract=LAZY)
+        return attempt_proof(*loaded(path)).verdict
+
+    assert verdict(text.replace("USE", "nop")) == "proved"
+    assert verdict(text.replace("USE", use)) == "not proved"
+
+
+def test_an_invariant_cannot_keep_a_whole_vector_unseen(tmp_path):
+    counting = "fmov x11, d3; add x11, x11, #1; fmov d3, x11; add x7, x7, #1;"
+    text = "fmov d3, xzr;" + A64.replace("add x7, x7, #1;", counting)
+    manifest, image, kernel = loaded(
+        hand_written(tmp_path, text, "sqr_n", LARGE, "aarch64", contract=LAZY)
+    )
+    start = partial(WordBody, manifest, Code(image), kernel, {"r": 0, "a": 1})
+    plan = next(plans(start, kernel.contract, by_calls=False))
+    [(name, true)] = plan.invariants({}).items()
+    lie = replace(true, registers=[*true.registers, "z3"])
+    with pytest.raises(Stuck, match="all of z3"):
+        prove_every_count(start, kernel.contract, plan._replace(invariants=lambda _: {name: lie}))

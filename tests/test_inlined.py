@@ -310,3 +310,28 @@ def test_the_low_word_of_a_square_has_room_for_six(tmp_path, other, added, is_ri
     manifest = emulate.load_manifest(hand_written(tmp_path, body, "copy", P, "aarch64"))
     proof = attempt_proof(manifest, build_image(manifest), manifest.kernels["copy"], 20)
     assert (proof.verdict == "proved") is is_right
+
+
+def test_a_result_in_limbs_of_its_own_is_not_read_as_words(tmp_path):
+    body = "ldr x9, [x1]; lsl x10, x9, #4; lsr x11, x9, #60; stp x10, x11, [x0]; ret"
+    limbs = {"bits": 60, "count": 2, "size": 8, "stride": 8, "montgomery_bits": 0}
+    path = hand_written(tmp_path, body, "f", P, "aarch64", montgomery_bits=0)
+    kernel = {
+        "formula": ["field fp", "in x", "out u", "u = 16 * x"],
+        "buffers": {
+            "r": {"names": ["u"], "offsets": [0], "below": ["2^123"], "limbs": limbs},
+            "a": {"names": ["x"], "offsets": [0], "below": ["p"]},
+        },
+        "contract": {"in_place": False},
+    }
+    edit_manifest(path, lambda manifest: manifest["kernels"]["f"].update(kernel))
+    assert proof_of(path).verdict == "not proved"
+
+
+@pytest.mark.parametrize("is_exported", [True, False])
+def test_a_call_that_a_dynamic_linker_could_bind_is_an_assumption(tmp_path, is_exported):
+    body = "mov x12, lr; bl g; ret x12; g: ldr x9, [x1]; str x9, [x0]; ret; .global g"
+    path = hand_written(
+        tmp_path, body.replace("; .global g", "; .global g" * is_exported), "copy", P, "aarch64"
+    )
+    assert emulate.verify(path).needs_direct_calls is is_exported

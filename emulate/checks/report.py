@@ -14,6 +14,7 @@ from ..proof.deadline import DEFAULT_TIME_LIMIT
 from ..run.assemble import build_image, require_true_names
 from ..run.builds import Coverage, survey
 from ..run.counts import Counts
+from ..run.objects import is_object
 from ..run.rustc import lack_of_core, stand_in_for
 from ..run.testing import Verification, count_kernel, verify_kernel, wrong_constants
 from ..system.cache import Cache
@@ -59,6 +60,8 @@ class Report:
     coverage: Coverage = field(default_factory=Coverage)
     # The functions that the source exports and the manifest does not list. Nothing checks them.
     left_out: Sequence[str] = ()
+    # Whether the verdicts hold only if calls between exported functions are bound directly.
+    needs_direct_calls: bool = False
 
     @property
     def failures(self) -> list[str]:
@@ -86,6 +89,13 @@ def _left_out(manifest: Manifest, image: Image) -> list[str]:
     others = (name for name in sorted(image.exports) if image.symbols[name] not in listed)
     sections = ((name, image.section_at(image.even(image.symbols[name]))) for name in others)
     return [name for name, section in sections if section and section.executable]
+
+
+def _needs_direct_calls(manifest: Manifest, image: Image) -> bool:
+    """Generated source relies on nothing but the convention."""
+    is_foreign = not manifest.command or is_object(manifest.source)
+    has_no_linker = manifest.machine.microcontroller or manifest.machine.is_go
+    return is_foreign and not has_no_linker and image.calls_its_exports
 
 
 def _built(manifest: Manifest, must_prove: bool) -> tuple[Manifest, Image]:
@@ -186,7 +196,9 @@ def check(
         for variant in variants
         for problem in wrong_constants(variant.manifest, variant.image)
     ]
-    return Report(loaded, rows, wrong, image.code_bytes, coverage, _left_out(loaded, image))
+    left_out = _left_out(loaded, image)
+    is_direct = _needs_direct_calls(loaded, image)
+    return Report(loaded, rows, wrong, image.code_bytes, coverage, left_out, is_direct)
 
 
 def verify(manifest: Manifest | Path | str) -> Report:

@@ -58,6 +58,14 @@ class Image:
     def code_bytes(self) -> int:
         return sum(len(section.data) for section in self.sections if section.executable)
 
+    @property
+    def calls_its_exports(self) -> bool:
+        """In a shared library, such a call may go through the dynamic linker."""
+        code = [each for each in self.sections if each.executable]
+        targets = {self.even(x.symbol) for section in code for x in section.relocations.values()}
+        entries = {self.even(self.symbols[name]) for name in self.exports} & targets
+        return any(self.section_at(each) in code for each in entries)
+
     def with_constant_data(self) -> "Image":
         return replace(self, sections=tuple(replace(x, writable=False) for x in self.sections))
 

@@ -59,6 +59,9 @@ def show_coverage(report: "Report") -> None:
 
     for line in assumptions(report.manifest):
         click.echo(wrapped(line))
+    if report.needs_direct_calls:
+        how = "as in a static link or with -Bsymbolic"
+        click.echo(wrapped(f"Assumed: its exported functions call one another directly, {how}."))
     if report.left_out:
         exports = ", ".join(report.left_out)
         click.echo(wrapped(f"Not covered: {exports}, which the manifest does not list."))

@@ -101,6 +101,11 @@ def _choose(
 ) -> None:
     """The other choice is y, which may be inverted and then incremented."""
     bits = s.width(target)
+    if adds and not inverts and s[x] == s[y]:
+        # Compilers add a carry so, and it is easier to follow as the sum that it is.
+        s.atoms.require_data(s[x] + takes_x)
+        s[target] = s.add(s[x], 0, 1 - takes_x, bits)[0]
+        return
     other = ones(bits) - s[y] if inverts else s[y]
     other = s.add(other, 0, 1, bits)[0] if adds else other
     s[target] = s.bitwise.select(takes_x, other, s[x])

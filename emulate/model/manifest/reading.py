@@ -218,7 +218,8 @@ def _layout(table: ManifestTable, machine: Machine) -> Layout:
     if not 0 <= montgomery_bits <= 2 * width:
         raise BadInput(f"'montgomery_bits' must be from 0 to {2 * width}")
     below = hex_number("element_below", given_or(table.element_below, hex(p)))
-    layout = Layout(p, word, limb_bits, limbs, montgomery_bits, below, *_vectors(table, machine))
+    vector_bits, lanes, slack = _vectors(table, machine)
+    layout = Layout(p, word, limb_bits, limbs, montgomery_bits, below, vector_bits, lanes, slack)
     layout = replace(layout, unsigned_limbs=table.unsigned_limbs, magnitudes=table.magnitudes)
     if layout.magnitudes and (layout.saturated or layout.signed or layout.vector_bits):
         raise BadInput("'magnitudes' needs unsigned limbs that leave spare bits, and no vectors")

@@ -33,14 +33,18 @@ def can_be_cut(contract: Contract) -> bool:
     # A flag is shown to be right modulo p, which says all only if it is below p.
     if operation.flag and layout.p >> layout.word_bits == 0:
         return False
-    if any(x.kind not in _FIELD_KINDS or operation.is_exact(x) for x in contract.outputs):
+    if any(not _is_in_the_layout(x) or operation.is_exact(x) for x in contract.outputs):
         return False
     return all(_can_be_given(each) for each in contract.inputs)
 
 
+def _is_in_the_layout(argument: Argument) -> bool:
+    return argument.kind in _FIELD_KINDS and not argument.limbs
+
+
 def _can_be_given(argument: Argument) -> bool:
-    is_field = argument.kind in _FIELD_KINDS and not argument.limbs
-    return is_field or argument.is_condition or argument.is_count or bool(argument.byte_count)
+    is_bits = argument.is_condition or bool(argument.byte_count)
+    return _is_in_the_layout(argument) or is_bits or argument.is_count
 
 
 class CutRun:

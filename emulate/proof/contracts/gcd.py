@@ -157,3 +157,5 @@ def require_gcd(flow: Dataflow, contract: Contract) -> None:
         # For a = 0, each step counts the symbol of 2, so an even number of steps gives true.
         is_symbol = loop.bits(flow.flag, ("the symbol", count)) == inf
         _require(is_symbol and total % 2 == 0, "it returns the Jacobi symbol")
+        is_as_stated = flow.flag is not None and flow.flag.most == contract.largest_flag
+        _require(is_as_stated, "it returns the right flag")

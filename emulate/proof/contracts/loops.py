@@ -102,10 +102,12 @@ class Induction:
                 location,
                 restated(plain(run.atoms, self.on_entry[location][0])) + per_lap * laps,
             )
+        if whole := run.state.vectors.names_in_use().intersection(invariant.registers):
+            raise Stuck(f"it cannot follow all of {min(whole)} from lap to lap")
         run.state.forget_scratch((*invariant.registers, "sp"))
-        unknown = run.atoms.unknown("what the lap before left behind")
+        # Each gets an unknown of its own, or two of them would compare as equal.
         for location in self._changing(invariant):
-            put(run, location, unknown)
+            put(run, location, run.atoms.unknown("what the lap before left behind"))
         if run.manifest.wipe:
             run.secrets.soil(invariant.secrets.registers, flags=True)
             run.memory.abandoned |= dict.fromkeys(invariant.secrets.stack, run.atoms.secret)
