@@ -39,7 +39,7 @@ CONDITIONS: dict[str, Callable[[State], Word]] = {
     "hs": lambda s: s.flag("C"),
     "mi": lambda s: s.flag("N"),
     "vs": lambda s: s.flag("V"),
-    "hi": lambda s: s.bitwise.apply("and", s.flag("C"), 1 - s.flag("Z")),
+    "hi": lambda s: s.is_above(lambda: s.bitwise.apply("and", s.flag("C"), 1 - s.flag("Z"))),
     "lt": lambda s: s.bitwise.apply("xor", s.flag("N"), s.flag("V")),
     "le": lambda s: s.bitwise.apply("or", s.flag("Z"), CONDITIONS["lt"](s)),
 }
@@ -127,6 +127,8 @@ def arithmetic(name: str, sets_flags: bool, keeps: bool, s: State, *operands: Op
     overflow = partial(words.overflow, s, x, y, result, carry, bits)
     flags: dict[str, Flag] = {"C": lambda: carry, "V": overflow}
     finish(s, keeps and operands[0], result, bits, flags if sets_flags else None)
+    if sets_flags and name == "sub":
+        s.note_subtraction(x, y, bits)
 
 
 def logic(name: str, sets_flags: bool, keeps: bool, s: State, *operands: Operand) -> None:

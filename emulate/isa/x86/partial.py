@@ -6,7 +6,7 @@ nothing. Compilers then compute on the whole register, and read only the low bit
 
 from collections.abc import Callable
 
-from ...proof.kernel.polynomial import Word, atoms_in
+from ...proof.kernel.polynomial import Word
 from ...proof.machine.pieces import Joined, cut, join
 from ...proof.machine.state import State
 from ...proof.machine.wrapped import source
@@ -40,7 +40,7 @@ def _partial_sources(s: State, instruction: Instruction) -> dict[str, Joined]:
     return {
         name: cell
         for name, cell in cells.items()
-        if isinstance(cell, Joined) and not s.atoms.foreign.isdisjoint(atoms_in(source(cell.high)))
+        if isinstance(cell, Joined) and not s.atoms.is_data(source(cell.high))
     }
 
 

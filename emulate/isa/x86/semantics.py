@@ -20,7 +20,7 @@ _CONDITIONS: dict[str, Callable[[State], Word]] = {
     "b": lambda s: s.flag("C"),
     "s": lambda s: s.flag("N"),
     "o": lambda s: s.flag("V"),
-    "be": lambda s: s.bitwise.apply("or", s.flag("C"), s.flag("Z")),
+    "be": lambda s: 1 - s.is_above(lambda: 1 - s.bitwise.apply("or", s.flag("C"), s.flag("Z"))),
     "l": lambda s: s.bitwise.apply("xor", s.flag("N"), s.flag("V")),
     "le": lambda s: s.bitwise.apply("or", s.flag("Z"), holds(s, "l")),
     "rcxz": lambda s: 1 - s.nonzero(s["rcx"]),
@@ -100,6 +100,8 @@ def _combine(s: State, subtracts: bool, x: Word, y: Word, carry_in: Word, bits: 
     result, carry = s.add(x, y, carry_in, bits)
     overflow = partial(words.overflow, s, x, y, result, carry, bits)
     _set_flags(s, result, bits, lambda: 1 - carry if subtracts else carry, overflow)
+    if subtracts and carry_in == 1:
+        s.note_subtraction(x, y, bits)
     if not (isinstance(result, int) or s.atoms.is_secret(result) or result in s.gaps):
         # The instruction moved a pointer.
         s.flags |= dict.fromkeys("NZV", lambda: carry)

@@ -78,6 +78,9 @@ class Atoms(Definitions):
         base = variable(bases[0][0])
         return (base, word - base) if self.all[bases[0][0]].kind == "address" else None
 
+    def is_data(self, word: Word) -> bool:
+        return self.foreign.isdisjoint(atoms_in(word))
+
     def require_data(self, word: Word) -> None:
         for index in self.foreign.intersection(atoms_in(word)):
             if self.all[index].kind == "undefined":
@@ -95,7 +98,7 @@ class Atoms(Definitions):
         """value mod 2^bits and value div 2^bits, for a value that is not negative."""
         if isinstance(value, int):
             return value & (1 << bits) - 1, value >> bits
-        if not self.foreign.isdisjoint(atoms_in(value)):
+        if not self.is_data(value):
             return self._split_pointer(value, bits)
         # Shifts of one word must agree on their atoms. A repeated sum gets new ones, which keeps
         # the atoms in the order of the program.

@@ -73,7 +73,7 @@ class Memory:
 
     def may_wrap(self, addend: Word) -> bool:
         """Any address may wrap in a sum, except a pointer into a buffer or its complement."""
-        if self.atoms.foreign.isdisjoint(atoms_in(addend)):
+        if self.atoms.is_data(addend):
             return False
         for pointer in (addend, self.atoms.word_max - addend):
             offset = terms_of(pointer).get((), 0)

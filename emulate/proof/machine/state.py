@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...isa.operands import Part
 from ...model.machines import Machine
-from ..kernel.polynomial import Polynomial, Word, atoms_in
+from ..kernel.polynomial import Polynomial, Word
 from ..outcome import Refuted
 from .atoms import Atoms
 from .bitwise import Bitwise, Operator
@@ -60,6 +60,8 @@ class State:
         self.high_parts: dict[Cell, HighPart] = {}
         # All that is known of each is that it is not 0.
         self.gaps: list[Word] = []
+        # The C and Z flags of the last plain subtraction, its difference less 1, and its width.
+        self._subtraction: tuple[Flag, Flag, Word, int] | None = None
 
     def __getitem__(self, register: str | Part) -> Word:
         return plain(self.atoms, self.cell(register))
@@ -111,7 +113,7 @@ class State:
         if (old, 1 - guard) == self._last_guarded.get(register, (0, 0, 0))[:2]:
             old = self._last_guarded[register][2]
         result: Cell
-        if self.atoms.foreign.isdisjoint(atoms_in(source(old))):
+        if self.atoms.is_data(source(old)):
             result = self.bitwise.select(guard, plain(self.atoms, old), value)
         else:
             # It cannot be read, but it still shows a wipe what it depends on.
@@ -123,6 +125,19 @@ class State:
         if name not in self.flags:
             raise Refuted(f"it uses the {name} flag, which is uninitialised")
         return self.flags[name]()
+
+    def note_subtraction(self, x: Word, complement: Word, bits: int) -> None:
+        """The flags have just been set by x - y, and this is the complement of y."""
+        self._subtraction = self.flags["C"], self.flags["Z"], x + complement, bits
+
+    def is_above(self, otherwise: Flag) -> Word:
+        """Whether x > y. One carry says so more simply than two flags do."""
+        if self._subtraction:
+            carry, zero, total, bits = self._subtraction
+            is_current = self.flags.get("C") is carry and self.flags.get("Z") is zero
+            if is_current and not self.atoms.is_public(total) and self.atoms.is_data(total):
+                return self.atoms.split(total, bits)[1]
+        return otherwise()
 
     def bit(self, word: Word, position: int) -> Word:
         above = self.atoms.split(word, position)[1] if position else word
