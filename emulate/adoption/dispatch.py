@@ -21,7 +21,9 @@ class _Explorer:
     """A setting is a set of bits that are 1, each given by its symbol and its place."""
 
     def __init__(self, probe: Probe, function: str, addresses: Mapping[str, int]) -> None:
-        self._probe, self._function, self._addresses = probe, function, addresses
+        self._probe = probe
+        self._function = function
+        self._addresses = addresses
         # By symbol, the offsets of the bytes that any run has read.
         self.read: dict[str, set[int]] = {}
 

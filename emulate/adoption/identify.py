@@ -18,9 +18,14 @@ from .ranges import on_inputs_below, on_least_terms
 from .signatures import signatures
 from .trials import Guess, Trials, random_calls, sparse_calls
 
-_MOST_EXTRA_LIMBS, _RADICES_TRIED, _MOST_ELEMENTS = 8, 3, 4
+_MOST_EXTRA_LIMBS = 8
+_RADICES_TRIED = 3
+_MOST_ELEMENTS = 4
 # Enough random calls that a small prime gives no false match.
-_TELLING_BITS, _FEWEST_CALLS, _CALLS_FOR_A_FLAG, _CALLS_TO_CHOOSE = 100, 3, 60, 24
+_TELLING_BITS = 100
+_FEWEST_CALLS = 3
+_CALLS_FOR_A_FLAG = 60
+_CALLS_TO_CHOOSE = 24
 _CALLS_FOR_A_MODULUS = 12
 # Where two operations fit, the earlier says more.
 _FIRST = (
@@ -154,7 +159,9 @@ def _representations(usual: Layout, shape: Shape) -> Iterator[Layout]:
 
 class Identifier:
     def __init__(self, usual: Layout, users: Sequence[Meaning], trials: Trials) -> None:
-        self._usual, self._users, self._trials = usual, users, trials
+        self._usual = usual
+        self._users = users
+        self._trials = trials
 
     def is_usual(self, layout: Layout) -> bool:
         """Every function is tried in such a layout."""

@@ -16,8 +16,11 @@ from .probe import Subject
 from .signatures import conventions, terms_for
 from .trials import Guess, Trials
 
-_NAME, _LETTERS = "linear", "abcdefgh"
-_MOST_ELEMENTS, _MOST_FACTOR_BITS, _MOST_HALVINGS = 24, 32, 16
+_NAME = "linear"
+_LETTERS = "abcdefgh"
+_MOST_ELEMENTS = 24
+_MOST_FACTOR_BITS = 32
+_MOST_HALVINGS = 16
 # For each result, a factor for each input, and then a constant.
 _Rows = list[list[Fraction]]
 
@@ -103,7 +106,8 @@ def _solved(blank: Guess, sizes: tuple[list[int], list[int]], trials: Trials) ->
 
 
 def _guesses(subject: Subject, layout: Layout, prime_at: int | None, trials: Trials) -> list[Guess]:
-    shape, unit = subject.shape, layout.element_bytes
+    shape = subject.shape
+    unit = layout.element_bytes
     read = {at: -(-x.read // unit) for at, x in enumerate(shape.uses) if x.read and at != prime_at}
     written = {at: x.written // unit for at, x in enumerate(shape.uses) if x.written}
     sizes = list(read.values()), list(written.values())

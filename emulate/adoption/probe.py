@@ -19,7 +19,8 @@ PARAMETERS = 8
 # Values for symbols of the manifest's `data`.
 Data = tuple[tuple[str, int], ...]
 _FILLED_BYTES = 4096
-_ANSWERS, _WORDS_FOR_AN_ANSWER = 4, 12
+_ANSWERS = 4
+_WORDS_FOR_AN_ANSWER = 12
 # Watching is slow, and a long routine has touched all of its buffers well before this.
 _MOST_ACCESSES = 10_000
 
@@ -160,7 +161,9 @@ class Probe:
 
     def trace(self, symbol: str) -> tuple[frozenset[int], set[int]]:
         """The blocks that a short call runs, and the bytes of the image that it reads."""
-        runner, blocks, read = self._runner, set[int](), set[int]()
+        runner = self._runner
+        blocks: set[int] = set()
+        read: set[int] = set()
 
         def on_data(cpu: Any, access: int, address: int, size: int, *_: object) -> None:
             read.update(range(address, address + size))

@@ -14,8 +14,11 @@ from ..run.runner import Call
 from .trials import Guess, Trials, hard_calls
 
 # The first is as many calls as `verify` makes.
-_CALLS, _CALLS_FOR_A_RESULT, _CALLS_IN_PLACE = 480, 240, 60
-_NEAR_BITS, _MAGNITUDE_BITS = 16, 5
+_CALLS = 480
+_CALLS_FOR_A_RESULT = 240
+_CALLS_IN_PLACE = 60
+_NEAR_BITS = 16
+_MAGNITUDE_BITS = 5
 _ELEMENT_KINDS = ("element", "fp2")
 # A count may be taken from only the low half of its register.
 _COUNT_BOUNDS = ("2^32", "2^31")

@@ -92,7 +92,7 @@ def conventions(terms: Terms, operation: Operation) -> Iterator[Terms]:
 
 def signatures(operation: Operation, shape: Shape, layout: Layout) -> Iterator[Terms]:
     free = [index for index in range(PARAMETERS) if index != shape.count_at]
-    # No probe shows which words steer a function that only returns a flag, takes long, or has a
+    # A probe may miss a word that steers a function which only returns a flag, takes long, or has a
     # private convention.
     is_seen = any(use.written for use in shape.uses) and not (shape.is_long or shape.private)
 

@@ -25,7 +25,8 @@ Job = TypeVar("Job")
 Result = TypeVar("Result")
 # What these return are the file's elements.
 _ON_ELEMENTS = ("add", "sub", "mul", "sqr", "mul_mod", "sqr_mod", "redc", "reduce_wide")
-_CALLS_FOR_A_FAULT, _SECONDS_FOR_A_PROOF = 480, 60
+_CALLS_FOR_A_FAULT = 480
+_SECONDS_FOR_A_PROOF = 60
 
 
 @dataclass
@@ -152,8 +153,10 @@ class Survey:
         is_counted = guess.operation.counts and not guess.meaning.is_users
         fixed = self._identifier.as_linear(guess.layout, guess.subject) if is_counted else None
         ranged = on_reduced_inputs(fixed, self._trials) if fixed else None
-        tried, failure = self._finish(ranged, element_below) if ranged else (None, None)
-        return [tried] if tried and not failure else []
+        if not ranged:
+            return []
+        tried, failure = self._finish(ranged, element_below)
+        return [] if failure else [tried]
 
     def _provable(self, guess: Guess, element_below: str, others: Sequence[Guess]) -> Guess:
         """Tests miss rare operands, so take the widest inputs that can be proved. If none can,

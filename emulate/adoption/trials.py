@@ -17,7 +17,9 @@ from ..run.testing import calls, run_cases
 from .meanings import Meaning, Terms
 from .probe import Data, Subject
 
-_CALLS_OF_A_POWER, _SMALL_RESULTS, _SMALL_COUNT = 6, 12, 2
+_CALLS_OF_A_POWER = 6
+_SMALL_RESULTS = 12
+_SMALL_COUNT = 2
 _FEW_REFERENCES = 100
 
 
