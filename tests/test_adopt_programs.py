@@ -50,6 +50,7 @@ def test_linear_routines_get_a_text_and_no_condition_is_hidden(tmp_path):
         "str x6, [x0]; str x7, [x1];",
         shift=f"ldr x4, [x1]; 1: {DOUBLED} subs w2, w2, #1; b.ne 1b; str x4, [x0];",
         is_zero="ldr x4, [x0]; cmp x4, #0; cset w0, eq;",
+        in_range=f"ldr x4, [x0]; ldr x5, ={P}; cmp x4, x5; csetm w0, lo;",
     )
     adoption = emulate.adopt(source, P, "aarch64")
     found = entries_of(adoption)
@@ -63,6 +64,7 @@ def test_linear_routines_get_a_text_and_no_condition_is_hidden(tmp_path):
     assert "c" not in found["swap"]["contract"].get("below", {})
     assert found["shift"]["function"] == "shift_left"
     assert found["shift"]["contract"]["below"]["in_n"] == "2^32"
+    assert found["in_range"]["operation"] == "is_reduced"
     assert found["is_zero"]["contract"]["true_is"] == 1
     assert not emulate.prove(adoption.manifest).failures
 

@@ -114,8 +114,9 @@ def _fits(guess: Guess, trials: Trials) -> bool:
     if operation.name in _PLAIN_SUMS and layout.saturated:
         half = layout.capacity(operation.arguments[0]) // 2
         return trials.passes(on_inputs_below(guess, hex(half)), 20)
-    if operation.name == "copy":
-        return trials.passes(guess.having(below={"a": "any", "r": "any"}), 20)
+    # On reduced operands, these say nothing.
+    if operation.name in ("copy", "is_reduced"):
+        return trials.passes(on_inputs_below(guess, "any"), 20)
     # Random operands all give the same flag, and all but surely do not borrow from an offset.
     is_blind = operation.flag or operation.moves or operation.name == "sub_plain"
     is_blind = is_blind or any(each.is_condition for each in operation.arguments)

@@ -280,6 +280,8 @@ _HAND_WRITTEN = (
               lambda f, v: {}, flag=lambda f, v: IsOdd(v["a"] + 1)),
     Operation("is_one", "true if a = R mod p", tuple(_inputs("a")), lambda f, v: {},
               flag=lambda f, v: IsZero(v["a"] - f.radix % f.p)),
+    Operation("is_reduced", "true if a < p", tuple(_inputs("a", below="any")), lambda f, v: {},
+              flag=lambda f, v: IsReduced(v["a"])),
     Operation("is_high", "true if a > p / 2", tuple(_inputs("a", below="p")),
               lambda f, v: {}, flag=lambda f, v: IsReduced(f.p + f.p // 2 - v["a"])),
 )
