@@ -123,6 +123,17 @@ def test_point_formulas_are_told_apart_at_infinity(tmp_path):
     assert found["careful"]["contract"]["arguments"] == ["r", "in_Q", "in_P"]
 
 
+@pytest.mark.long
+def test_the_condition_of_a_local_function_is_not_taken_for_a_constant(tmp_path):
+    body = (
+        f"ldr x4, [x10]; ldr x6, [x12]; {NEGATED} cmp w11, #0; csel x4, x5, x4, ne; str x4, [x9];"
+    )
+    source = source_of(tmp_path, f=f"{ADD} ret; .type local, %function; local: {body}")
+    found = entries_of(emulate.adopt(source, P, "aarch64", symbols=["local"]))["local"]
+    assert found["formula"][1] == "    return select(bit, -a, a)"
+    assert found["contract"]["registers"]["in_bit"] == "x11"
+
+
 def dispatching(folder, other):
     choice = "adrp x9, cpu_cap_P; ldrb w9, [x9, :lo12:cpu_cap_P]; and w9, w9, #0x18; cmp w9, #0x18;"
     source = source_of(folder, add=f"{choice} b.eq 1f; {ADD} ret; 1: {other}")

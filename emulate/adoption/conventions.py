@@ -263,6 +263,9 @@ class Conventions:
         shape = Shape(private=private, data_read=habits.data_read)
         shape.uses[: len(parameters)] = (use for _, use in parameters)
         shape.count_at = len(parameters) - 1 if habits.count else None
+        # A word may reach a register that is no result, but what reaches memory counts.
+        places = (at for at, (place, _) in enumerate(parameters) if place.register in entry.words)
+        shape.steering = tuple(places) if habits.writes_memory else ()
         return shape
 
     def _is_standard(self, habits: Habits) -> bool:

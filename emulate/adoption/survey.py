@@ -115,10 +115,20 @@ class Survey:
         # What is left in the registers of a test is only a step on its way.
         if isinstance(found, Guess) or (isinstance(found, Subject) and found.shape.only_answers):
             return found
-        for subject in self._private_subjects(symbol, data, is_local):
+        subjects = self._private_subjects(symbol, data, is_local)
+        for subject in subjects:
             if guess := self._identifier.identify(subject):
-                return self._lack(guess.kernel()) or guess
+                return self._lack(guess.kernel()) or self._with_a_condition(guess, subjects)
         return found
+
+    def _with_a_condition(self, guess: Guess, others: Iterator[Subject]) -> Guess:
+        """A register that was taken for a constant may choose between two cases."""
+        private = guess.subject.shape.private
+        if not (private and private.constants and private.needs_all):
+            return guess
+        steered = (subject for subject in others if subject.shape.steering)
+        each = (self._identifier.as_linear(guess.layout, subject) for subject in steered)
+        return next(filter(None, each), guess)
 
     def _as_standard(self, symbol: str, data: Data) -> Guess | Subject | str:
         usual = self._manifest.layout
