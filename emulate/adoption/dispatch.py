@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..model.image import OWN_DATA_BYTES, Image
+from ..model.image import Image
 from ..model.manifest import Manifest
+from ..model.sources import OWN_DATA_BYTES
 from .probe import Data, Probe
 
 _MOST_BYTES = 16

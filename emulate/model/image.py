@@ -10,9 +10,7 @@ from ..isa.decoding import decode
 from ..isa.folders import facts_of
 from ..isa.interface import Facts
 from ..isa.operands import Instruction
-
-# The linker leaves at least this much room after the start of each section.
-OWN_DATA_BYTES = 64
+from .sources import OWN_DATA_BYTES
 
 
 class Relocation(NamedTuple):

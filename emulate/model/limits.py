@@ -72,14 +72,20 @@ def instruction_limit(kernel: Kernel) -> int:
     return _work(kernel) * (20 * layout.limbs**2 + 500 * layout.lanes + 20 * strings)
 
 
+def products_in_a_lap(kernel: Kernel) -> int:
+    """Roughly, if each loop is taken once."""
+    operation = kernel.contract.operation
+    if not isinstance(operation, ProgramOperation):
+        return 1
+    return work_of(operation.function, kernel.contract.layout.p, 1, takes_one_lap=True)
+
+
 def call_limit(kernel: Kernel) -> int:
     """The limit on a routine from one loop's head to the next, if each of its calls counts as one
     instruction."""
-    operation = kernel.contract.operation
-    if not isinstance(operation, ProgramOperation):
+    if not isinstance(kernel.contract.operation, ProgramOperation):
         return 50 * _work(kernel)
-    once = work_of(operation.function, kernel.contract.layout.p, 1, takes_one_lap=True)
-    return 50 * (100 + 4 * once)
+    return 50 * (100 + 4 * products_in_a_lap(kernel))
 
 
 def most_references(kernel: Kernel) -> int:

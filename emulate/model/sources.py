@@ -13,6 +13,8 @@ _MACRO = re.compile(r"[A-Za-z_]\w*(\([\w, .]*\))?", re.ASCII)
 # Go's names start with the path of their package.
 _SYMBOL = re.compile(r"[A-Za-z_][\w.$/%~-]*", re.ASCII)
 _LONGEST_DEFINITION = 10_000
+# The linker leaves at least this much room after the start of each section.
+OWN_DATA_BYTES = 64
 
 
 @dataclass(frozen=True)

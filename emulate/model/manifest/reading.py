@@ -17,7 +17,6 @@ from ..contract_terms import contract_of
 from ..documents import hex_number, read_document
 from ..formulas import formula_in
 from ..formulas.meaning import operation_of
-from ..image import OWN_DATA_BYTES
 from ..indexed import lookup_in
 from ..layout import Layout
 from ..machines import ACCELERATOR, MACHINES, Machine, machine_named
@@ -32,7 +31,7 @@ from ..rings import PlainModulus
 from ..rns import Rns
 from ..shaped import shaped_operation
 from ..signatures import Argument, Operation, Residence
-from ..sources import sources_in
+from ..sources import OWN_DATA_BYTES, sources_in
 from .records import (
     FEWEST_LIMB_BITS,
     MOST_LIMBS,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...model.divsteps import STEP_OPERATIONS
-from ...model.limits import call_limit, instruction_limit
+from ...model.limits import call_limit, products_in_a_lap
 from ...model.manifest import Kernel, Manifest
 from ...model.programs.meaning import ProgramOperation
 from ...model.rings import Ring
@@ -31,6 +31,8 @@ from .streams import Streams
 from .values import Evaluation
 
 Counts = Mapping[str, int | range]
+# The limit on the instructions of one kernel has room for so many.
+_PRODUCTS_IN_AN_ATTEMPT = 10
 
 
 def outlined_functions(manifest: Manifest, kernel: Kernel) -> set[str]:
@@ -197,7 +199,7 @@ class WordBody:
             raise Stuck("its loop can only be proved from calls to kernels in the manifest")
         attempt = Attempt(manifest, code, kernel, buffers, counts)
         self.run = attempt.run
-        self.limit = instruction_limit(kernel)
+        self.limit = attempt.limit * (1 + products_in_a_lap(kernel) // _PRODUCTS_IN_AN_ATTEMPT)
         self._layout = layout
         self._rounds = _rounds_in(counts)
         self._call = CutRun(attempt)

@@ -1,14 +1,13 @@
 """Residues whose products are multiplied out, so that any two spellings of a polynomial agree."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from functools import reduce
 from typing import Any
 
 from ...model.rings import Modulus
-from ..deadline import check_time
 from ..outcome import Stuck
 from .polynomial import Word
-from .residues import Residue, Residues
+from .residues import Residue, Residues, Terms
 
 _MOST_PAIRS_OF_TERMS = 400_000
 _LARGEST_EXPANDED_POWER = 16
@@ -22,12 +21,12 @@ class Expansion(Residues):
     def __init__(self, modulus: Modulus) -> None:
         super().__init__(modulus)
         # Each of these variables is 0 or 1, and so is its own square.
-        self._bit_variables: set[int] = set()
+        self._idempotent: set[int] = set()
         # Each of these bits is set only if the variable that it maps to is 0.
         self._tested: dict[int, int] = {}
 
     def bit(self, key: Hashable) -> Word:
-        self._bit_variables.add(self._variable(key))
+        self._idempotent.add(self._variable(key))
         return super().bit(key)
 
     def is_zero(self, value: Any) -> Word:
@@ -43,26 +42,15 @@ class Expansion(Residues):
     def masked(self, bit: Any, value: Any) -> Word:
         return bit * value  # type: ignore[no-any-return]
 
-    def _product_of(self, first: int, second: int) -> int | None:
-        """None stands for 0."""
-        exponents = dict(self._monomials[first])
-        for each, exponent in self._monomials[second]:
-            is_bit = each in self._bit_variables
-            exponents[each] = 1 if is_bit else exponents.get(each, 0) + exponent
+    def _term(self, exponents: Mapping[int, int]) -> Terms:
         if any(self._tested.get(each) in exponents for each in exponents):
-            return None
-        return self._monomial(exponents)
+            return {}
+        return super()._term({x: 1 if x in self._idempotent else k for x, k in exponents.items()})
 
     def product(self, x: Residue, y: Residue) -> Residue:
         if len(x.terms) * len(y.terms) > _MOST_PAIRS_OF_TERMS:
             raise TooManyTerms("its formula has too many terms to multiply out")
-        total: dict[int, int] = {}
-        for first, factor in x.terms.items():
-            check_time()
-            for second, coefficient in y.terms.items():
-                if (monomial := self._product_of(first, second)) is not None:
-                    total[monomial] = (total.get(monomial, 0) + factor * coefficient) % self.p
-        return Residue(self, {monomial: each for monomial, each in total.items() if each})
+        return self._multiplied_out(x.terms, y.terms)
 
     def power(self, value: Any, exponent: int) -> Residue:
         if not 0 < exponent <= _LARGEST_EXPANDED_POWER:

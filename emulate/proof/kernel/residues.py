@@ -184,19 +184,23 @@ class Residues(Ring):
         for one, other in ((x, y), (y, x)):
             if one.terms.keys() <= {0}:
                 return other * one.terms.get(0, 0)
-        check_time()
-        xs = self._as_factor(x)
-        ys = self._as_factor(y)
+        result = self._multiplied_out(self._as_factor(x), self._as_factor(y))
+        self._note_power(x, y, result)
+        return result
+
+    def _multiplied_out(self, xs: Terms, ys: Terms) -> Residue:
         total = dict[int, int]()
         for first, factor in xs.items():
+            check_time()
             for second, coefficient in ys.items():
                 exponents = dict(self._monomials[first])
                 for each, exponent in self._monomials[second]:
                     exponents[each] = exponents.get(each, 0) + exponent
-                _add_to(total, factor, {self._monomial(exponents): coefficient}, self.p)
-        result = Residue(self, total)
-        self._note_power(x, y, result)
-        return result
+                _add_to(total, factor * coefficient, self._term(exponents), self.p)
+        return Residue(self, total)
+
+    def _term(self, exponents: Mapping[int, int]) -> Terms:
+        return {self._monomial(exponents): 1}
 
     def _note_power(self, x: Residue, y: Residue, product: Residue) -> None:
         """A sum of factors has no exponent of its own, so its chain of products is followed."""

@@ -23,6 +23,8 @@ from .word_loops import word_invariants
 # The first pair of counts whose runs differ by one lap gives the rounds in a lap.
 _PROBES = ((2, 3), (6, 7), (8, 10), (9, 12), (12, 16), (32, 48), (40, 48))
 _MOST_HEADS, _MOST_LAPS_BEFORE, _MOST_ROUNDS = 3, 1, 4
+# Calls that are followed, and their returns, look like heads too.
+_MOST_HEADS_ON_WORDS = 8
 # A count with no more values than this gets a proof for each.
 _MOST_UNROLLED = 64
 
@@ -92,7 +94,7 @@ def _jumps(start: Start, counts: Mapping[str, int]) -> collections.Counter[int]:
     return jumps
 
 
-def _heads(start: Start, contract: Contract) -> tuple[list[int], int]:
+def _heads(start: Start, contract: Contract, most: int) -> tuple[list[int], int]:
     """With the rounds in a lap."""
     [count] = contract.operation.counts
     extra = max(0, contract.least_count - _PROBES[0][0])
@@ -101,13 +103,13 @@ def _heads(start: Start, contract: Contract) -> tuple[list[int], int]:
     for few, many in (each for each in probes if each[1] + extra in contract.values_of(count)):
         before, after = (_jumps(start, {count.name: each + extra}) for each in (few, many))
         if heads := [at for at in after if after[at] == before[at] + 1 > 1]:
-            return heads[:_MOST_HEADS], many - few
+            return heads[:most], many - few
     raise Stuck("cannot find a loop that the count steers")
 
 
 def _paces(start: Start, contract: Contract, most_left: int) -> Iterator[list[Pace]]:
     """One for each loop of the meaning."""
-    heads, stride = _heads(start, contract)
+    heads, stride = _heads(start, contract, _MOST_HEADS)
     if _is_restated(contract):
         yield [Pace(head, 0, 0, stride, stride) for head in heads]
         return
@@ -150,7 +152,7 @@ def plans(start: Start, contract: Contract, by_calls: bool) -> Iterator[Plan]:
                 yield Plan(pace.fewest_rounds, pace.rounds_per_lap, _for_every_remainder(scout))
             yield Plan(pace.fewest_rounds, pace.rounds_per_lap, scout)
         return
-    heads, stride = _heads(start, contract)
+    heads, stride = _heads(start, contract, _MOST_HEADS_ON_WORDS)
     values = contract.values_of(counts[0])
     large = {counts[0].name: values[values.index(min(LARGE_COUNT, values[-1])) :]}
     for head in heads:
