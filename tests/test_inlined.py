@@ -86,6 +86,26 @@ def test_the_code_need_not_form_the_products_of_the_text(tmp_path):
     assert_sound(written(tmp_path, STRAIGHT, TEXT))
 
 
+@pytest.mark.parametrize(("factor", "verdict"), [(6, "proved"), (5, "not proved")])
+def test_nor_need_code_that_calls_listed_kernels(tmp_path, factor, verdict):
+    def callee(name, operation):
+        head = f".global {name}; .type {name}, %function; {name}: {START}"
+        return f"{head}; ldr x9, [x1]; ldr x10, [x2]; {operation}; str x11, [x0]; ret"
+
+    square = "mov x0, x19; mov x1, x19; mov x2, x19; bl times"
+    body = steps(
+        "stp x19, lr, [sp, #-16]!; mov x19, x0; add x2, x1, #8; bl plus",
+        steps(square, square, "ldp x19, lr, [sp], #16; ret"),
+        callee("plus", add("x11", "x9", "x10")),
+        callee("times", mul("x11", "x9", "x10")),
+    )
+    text = [*TEXT[:3], f"    return x * (x * (x * (x + 4 * z) + {factor} * zz) + 4 * z^3) + zz^2"]
+    path = written(tmp_path, body, text)
+    listed = {"add": {"symbol": "plus"}, "mul": {"symbol": "times"}}
+    edit_manifest(path, lambda manifest: manifest["kernels"].update(listed))
+    assert proof_of(path).verdict == verdict
+
+
 def test_a_formula_serves_as_well_as_a_program(tmp_path):
     text = ["field fp", "in x, z", "out u, v", "u = (x^2 - z^2)^2", "v = x * z * (x + z)"]
     assert proof_of(written(tmp_path, STRAIGHT, text)).verdict == "proved"

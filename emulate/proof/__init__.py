@@ -13,7 +13,7 @@ from ..model.manifest import Kernel, Manifest
 from .contracts.divsteps import prove_divsteps
 from .contracts.first_call import prove_first_call
 from .contracts.forwarding import prove_forwarding
-from .contracts.inlined import prove_on_words
+from .contracts.inlined import prove_on_words, prove_through_calls
 from .contracts.instances import for_one_lane, prove_each_lane
 from .contracts.numbers import NotARoutine
 from .contracts.routines import prove_routine
@@ -79,7 +79,12 @@ def _prove(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:
         if kernel.hints:
             raise Stuck("its hint is false: only a square root made of calls takes one") from None
         prove_on_words(manifest, code, kernel)
-        return frozenset()
+    except Refuted:
+        raise
+    except Stuck:
+        if manifest.command or not prove_through_calls(manifest, code, kernel):
+            raise
+    return frozenset()
 
 
 def _prove_as_compiled(manifest: Manifest, code: Code, kernel: Kernel) -> frozenset[str]:

@@ -97,6 +97,19 @@ def _prove_in_pieces(manifest: Manifest, code: Code, kernel: Kernel) -> None:
         proved(buffers)
 
 
+def prove_through_calls(manifest: Manifest, code: Code, kernel: Kernel) -> bool:
+    """Whether it is proved if its calls are followed. It may then form other products than the
+    text does, and do arithmetic of its own between the calls."""
+    contract = kernel.contract
+    is_text = isinstance(contract.operation, ProgramOperation)
+    if not is_text or contract.operation.counts or code.is_surveyed or not can_be_cut(contract):
+        return False
+    with suppress(Stuck):
+        _prove_in_pieces(manifest, code, kernel)
+        return True
+    return False
+
+
 def _is_one_level(manifest: Manifest, code: Code, kernel: Kernel) -> bool:
     attempt = Attempt(manifest, code, kernel, kernel.contract.separate)
     try:
