@@ -90,7 +90,16 @@ def test_a_users_text_is_tried_in_any_order_of_arguments(tmp_path, name, text, a
     assert done.returncode == 0, done.stderr
     [entry] = json.loads((tmp_path / "field.json").read_text())["kernels"].values()
     assert (entry["formula"], entry["contract"]["arguments"]) == (text.split("\n"), arguments)
+    assert ("compute other, of --formula" in done.stdout) == ("other" in text)
+    assert done.stdout.count("Not matched") == text.count("other")
     assert not emulate.prove(tmp_path / "field.json").failures
+
+
+@pytest.mark.long
+def test_a_users_text_that_fits_nothing_is_named_though_another_meaning_fits(tmp_path):
+    (text := tmp_path / "own.program").write_text("def less(a: Fp, b: Fp):\n    return a - b")
+    adoption = emulate.adopt(source_of(tmp_path, f=ADD), P, "aarch64", formulas=[text])
+    assert (list(adoption.manifest.kernels), adoption.unmatched) == (["add"], ["less"])
 
 
 @pytest.mark.long

@@ -40,6 +40,8 @@ class Adoption:
     failing: Mapping[str, str]
     # No contract was found under which these could be given their own results.
     unchained: Sequence[str] = ()
+    # The user's formulas, and functions of the user's programs, that no function computes.
+    unmatched: Sequence[str] = ()
 
     @property
     def manifest(self) -> Manifest:
@@ -151,4 +153,6 @@ def adopt(
     extra |= {"data": used | dict(manifest.sources.data)} if used else {}
     keys = guessed_keys(manifest.layout, found.guesses, extra)
     unchained = dict.fromkeys(x.subject.symbol for x in found.guesses if not can_be_chained(x))
-    return Adoption(given | keys, found.unidentified, found.failing, list(unchained))
+    matched = {(x.meaning.name, x.meaning.text) for x in found.guesses if x.meaning.is_users}
+    unmatched = [each.name for each in users if (each.name, each.text) not in matched]
+    return Adoption(given | keys, found.unidentified, found.failing, list(unchained), unmatched)

@@ -129,6 +129,8 @@ def adopt(
         _show(adoption)
     for symbol in adoption.unchained:
         click.echo(wrapped(f"Cannot be chained: {symbol} gives wider results than it takes."))
+    for name in adoption.unmatched:
+        click.echo(wrapped(f"Not matched: no function was found to compute {name}, of --formula."))
     for symbol, reason in adoption.unidentified.items():
         click.echo(wrapped(f"Not identified: {symbol}: {reason}."))
     if any("nothing fits" in reason for reason in adoption.unidentified.values()):

@@ -219,7 +219,9 @@ class Execution:
                 return False
             if self.position == until:
                 return True
-        raise Stuck(f"it did not return in {limit + _LONGEST_WIPE} instructions")
+        raise Stuck(
+            f"it did not return in {limit + _LONGEST_WIPE} instructions, the prover's limit"
+        )
 
     def returns(self, flag: Word, whole: Word) -> bool:
         """Whether it has returned a callee's flag, which filled the register as `whole`."""
