@@ -93,3 +93,9 @@ def test_a_callee_is_trusted_only_with_the_same_data(tmp_path, callee, holds):
 def test_senseless_terms_are_refused(tmp_path, kernel, keys, cause):
     with pytest.raises(BadInput, match=cause):
         emulate.load_manifest(manifest_of(tmp_path, {}, {"add": {"symbol": "f", **kernel}}, **keys))
+
+
+def test_a_kernel_keeps_its_own_layout_in_a_file_with_an_undefined_symbol(tmp_path):
+    code = {"f": "ldr x4, [x1]; str x4, [x0]", "unlisted": "bl elsewhere"}
+    kernels = {"copy": {"symbol": "f", "layout": {"montgomery_bits": 0}}}
+    assert emulate.check(manifest_of(tmp_path, code, kernels, **IN_LIMBS)).passed

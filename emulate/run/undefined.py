@@ -56,7 +56,7 @@ def symbols_needed(manifest: Manifest, image: Image, kernel: Kernel) -> list[str
 
 def require_defined(manifest: Manifest, image: Image) -> None:
     for kernel in manifest.kernels.values():
-        if needed := symbols_needed(manifest, image.with_data(kernel.data), kernel):
+        if needed := symbols_needed(*manifest.for_kernel(kernel, image), kernel):
             raise BadInput(
                 f"{manifest.source}: {kernel.symbol} uses the undefined symbol {quoted(needed[0])};"
                 " name its file in 'sources', or give its value in 'data'"
