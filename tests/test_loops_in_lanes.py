@@ -44,6 +44,7 @@ def ladder(ladder_files, tmp_path):
     return next(tmp_path.glob("*.json"))
 
 
+@pytest.mark.long
 def test_a_ladder_is_one_stage_in_the_plain_form(ladder):
     [stage] = stages_of(ladder)
     limbs = stage.contract.outputs[0].limbs

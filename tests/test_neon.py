@@ -24,6 +24,7 @@ PRODUCTS = ("mul", "sqr", "mul_wide", "sqr_wide", "redc", "sum_of_products")
 ON_LANES = (*PRODUCTS, "add", "sub", "add_wide", "fp2_mul", "fp2_sqr")
 
 
+@pytest.mark.long
 def test_p503_has_the_papers_radix(tmp_path):
     layout = assert_sound(build(tmp_path, "p503", NEON, ops=ON_LANES)).manifest.layout
     assert (layout.limbs, layout.limb_bits, layout.montgomery_bits) == (18, 28, 504)
@@ -145,6 +146,7 @@ def test_a_limb_out_of_range_fails_though_the_value_is_right(tmp_path):
     assert "limb 0 of r" in emulate.prove(manifest).failures[0]
 
 
+@pytest.mark.long
 def test_mul_is_no_slower_than_it_has_been(tmp_path):
     manifest = build(tmp_path, "p503", NEON, effort=1, ops="mul", wipe=False)
     counts = emulate.check(manifest, test=False, prove=False).kernels["mul"].counts

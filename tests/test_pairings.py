@@ -316,6 +316,7 @@ def test_a_slip_gets_one_line(tmp_path, text, cause):
 
 
 @pytest.mark.parametrize("p", [2**31 - 1, 2**255 - 19])
+@pytest.mark.long
 def test_bits_multiply_and_divide_as_integers(p):
     text = """def f(k: Bits[300], m: Bits[70]):
     return multiply(k, m), multiply(m, 3^99), *divmod(k, 10^9 + 7)"""

@@ -33,6 +33,7 @@ def run_c(folder, program, *sources, bits=32):
 
 
 @pytest.mark.parametrize("target", ["armv7-a", "armv7-neon"])
+@pytest.mark.long
 def test_pqcrypto_sidh_has_the_librarys_symbols_and_real_ranges(tmp_path, target):
     report = assert_sound(build(tmp_path, "p434", target, profile="pqcrypto-sidh"))
     kernels = report.manifest.kernels
@@ -135,6 +136,7 @@ def test_modarith_functions(tmp_path):
     assert run_c(tmp_path, program, "f.S") == [f"{2**100 * pow(9, -1, p) % p:032x}", *"11021"]
 
 
+@pytest.mark.long
 def test_csidh_results_are_canonical(tmp_path):
     layout = assert_sound(build(tmp_path, "csidh512", profile="csidh")).manifest.layout
     assert (layout.element_below, layout.montgomery_bits) == (layout.p, 512)

@@ -104,6 +104,7 @@ def test_a_random_program_agrees_with_its_text(tmp_path, seed):
     assert_sound(build_program(tmp_path, text, target=TARGETS[seed % len(TARGETS)]))
 
 
+@pytest.mark.long
 def test_a_product_in_fp12_has_twelve_reductions_unless_another_way_is_cheaper(
     tmp_path, monkeypatch
 ):

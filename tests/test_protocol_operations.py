@@ -2,7 +2,7 @@
 
 import gmpy2
 import pytest
-from support import assert_sound, build, edit_source, first_is_quick, needs_host, run_tool
+from support import assert_sound, build, edit_source, needs_host, run_tool
 
 import emulate
 import generator
@@ -61,20 +61,17 @@ def test_every_operand_of_a_small_field(tmp_path, p, n):
 @pytest.mark.parametrize(
     ("operation", "pattern", "replacement"),
     [
-        *first_is_quick(
-            [
-                ("batch_inv", r"and( +\w+, \w+, )#15", r"and\1#7"),
-                ("batch_inv", r"lsr( +\w+, \w+, )#4", r"lsr\1#5"),
-                ("batch_inv", r"add( +\w+, \w+, )#(128|0x80)\b", r"add\1#120"),
-                ("batch_inv", r"bl +f_nonzero\b", "bl f_copy"),
-            ]
-        ),
+        ("batch_inv", r"and( +\w+, \w+, )#15", r"and\1#7"),
+        ("batch_inv", r"lsr( +\w+, \w+, )#4", r"lsr\1#5"),
+        ("batch_inv", r"add( +\w+, \w+, )#(128|0x80)\b", r"add\1#120"),
+        ("batch_inv", r"bl +f_nonzero\b", "bl f_copy"),
         ("fp2_sqrt", r"bl +f_add\b", "bl f_copy"),
         ("sqrt_ratio", r"bl +f_cmov", "nop"),
         ("sgn0", r"bl +f_to_bytes", "bl f_pack"),
         ("to_bytes_be", r"rev +(\w+), (\w+)", r"mov \1, \2"),
     ],
 )
+@pytest.mark.long
 def test_a_planted_fault_is_not_proved(tmp_path, operation, pattern, replacement):
     path = build(tmp_path, "2^61-1", "aarch64", ops=f"{operation},copy,pack", nonresidue=3)
     manifest = emulate.load_manifest(path)

@@ -75,6 +75,7 @@ def proof_in_every_build(path, name):
     return OtherBuilds(manifest, image, survey(manifest)[0], 30).extend(kernel, first)
 
 
+@pytest.mark.long
 def test_they_are_in_limbs_only_with_ifma_and_are_proved(built):
     kernels = emulate.load_manifest(built).kernels
     assert kernels["step"].contract.outputs[0].limbs
