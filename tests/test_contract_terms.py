@@ -99,3 +99,13 @@ def test_a_kernel_keeps_its_own_layout_in_a_file_with_an_undefined_symbol(tmp_pa
     code = {"f": "ldr x4, [x1]; str x4, [x0]", "unlisted": "bl elsewhere"}
     kernels = {"copy": {"symbol": "f", "layout": {"montgomery_bits": 0}}}
     assert emulate.check(manifest_of(tmp_path, code, kernels, **IN_LIMBS)).passed
+
+
+@pytest.mark.parametrize("index", [9, 10, 15])
+def test_a_byte_moved_within_a_vector_is_seen_at_every_index(tmp_path, index):
+    def is_a_copy(origin):
+        body = f"ldr q0, [x1]; mov v0.b[{index}], v0.b[{origin}]; str q0, [x0]"
+        return is_proved(tmp_path, body, "copy", {}, prime=hex(2**127 - 1))
+
+    assert not is_a_copy(0)
+    assert is_a_copy(index)

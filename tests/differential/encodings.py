@@ -91,7 +91,7 @@ def _arm_operand(token, generator, spread):
             "{" + ", ".join(f"{token[1]}{first + i}" for i in range(generator.randint(1, 4))) + "}"
         )
     counts = {"r": 13, "s": 32, "d": 16, "q": 8, "x": 31, "w": 31, "z": 32, "p": 8}
-    counts["v"] = 32
+    counts |= {"v": 32, "b": 32}
     if token in counts:
         return f"{token}{generator.randrange(min(spread, counts[token]))}"
     return generator.choice(CONDITIONS) if token == "cc" else token
@@ -123,6 +123,8 @@ def text_for(mode, form, generator, spread):
         return string[0]
 
     def operand(found):
+        if found.start() == 0:  # the branch `b` is no register
+            return found[0]
         if found[0] != "#":
             return (_x86_operand if is_x86 else _arm_operand)(found[0], generator, spread)
         if _TAKES_A_LABEL.match(form) and found.end() == len(form):
@@ -144,7 +146,9 @@ def text_for(mode, form, generator, spread):
             starts = (8, 24) if form.startswith("ext z") else (4, 8, 12)
             return ("" if is_x86 else "#") + str(generator.choice(starts))
         if form[found.start() - 1] == "[":
-            return str(generator.randrange(2))
+            # Capstone prints an index in hex from 10 on.
+            is_a_byte = re.search(r"\.b\}?$", form[: found.start() - 1])
+            return str(generator.randrange(9, 16) if is_a_byte else generator.randrange(2))
         if form.endswith("lsl #") and form[0] != "l" and generator.random() < 0.5:
             return f"#{generator.choice((12, 16))}"
         if form.startswith(("ldrd", "strd")):

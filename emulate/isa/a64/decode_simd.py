@@ -11,7 +11,7 @@ from ..usage import Usage
 SIMD = "simd"
 _BITS = {"b": 8, "h": 16, "s": 32, "d": 64, "q": 128}
 _PIECES = re.compile(r"\[[^]]*\]!?|[^, ][^,]*")
-_VECTOR = re.compile(r"v(\d+)\.(\d*)([bhsdq])(?:\[(\d+)\])?")
+_VECTOR = re.compile(r"v(\d+)\.(\d*)([bhsdq])(?:\[(\w+)\])?")
 # The names by which the timing tables know them.
 _KINDS = (
     ("vmul", ("mul", "ml", "umul", "uml", "smul", "sml")),
@@ -30,7 +30,7 @@ def is_simd(text: str) -> bool:
 
 def _vector(text: str) -> Vector | None:
     if found := _VECTOR.fullmatch(text):
-        index = None if found[4] is None else int(found[4])
+        index = None if found[4] is None else int(found[4], 0)
         return Vector(f"z{found[1]}", _BITS[found[3]], int(found[2] or 1), index)
     if found := re.fullmatch(r"([bhsdq])(\d+)", text):
         bits = _BITS[found[1]]
