@@ -56,6 +56,15 @@ def test_each_compilers_code_is_proved(tmp_path, manifests, target, compiler, le
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("prime", ["2^89-1", "2^137-13", "2^160-47", "2^521-1"])
+def test_bytes_that_a_compiler_reverses_its_own_way_are_proved(tmp_path, prime):
+    path = build(tmp_path, prime, "c64", ops="to_bytes_be")
+    for compiler in (command for target, command in COMPILERS if target == "c64"):
+        manifest = emulate.load_manifest(path, compiled(path, f"{compiler} -O2", tmp_path))
+        assert not emulate.check(manifest, test=False).failures
+
+
+@pytest.mark.long
 def test_the_object_is_what_is_checked(tmp_path):
     path = build(tmp_path, "2^61-1", "c64", ops="add")
     command = "aarch64-linux-gnu-gcc -O2"

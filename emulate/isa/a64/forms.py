@@ -26,6 +26,7 @@ _EITHER_WIDTH = """
     bfc R, #, #
     sxt(b|h) R, w
     (rev|clz) R, R
+    rev16 w, w
     extr R, R, R, #
     (mul|mneg|udiv|sdiv) R, R, R
     (madd|msub) R, R, R, R
@@ -75,13 +76,15 @@ SIMD = f"""
     (uaddlp|uadalp) v.2d, v.4s
     (shl|ushr|sshr|usra|ssra|sli|sri) (v.2d, v.2d|v.4s, v.4s|v.2s, v.2s|d, d), #
     (|u|s)shll( v.2d, v.2s|2 v.2d, v.4s), #
+    ushll v.8h, v.8b, #
     xtn( v.2s|2 v.4s), v.2d
     shrn( v.2s|2 v.4s), v.2d, #
     (and|bic|orr|orn|eor|bsl|bit|bif) (v.16b, v.16b, v.16b|v.8b, v.8b, v.8b)
     (mov|mvn) (v.16b, v.16b|v.8b, v.8b)
     cmeq (v.2d, v.2d, (v.2d|#)|v.4s, v.4s, (v.4s|#)|d, d, (d|#))
-    rev64 (v.4s, v.4s|v.2s, v.2s|v.16b, v.16b|v.8b, v.8b)
-    tbl v.16b, {{v.16b}}, v.16b
+    rev64 (v.4s, v.4s|v.2s, v.2s|v.4h, v.4h|v.16b, v.16b|v.8b, v.8b)
+    tbl (v.16b, {{v.16b}}, v.16b|v.8b, {{v.16b}}, v.8b)
+    uzp1 v.8b, v.8b, v.8b
     ext (v.16b, v.16b, v.16b|v.8b, v.8b, v.8b), #
     mov ((x|d|v.d[#]), v.d[#]|(w|s|v.s[#]), v.s[#]|v.d[#], x|v.s[#], w)
     mov v.b[#], v.b[#]
@@ -91,11 +94,13 @@ SIMD = f"""
     movi (v.2d|d|v.16b|v.8b), #
     (movi|mvni) (v.4s|v.2s), (#|#, lsl #)
     (ldr|str) (q|d|s), {_INDEXED}
+    ldr b, [x(|, #)]
     ldr (q|d), #
     (ldur|stur) (q|d|s), [(x|sp)(|, #)]
     (ldp|stp) (q, q|d, d|s, s), {_PAIRED}
     (ld1|st1) {{(v.2d(|, v.2d(|, v.2d(|, v.2d)))|v.4s(|, v.4s)|v.16b(|, v.16b)|v.2s)}}, [x](|, #)
     (ld1|st1) {{v.(d|s)}}[#], [x](|, #)
+    ld1 {{v.b}}[#], [x]
     ld1r {{v.(2d|4s|2s)}}, [x](|, #)
 """
 SVE = """
@@ -122,7 +127,7 @@ _CLASSES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\b(fp|lr)\b", "x"),
-        (r"\b([xwsdqvzp])(\d+|zr)\b", r"\1"),
+        (r"\b([xwbsdqvzp])(\d+|zr)\b", r"\1"),
         (r"#-?(0x[0-9a-f]+|\d+)(?![\w.])", "#"),
         (r"\{ (.*) \}", r"{\1}"),
         (r"\[(0x[0-9a-f]+|\d+)\]", "[#]"),

@@ -134,6 +134,11 @@ def _insert_low(s: State, target: Register, x: Register, start: int, width: int)
     s[target] = words.inserted(s, s[target], piece, 0, width, s.width(target))
 
 
+def _reverse_in_halves(s: State, target: Register, x: Register) -> None:
+    low, high = (words.bytes_reversed(s, half, 16) for half in s.atoms.split(s[x], 16))
+    s[target] = low + high * (1 << 16)
+
+
 def _branch_on_bit(wanted: int, s: State, register: Register, position: int, target: int) -> None:
     if s.public(s.bit(s[register], position)) == wanted:
         branch(s, target)
@@ -214,6 +219,7 @@ A64_RECORDS: dict[str, Record] = {
     "ubfiz": partial(_place_field, False),
     "sbfiz": partial(_place_field, True),
     "bfxil": _insert_low,
+    "rev16": _reverse_in_halves,
     "adr": _point,
     "adrp": _point,
     "cntb": _count_vector_bytes,

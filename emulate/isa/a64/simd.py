@@ -1,4 +1,4 @@
-"""What each Advanced SIMD instruction does. Only moves take elements of under 32 bits.
+"""What each Advanced SIMD instruction does. Only moves and USHLL take elements of under 32 bits.
 
 A sum or product is formed as an integer that is right modulo the size of the element. A 64-bit
 element keeps it so, and is split only when something must know its value.
@@ -41,7 +41,7 @@ def _write(s: State, target: Vector, elements: Sequence[Cell]) -> None:
     """One element at an index leaves the others of 128 bits alone. All else is cleared."""
     per_lane = BITS // target.bits
     if target.index is None:
-        lanes = lanes_of([*elements, *[0] * (len(elements) % per_lane)], target.bits)
+        lanes = lanes_of([*elements, *[0] * (-len(elements) % per_lane)], target.bits)
     else:
         lanes, at = s.vectors.cells(target.register)[:2], target.index // per_lane
         pieces = elements_of(s, [lanes[at]], target.bits)

@@ -22,6 +22,7 @@ CORE = """
     (shl|shr|sar) (r|m)(64|32|16|8), #
     (shl|shr|sar) (r|m)(64|32), r8
     (rol|ror|rcr) (r|m)(64|32), #
+    rol r16, #
     rcl ((r64|r32), #|m64|m32)
     (shld|shrd) ((r64|m64), r64|(r32|m32), r32), (#|r8)
     bt(|r|s|c) ((r|m)(64|32), #|r64, r64|r32, r32)
